@@ -1,0 +1,11 @@
+# One Google Benchmark program per NAME_benchmark.cpp. `all_benchmarks` builds them; docs/benchmarks.md runs them.
+find_package(benchmark REQUIRED)
+add_custom_target(all_benchmarks)
+file(GLOB sources CONFIGURE_DEPENDS *_benchmark.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name} "${source}")
+  bitwring_target(${name} LLVM)
+  target_link_libraries(${name} PRIVATE bitwring_oracle bitwring_mutators benchmark::benchmark)
+  add_dependencies(all_benchmarks ${name})
+endforeach()

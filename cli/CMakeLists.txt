@@ -1,0 +1,5 @@
+find_package(CLI11 REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(bitwring ${sources})
+bitwring_target(bitwring)
+target_link_libraries(bitwring PRIVATE bitwring_fuzzers bitwring_conformance bitwring_llvm CLI11::CLI11)

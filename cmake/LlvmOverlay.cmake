@@ -1,0 +1,40 @@
+# Compiles LLVM's reader, writer, enumerator and metadata code again, with assertions and coverage. Linked whole and
+# ahead of LLVM's own libraries, these objects stand in for their stock twins.
+
+set(llvm "${BITWRING_LLVM_SOURCE}/llvm")
+set(version_file "${BITWRING_LLVM_SOURCE}/cmake/Modules/LLVMVersion.cmake")
+if(NOT EXISTS "${llvm}/lib/Bitcode" OR NOT EXISTS "${version_file}")
+  message(FATAL_ERROR "BITWRING_LLVM_SOURCE=${BITWRING_LLVM_SOURCE} is not an llvm-project tree of LLVM 19 or newer")
+endif()
+file(STRINGS "${version_file}" source_version REGEX "set\\(LLVM_VERSION_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM source_version REPLACE "[^0-9]" "")
+list(JOIN source_version "." source_version)
+if(NOT source_version VERSION_EQUAL "${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}.${LLVM_VERSION_PATCH}")
+  message(FATAL_ERROR "The source in ${BITWRING_LLVM_SOURCE} is LLVM ${source_version}, but the libraries in "
+    "${LLVM_DIR} are LLVM ${LLVM_PACKAGE_VERSION}. Pass -DLLVM_DIR= with libraries of the same version.")
+endif()
+
+set(BITWRING_OVERLAY_FILES
+  Bitcode/Reader/BitcodeReader.cpp Bitcode/Reader/MetadataLoader.cpp Bitcode/Reader/ValueList.cpp
+  Bitcode/Writer/BitcodeWriter.cpp Bitcode/Writer/ValueEnumerator.cpp Bitstream/Reader/BitstreamReader.cpp
+  IR/AutoUpgrade.cpp IR/DebugInfoMetadata.cpp IR/DebugProgramInstruction.cpp IR/Metadata.cpp)
+list(TRANSFORM BITWRING_OVERLAY_FILES PREPEND "${llvm}/lib/" OUTPUT_VARIABLE overlay_sources)
+
+# Only these headers come from the tree: the rest must be the ones that the libraries were built with.
+set(overlay_include "${PROJECT_BINARY_DIR}/llvm-overlay")
+file(MAKE_DIRECTORY "${overlay_include}/llvm")
+foreach(folder Bitcode Bitstream)
+  file(CREATE_LINK "${llvm}/include/llvm/${folder}" "${overlay_include}/llvm/${folder}" SYMBOLIC)
+endforeach()
+file(CREATE_LINK "${llvm}/lib/Bitcode/Writer" "${overlay_include}/llvm/PrivateWriter" SYMBOLIC)
+target_include_directories(bitwring_llvm_headers SYSTEM BEFORE INTERFACE "$<BUILD_INTERFACE:${overlay_include}>")
+target_compile_definitions(bitwring_llvm_headers INTERFACE "$<BUILD_INTERFACE:BITWRING_HAS_LLVM_SOURCE>")
+
+separate_arguments(coverage_flags UNIX_COMMAND "${BITWRING_COVERAGE_FLAGS}")
+add_library(bitwring_llvm_overlay STATIC ${overlay_sources} "${PROJECT_SOURCE_DIR}/oracle/llvm/coverage_hooks.c")
+set_target_properties(bitwring_llvm_overlay PROPERTIES CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF)
+target_compile_options(bitwring_llvm_overlay PRIVATE
+  "$<$<COMPILE_LANGUAGE:CXX>:-w;-UNDEBUG;-fno-exceptions;-gline-tables-only;${coverage_flags}>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>>:-fno-rtti>")
+target_link_libraries(bitwring_llvm_overlay PRIVATE bitwring_llvm_headers)
+target_link_libraries(bitwring_llvm INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,bitwring_llvm_overlay>")

@@ -1,0 +1,1 @@
+bitwring_library(conformance LLVM FILES *.cpp */*.cpp USES bitwring_triage)

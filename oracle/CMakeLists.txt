@@ -1,0 +1,1 @@
+bitwring_library(oracle LLVM FILES *.cpp */*.cpp USES bitwring_records)

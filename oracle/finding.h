@@ -1,0 +1,37 @@
+// What the oracle says about a module.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bitwring::oracle {
+
+/// The last four carry findings. Only a process that watches another can give the last three.
+enum class Verdict { Pass, Rejected, Invalid, Divergence, Crash, Timeout, OutOfMemory };
+
+/// The spelling used in output and JSON, such as "out-of-memory".
+std::string_view name(Verdict verdict);
+
+struct Finding {
+  /// The check that saw it, such as "module".
+  std::string check;
+  /// The symptom's identity, such as "module/DISubrange/distinct": no ids, names, addresses or line numbers.
+  std::string signature;
+  /// Where (function, record or node kind, field), expected and actual, in a few lines.
+  std::string message;
+  /// A reproducer lists the signature for this LLVM release.
+  bool known = false;
+};
+
+struct Report {
+  Verdict verdict = Verdict::Pass;
+  /// The reader's or verifier's own words, for `Rejected` and `Invalid`.
+  std::string reason;
+  /// At most one for each signature.
+  std::vector<Finding> findings;
+  /// The checks that were asked for and could not run.
+  std::vector<std::string> skipped;
+};
+
+} // namespace bitwring::oracle

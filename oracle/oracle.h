@@ -1,0 +1,38 @@
+// Takes one module through LLVM's reader and writer and runs the checks on it, in this process.
+//
+//   oracle::Report report = oracle::examine(bytes);
+//
+// LLVM may crash or hang on the input: triage/ runs this where that costs only one verdict.
+#pragma once
+
+#include "oracle/finding.h"
+
+#include <cstddef>
+#include <functional>
+#include <span>
+
+namespace bitwring::oracle {
+
+class KnownFindings;
+
+/// The names of all checks, in the order in which they run. The first `CoreCheckCount` are the cheap ones that a fuzz
+/// target runs on every input.
+std::span<const std::string_view> checkNames();
+inline constexpr std::size_t CoreCheckCount = 5;
+
+struct Options {
+  /// The checks to run; all of them when empty.
+  std::vector<std::string> only;
+  /// Marks findings as known. When null, every finding is new.
+  const KnownFindings *known = nullptr;
+  /// Called before each stage ("read", "verify", "write", "reread", then each check's name), so that a watching
+  /// process can tell where LLVM died.
+  std::function<void(std::string_view stage)> onStage;
+  /// Called with each finding as it is made, so that a later crash does not lose it.
+  std::function<void(const Finding &)> onFinding;
+};
+
+/// `input` is one module, as bitcode or as LLVM assembly. The same input and options give the same report.
+Report examine(std::string_view input, const Options &options = {});
+
+} // namespace bitwring::oracle

@@ -1,0 +1,1 @@
+bitwring_library(records FILES *.cpp */*.cpp)

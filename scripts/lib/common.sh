@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# What every script needs: the checkout, the cache, messages and package installation.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+cache=${BITWRING_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/bitwring}
+export root cache
+
+say() { printf 'bitwring: %s\n' "$*" >&2; }
+
+die() {
+  say "error: $*"
+  exit 2
+}
+
+has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
+
+# need_packages NAME...: installs the Debian packages that are missing. Elsewhere it lists them.
+need_packages() {
+  if ! has_apt; then
+    say "this system has no apt; it needs the equivalents of these Debian packages: $*"
+    return
+  fi
+  local name missing=() as_root=()
+  for name; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
+  done
+  ((${#missing[@]})) || return 0
+  say "installing ${missing[*]}"
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "no sudo here; as root, run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  # One unreachable third-party source fails the update without affecting Debian's own.
+  "${as_root[@]}" apt-get -qq update >&2 || say "some package lists could not be updated"
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends \
+    "${missing[@]}" >/dev/null || die "could not install ${missing[*]}"
+}
