@@ -1,1 +1,37 @@
+# Assembles seeds/TOPIC/STEM.ll into the build's seeds/TOPIC/STEM.bc and compiles both into bitwring_corpus.
+# docs/corpus.md describes the header comments.
+find_program(BITWRING_OPT NAMES opt "opt-${LLVM_VERSION_MAJOR}" HINTS "${LLVM_TOOLS_BINARY_DIR}" NO_CACHE REQUIRED)
+set(seed_sources "${CMAKE_CURRENT_SOURCE_DIR}/seeds")
+set(seed_folder "${PROJECT_BINARY_DIR}/seeds")
+file(GLOB sources CONFIGURE_DEPENDS "${seed_sources}/*/*.ll")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
 
+set(seeds "")
+foreach(source IN LISTS sources)
+  file(READ "${source}" header LIMIT 512)
+  if(header MATCHES "\n; llvm: ([0-9]*)-([0-9]*)")
+    if(LLVM_VERSION_MAJOR LESS "${CMAKE_MATCH_1}" OR LLVM_VERSION_MAJOR GREATER "${CMAKE_MATCH_2}")
+      continue()
+    endif()
+  endif()
+  set(writer "${BITWRING_LLVM_AS}")
+  if(header MATCHES "\n; write: summary")
+    set(writer "${BITWRING_OPT}" -module-summary -module-hash)
+  elseif(header MATCHES "\n; write: debug-intrinsics" AND LLVM_VERSION_MAJOR LESS 21)
+    list(APPEND writer -write-experimental-debuginfo-iterators-to-bitcode=false)
+  endif()
+  cmake_path(GET source FILENAME name)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME topic)
+  cmake_path(GET source STEM stem)
+  set(seed "${seed_folder}/${topic}/${stem}.bc")
+  file(MAKE_DIRECTORY "${seed_folder}/${topic}")
+  # The input's path becomes the module's source file name, so it must not depend on where the checkout is.
+  add_custom_command(OUTPUT "${seed}" DEPENDS "${source}" WORKING_DIRECTORY "${folder}" VERBATIM
+    COMMAND ${writer} "${name}" -o "${seed}")
+  list(APPEND seeds "${seed}")
+endforeach()
+
+bitwring_library(corpus FILES corpus.cpp USES bitwring_records)
+bitwring_embed(bitwring_corpus embeddedSeeds BASE "${seed_folder}" FILES ${seeds})
+bitwring_embed(bitwring_corpus embeddedSeedSources BASE "${seed_sources}" FILES ${sources})

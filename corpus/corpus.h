@@ -1,0 +1,16 @@
+// The built-in seeds, compiled into the program so that it needs no files beside it.
+#pragma once
+
+#include "records/embedded_file.h"
+
+#include <span>
+
+namespace bitwring::corpus {
+
+/// Bitcode that the LLVM under test reads, named "TOPIC/STEM.bc". No two stems are alike.
+std::span<const EmbeddedFile> seeds();
+
+/// The text of every seed, named "TOPIC/STEM.ll", those in another release's syntax included.
+std::span<const EmbeddedFile> seedSources();
+
+} // namespace bitwring::corpus
