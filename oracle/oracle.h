@@ -13,6 +13,7 @@
 
 namespace bitwring::oracle {
 
+class Codec;
 class KnownFindings;
 
 /// The names of all checks, in the order in which they run. The first `CoreCheckCount` are the cheap ones that a fuzz
@@ -30,6 +31,8 @@ struct Options {
   std::function<void(std::string_view stage)> onStage;
   /// Called with each finding as it is made, so that a later crash does not lose it.
   std::function<void(const Finding &)> onFinding;
+  /// The reader and writer under test. When null, those of the linked LLVM.
+  const Codec *codec = nullptr;
 };
 
 /// `input` is one module, as bitcode or as LLVM assembly. The same input and options give the same report.

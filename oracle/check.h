@@ -1,0 +1,126 @@
+// What a check is given, and how it reports. A check is a file of checks/ and a line of checks.def:
+//
+//   void checkNames(RoundTrip &trip) {
+//     if (trip.original().getSourceFileName() != trip.reread().getSourceFileName())
+//       trip.report("Module/source-file-name", "the module: expected ..., got ...");
+//   }
+#pragma once
+
+#include "oracle/codec.h"
+#include "oracle/oracle.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Twine.h"
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace bitwring::oracle {
+
+/// A module in a context of its own, which keeps LLVM's diagnostics off stderr.
+class LoadedModule {
+public:
+  LoadedModule();
+  LoadedModule(LoadedModule &&) noexcept;
+  LoadedModule &operator=(LoadedModule &&) noexcept;
+  ~LoadedModule();
+
+  llvm::LLVMContext &context() const { return *ownContext; }
+  /// Takes a module of `context()`.
+  void adopt(std::unique_ptr<llvm::Module> module);
+  explicit operator bool() const { return ownModule != nullptr; }
+  llvm::Module &operator*() const { return *ownModule; }
+  llvm::Module *operator->() const { return ownModule.get(); }
+
+private:
+  std::unique_ptr<llvm::LLVMContext> ownContext;
+  std::unique_ptr<llvm::Module> ownModule;
+};
+
+/// What a check cannot run without. When it is missing, the check is listed as skipped.
+enum class Needs { Bitcode, Reread, VerifiedReread };
+
+/// M, the module read from the input; B, its written bitcode; and M', the module read from B. All checks share them, so
+/// none may change them: read a copy with `readInputAgain` or `read`.
+class RoundTrip {
+public:
+  /// Reads, verifies, writes and reads again. `input` and `options` outlive the round trip.
+  RoundTrip(std::string_view input, const Options &options);
+
+  std::string_view input() const { return inputBytes; }
+  bool inputIsText() const { return isText; }
+  /// M, which verifies.
+  const llvm::Module &original() const { return *first; }
+  /// B.
+  std::string_view bitcode() const { return written; }
+  /// M'. Present for a check that needs it.
+  const llvm::Module &reread() const { return *second; }
+  bool has(Needs needs) const;
+  /// Why there is no M', or why it does not verify.
+  const std::string &rereadProblem() const { return problem; }
+
+  const Codec &codec() const;
+  /// Reads bitcode eagerly into a fresh context, as M' was read.
+  llvm::Expected<LoadedModule> read(std::string_view bitcode) const;
+  /// Another M, in a fresh context.
+  llvm::Expected<LoadedModule> readInputAgain() const;
+  std::string write(const llvm::Module &module, const WriteOptions &how = {}) const;
+
+  /// What several checks need and should be worked out once: the `T` made by `T(*this)` when first asked for.
+  template <typename T> T &shared() {
+    static const char key = 0;
+    std::shared_ptr<void> &slot = cache[&key];
+    if (!slot)
+      slot = std::make_shared<T>(*this);
+    return *static_cast<T *>(slot.get());
+  }
+
+  /// Records a finding with the signature "CHECK/`symptom`", unless there is one already. `subjects` are the values,
+  /// metadata, types or debug records at fault, of M or M'.
+  void report(const llvm::Twine &symptom, const llvm::Twine &message, llvm::ArrayRef<const void *> subjects = {});
+  /// Compares two modules in memory and reports each difference as "CHECK/`prefix`KIND/FIELD". True if there is none.
+  bool expectSame(const llvm::Module &expected, const llvm::Module &actual, const llvm::Twine &prefix = "");
+  /// Lists the running check as skipped. A check with nothing to look at passes instead.
+  void skip();
+
+  /// An earlier finding is about this value, metadata, type or debug record, so more trouble with it is a consequence.
+  /// Prefer this to `hasFinding`, with which a known finding can hide a new one.
+  bool isBlamed(const void *subject) const { return blamed.contains(subject); }
+  /// Some signature so far starts with `prefix`, such as "module/".
+  bool hasFinding(std::string_view prefix) const;
+
+  /// Runs the check with this name, if the input was a valid module.
+  void run(std::string_view check);
+  const Report &result() const { return outcome; }
+
+private:
+  void enter(std::string_view stage) const;
+
+  std::string_view inputBytes;
+  const Options &settings;
+  bool isText = false;
+  LoadedModule first;
+  std::string written;
+  LoadedModule second;
+  std::string problem;
+  std::map<const void *, std::shared_ptr<void>> cache;
+  std::string_view running;
+  llvm::DenseSet<const void *> blamed;
+  Report outcome;
+};
+
+/// LLVM's error message as part of a signature: its first line in lower-case words, less names, numbers and the
+/// producer. "Invalid record (Producer: 'LLVM19' ...)" gives "invalid-record".
+std::string symptomOf(std::string_view llvmMessage);
+
+/// The verifier's complaint, if it has one. Broken debug info counts.
+std::optional<std::string> verifierComplaint(const llvm::Module &module);
+
+#define BITWRING_CHECK(name, function, needs) void function(RoundTrip &trip);
+#include "oracle/checks.def"
+
+} // namespace bitwring::oracle
