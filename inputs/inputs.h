@@ -1,0 +1,76 @@
+// Finds the modules in what a user names: files, folders, standard input, objects and archives.
+//
+//   inputs::Walk walk(paths);
+//   while (std::optional<inputs::Input> input = walk.next())
+//     ...
+#pragma once
+
+#include "llvm/Support/Error.h"
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bitwring::inputs {
+
+enum class Kind {
+  Bitcode,    ///< One module, with its wrapper where the file is just that. It may be damaged.
+  Assembly,   ///< LLVM's `.ll` text.
+  NoBitcode,  ///< A file that was named and holds no module. Exit status 3.
+  Unreadable, ///< A missing or unreadable path, or a folder with no input. Exit status 2.
+};
+
+struct Input {
+  Kind kind = Kind::Bitcode;
+  /// What results call it: `x.bc`, `lib.a(x.o)`, `fat.o(arm64)`, `two.bc(module 2)`, `<stdin>`. Not escaped.
+  std::string name;
+  /// The module. For `NoBitcode`, the whole file.
+  std::string bytes;
+  /// For `NoBitcode` and `Unreadable`, a few words to print after the name.
+  std::string problem;
+
+  bool isModule() const { return kind == Kind::Bitcode || kind == Kind::Assembly; }
+};
+
+/// Whether `.ll` text counts as a module.
+enum class Accept { Bitcode, BitcodeAndAssembly };
+
+/// All the inputs under some paths, one file in memory at a time. Folders are searched to any depth, in the order of
+/// their names, and what holds no module there is passed over in silence unless it is called `.bc`. `-` is standard
+/// input.
+class Walk {
+public:
+  explicit Walk(const std::vector<std::string> &paths, Accept accept = Accept::BitcodeAndAssembly);
+  std::optional<Input> next();
+
+private:
+  struct Step {
+    /// `FolderEnd` follows the contents of a folder that the user named.
+    enum { Named, Found, FolderEnd } role;
+    std::string path;
+  };
+  void take(const Step &step);
+  void enter(const Step &folder);
+
+  Accept accept;
+  std::vector<Step> steps;
+  std::deque<Input> ready;
+  bool folderHadInput = false;
+};
+
+/// The inputs in a file's contents: at least one, which is `NoBitcode` when there is no module.
+std::vector<Input> unpack(const std::string &name, std::string bytes, Accept accept = Accept::BitcodeAndAssembly);
+
+/// Exactly one input from `path`, which may also be a member as results name it, such as `lib.a(x.o)`. A file of
+/// several modules is `Unreadable`, with a problem that lists them.
+Input loadOne(const std::string &path, Accept accept = Accept::Bitcode);
+
+/// Whether `bytes` open with the magic number of bitcode or of its wrapper.
+bool isBitcode(std::string_view bytes);
+
+/// The contents of a file, or of standard input for `-`. The error starts with the path.
+llvm::Expected<std::string> readFile(const std::string &path);
+
+} // namespace bitwring::inputs

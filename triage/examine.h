@@ -1,0 +1,60 @@
+// Runs the oracle or a fuzz target on an input in a child process, and makes findings of crashes and hangs too.
+#pragma once
+
+#include "oracle/oracle.h"
+#include "triage/process.h"
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bitwring::triage {
+
+/// What to run on an input: the whole oracle, or one of the fuzz targets.
+struct Target {
+  /// "check", "roundtrip", "read", "encodings" or "tracking".
+  std::string name = "check";
+  /// Should call `options.onStage` and `options.onFinding`, and heed `options.only`.
+  std::function<oracle::Report(std::string_view input, const oracle::Options &options)> run = oracle::examine;
+};
+
+/// How and where the process died.
+struct Crash {
+  /// The signature of the finding that this explains.
+  std::string signature;
+  /// "read", "verify", "write", "reread" or a check's name.
+  std::string stage;
+  /// The assertion, fatal error, sanitizer summary or signal.
+  std::string cause;
+  /// LLVM's own functions, innermost first.
+  std::vector<std::string> frames;
+};
+
+struct Examination {
+  /// Crashes, timeouts and exhausted memory are among its findings.
+  oracle::Report report;
+  std::vector<Crash> crashes;
+  /// The input was read and passed the verifier, so any finding is a valid module mishandled.
+  bool valid = false;
+
+  const oracle::Finding *find(std::string_view signature) const;
+};
+
+struct ExamineOptions {
+  Target target;
+  /// The checks to run; all of them when empty.
+  std::vector<std::string> only;
+  /// Marks findings as known. When null, every finding is new.
+  const oracle::KnownFindings *known = nullptr;
+  Limits limits;
+};
+
+/// Findings made before a crash are kept. After a crash in a check the rest run without it, and it is listed as
+/// skipped.
+Examination examine(std::string input, const ExamineOptions &options = {});
+/// The same as a job of `pool`.
+void examine(Pool &pool, std::string input, const ExamineOptions &options, std::function<void(Examination)> done);
+
+} // namespace bitwring::triage

@@ -1,0 +1,29 @@
+// Writing files whole or not at all, and scratch folders.
+#pragma once
+
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <string_view>
+
+namespace bitwring::triage {
+
+/// Writes beside `path` and renames, making missing folders. `-` is standard output. The error names the path.
+llvm::Error writeFile(const std::string &path, std::string_view contents);
+
+/// A new folder under the system's temporary one, removed with all that it holds.
+class ScratchFolder {
+public:
+  static llvm::Expected<ScratchFolder> create();
+  ScratchFolder(ScratchFolder &&other) noexcept;
+  ~ScratchFolder();
+
+  const std::string &path() const { return folder; }
+  std::string operator/(std::string_view name) const { return folder + "/" + std::string(name); }
+
+private:
+  explicit ScratchFolder(std::string folder) : folder(std::move(folder)) {}
+  std::string folder;
+};
+
+} // namespace bitwring::triage

@@ -1,0 +1,36 @@
+// The LLVM releases that are installed on this machine.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bitwring::triage {
+
+struct InstalledLlvm {
+  /// The release as reports name it: "22", or "3.8" before 4.
+  std::string release;
+  /// Such as "22.1.8".
+  std::string version;
+  unsigned major = 0;
+  /// The folder that holds `llvm-as`, `llvm-dis` and `opt`.
+  std::string bin;
+
+  std::string name() const { return "llvm-" + release; }
+  /// The path of a tool, which may not exist.
+  std::string tool(std::string_view toolName) const { return bin + "/" + std::string(toolName); }
+};
+
+/// The LLVM whose tools are in `bin`, by asking its `llvm-as`.
+std::optional<InstalledLlvm> probeLlvm(const std::string &bin);
+
+/// One for each release, oldest first. Looks in the folders of BITWRING_LLVM_PATH (separated by colons), then in
+/// `~/.cache/bitwring/llvm/*/bin`, `/usr/lib/llvm-*/bin` and its kin, and PATH.
+std::vector<InstalledLlvm> installedLlvms();
+
+/// The LLVM under test, which this program links: "19.1.7" and 19.
+std::string_view linkedLlvmVersion();
+unsigned linkedLlvmMajor();
+
+} // namespace bitwring::triage

@@ -1,0 +1,115 @@
+// Runs functions and external commands in child processes, under limits, so that a crash or a hang costs one result.
+//
+//   triage::Outcome outcome = triage::run({.command = {"opt-22", "-S"}, .input = bitcode});
+//
+//   triage::Pool pool(jobs);
+//   for (...)
+//     pool.submit({.function = [=](triage::Channel &parent) { parent.send(work()); }}, [&](triage::Outcome done)
+//     {...});
+//   pool.drain();
+//
+// No child outlives its job, nor this process. Commands may be run from any thread; functions only while this process
+// has a single one.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bitwring::triage {
+
+struct Limits {
+  /// For a command, time on the clock. For a function, processor time, so that a busy machine causes no timeouts.
+  std::chrono::milliseconds time = std::chrono::seconds(60);
+  /// On top of what a function's process starts with. Zero means no limit.
+  std::uint64_t memoryMb = 2560;
+};
+
+/// A function's way back to the process that started it. What was sent survives a crash.
+class Channel {
+public:
+  explicit Channel(int descriptor) : descriptor(descriptor) {}
+  void send(std::string_view message) const;
+
+private:
+  int descriptor;
+};
+
+struct Outcome {
+  enum class Ending { Exited, Signaled, Timeout, OutOfMemory, NotStarted };
+  Ending ending = Ending::Exited;
+  /// The exit status or the signal.
+  int code = 0;
+  /// Standard output (the first GiB) and standard error (both ends of a long one). For `NotStarted`, `err` says why.
+  std::string out, err;
+  /// What a function sent.
+  std::vector<std::string> messages;
+  /// Where a function died or was stopped: addresses in this process, innermost first.
+  std::vector<std::uintptr_t> stack;
+  bool stackOverflow = false;
+
+  bool succeeded() const { return ending == Ending::Exited && code == 0; }
+  /// Such as "exit status 1", "killed by SIGSEGV" or "timed out".
+  std::string describe() const;
+};
+
+/// Either `function` or `command`.
+struct Job {
+  /// Runs in a fork of this process, so it sees memory as it was at `submit`.
+  std::function<void(Channel &)> function;
+  /// A program, looked for in PATH, and its arguments. No shell reads them.
+  std::vector<std::string> command;
+  /// The command's standard input.
+  std::string input;
+  /// The command's working folder; ours when empty.
+  std::string directory;
+  Limits limits;
+  /// Asked as each run ends. When it returns true the job runs again, and keeps its place in the order.
+  std::function<bool(const Outcome &)> again;
+};
+
+class Pool {
+public:
+  /// Zero means one job for each core.
+  explicit Pool(unsigned jobs = 0);
+  /// Kills what is still running.
+  ~Pool();
+
+  /// Waits for a free place and starts `job`. `done` is called from `submit` or `drain`, in the order of submission,
+  /// and must not use this pool.
+  void submit(Job job, std::function<void(Outcome)> done);
+  /// Calls `done` in its turn, with nothing to run.
+  void enqueue(std::function<void()> done);
+  /// Waits for every job.
+  void drain();
+  /// Kills every job and forgets its `done`.
+  void cancel();
+  /// `stop` is asked several times a second while the pool waits. When it says so, the pool cancels.
+  void stopWhen(std::function<bool()> stop);
+  unsigned size() const;
+
+private:
+  struct State;
+  std::unique_ptr<State> state;
+};
+
+/// Runs one job and waits for it.
+Outcome run(Job job);
+
+/// The number of cores that this process may use.
+unsigned coreCount();
+
+/// From now on SIGINT, SIGTERM and SIGHUP only make `interrupted` true. A second one ends the process.
+void catchInterrupts();
+bool interrupted();
+
+/// Splits a command line as a shell would, minding quotes and backslashes, and expanding nothing.
+std::vector<std::string> splitCommand(std::string_view line);
+/// `word` as a shell needs it written.
+std::string shellQuote(std::string_view word);
+
+} // namespace bitwring::triage
