@@ -1,0 +1,60 @@
+// The fuzz targets as plain functions from bytes to a report. The engines wrap them and `replay` runs them in
+// isolation.
+//
+//   oracle::Report report = fuzzers::findTarget("read")->run(bytes, {});
+#pragma once
+
+#include "oracle/oracle.h"
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace bitwring::fuzzers {
+
+/// The defaults suit a replay: nothing is screened out and every check runs.
+struct TargetOptions {
+  /// Known findings and progress callbacks. The target chooses the checks unless `oracle.only` does.
+  oracle::Options oracle;
+  /// Gives `Rejected`, without running LLVM, for a module that lint finds ill-formed. `read` has no screen.
+  bool screenIllFormed = false;
+  /// Likewise for a module with the shape of a known crash.
+  bool screenKnownCrashes = false;
+  /// Runs the costly checks only on the tenth of inputs that their hash selects.
+  bool sampleChecks = false;
+  /// When not empty, the counters in which to mark the input's record features.
+  std::span<std::uint8_t> features;
+};
+
+enum class InputKind {
+  ValidModule, ///< Bitcode, of interest only while it verifies.
+  AnyBitcode,  ///< Bitcode, however broken.
+  Operations,  ///< A program for the tracking model. Reduce it as bytes, and do not lint it.
+};
+
+struct Target {
+  /// Also the name of its libFuzzer program.
+  std::string_view name;
+  InputKind input;
+  /// Its part, in hundredths, of a campaign over all targets.
+  unsigned share;
+  /// Runs LLVM in this process, which may die of it. The same input and options give the same report.
+  oracle::Report (*run)(std::string_view input, const TargetOptions &options);
+};
+
+/// `roundtrip`, `read`, `encodings` and `tracking`.
+std::span<const Target> targets();
+
+/// Null when no target has that name.
+const Target *findTarget(std::string_view name);
+
+/// Our mutator starts each input of `tracking` with this, so that a stray artifact can be told from a damaged module.
+/// The target skips these bytes unread.
+inline constexpr std::string_view OperationsMagic = "BWop";
+
+/// Engines with no custom mutator still mutate records: to the programs of `ValidModule` targets, an input that is not
+/// bitcode is a recipe, which names a built-in seed and a series of mutations. Returns the module that it stands for.
+std::string cookRecipe(std::string_view recipe);
+
+} // namespace bitwring::fuzzers
