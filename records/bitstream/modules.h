@@ -1,0 +1,33 @@
+// Finds the modules of a bitcode file without decoding them.
+#pragma once
+
+#include "records/bitstream/stream.h"
+
+namespace bitwring::records {
+
+/// Whether the bytes begin as bare or wrapped bitcode does.
+bool startsLikeBitcode(std::string_view bytes);
+
+/// Views into the file.
+struct ModuleExtent {
+  /// The identification block, if there is one, and the module block.
+  std::string_view blocks;
+  /// The whole string table block that serves the module, and its contents. Empty if there is none.
+  std::string_view stringTableBlock, strings;
+};
+
+struct ModuleList {
+  /// After a fault, the modules before it, and one that it cut short.
+  std::vector<ModuleExtent> modules;
+  std::optional<Fault> fault;
+  /// The file is one stream, wrapped or not, and not several that were concatenated.
+  bool oneStream = true;
+};
+
+/// Sees through wrappers, concatenation and padding.
+ModuleList findModules(std::string_view file);
+
+/// A bare file that holds this module alone.
+std::string extractModule(const ModuleExtent &module);
+
+} // namespace bitwring::records

@@ -1,0 +1,233 @@
+// What each block and record of LLVM's bitcode means: one row per record layout, one field per operand.
+// The rows themselves are in this folder's *_rows.cpp files.
+#pragma once
+
+#include "records/schema/kind.h"
+
+#include <compare>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bitwring::records {
+
+struct Release {
+  std::uint8_t major = 0, minor = 0;
+
+  auto operator<=>(const Release &) const = default;
+  /// "3.8" or "19".
+  std::string text() const;
+};
+inline constexpr Release OldestRelease{3, 0}, NewestRelease{22, 0}, NoEnd{255, 0};
+
+/// The release that an identification string such as "LLVM19.1.7" names.
+std::optional<Release> releaseOfProducer(std::string_view producer);
+
+/// The things that a file numbers, each on its own.
+enum class Space : std::uint8_t {
+  None,
+  Type,
+  Value,
+  Metadata,
+  Block,       ///< A function's basic blocks.
+  Instruction, ///< All of a function's instructions, with or without a value.
+  AttributeList,
+  AttributeGroup,
+  Comdat,
+  Section,
+  Gc,
+  MetadataKind,
+  BundleTag,
+  SyncScope,
+};
+inline constexpr std::size_t SpaceCount = static_cast<std::size_t>(Space::SyncScope) + 1;
+/// "type", "basic block", "metadata kind".
+std::string_view name(Space space);
+
+/// What a row is, as bits. A field's `wants` names those of which its target should have one.
+namespace trait {
+enum : std::uint32_t {
+  Instruction = 1U << 0,
+  Terminator = 1U << 1,
+  /// Follows from the rest of the file, so the graph has no node for it and encoding makes it afresh.
+  Derived = 1U << 2,
+  /// Says something about another node (its name, use-list or attachments), and goes when that node does.
+  Annotation = 1U << 3,
+  /// Belongs to the instruction before it: a debug location or debug record.
+  Trailer = 1U << 4,
+  Constant = 1U << 5, ///< Globals included.
+  Global = 1U << 6,
+  Function = 1U << 7,
+  FunctionType = 1U << 8,
+  String = 1U << 9,
+  Node = 1U << 10,
+  ValueAsMetadata = 1U << 11,
+  ArgList = 1U << 12,
+  Tuple = 1U << 13,
+  File = 1U << 14,
+  Scope = 1U << 15,
+  LocalScope = 1U << 16,
+  DebugType = 1U << 17,
+  DerivedType = 1U << 18,
+  SubroutineType = 1U << 19,
+  Unit = 1U << 20,
+  Subprogram = 1U << 21,
+  LocalVariable = 1U << 22,
+  GlobalVariable = 1U << 23,
+  Expression = 1U << 24,
+  Location = 1U << 25,
+  Label = 1U << 26,
+  AssignId = 1U << 27,
+};
+} // namespace trait
+
+enum class Role : std::uint8_t {
+  Number, ///< From 0 to `max`.
+  Signed, ///< The sign is in the lowest bit.
+  Enum,   ///< One of `values`.
+  Flags,  ///< Made of `parts`.
+  Count,  ///< How often a later group of fields repeats. Encoding sets it.
+  OwnId,  ///< The id by which others refer to this record. Encoding sets it.
+  Offset, ///< A position or size in the file.
+  Text,
+  Id, ///< Refers to something in `space`.
+};
+
+/// How a field becomes operands of the record.
+enum class Coding : std::uint8_t {
+  Plain,
+  // Ids. The relative ones count back from the next value's id, but are absolute in a module of version 0.
+  PlusOne, ///< Zero means none.
+  Relative,
+  RelativeTyped,  ///< A forward reference is followed by its type.
+  RelativeSigned, ///< As a phi has them.
+  Argument,       ///< By the callee's type: a block for a label, relative metadata, or a value, typed if variadic.
+  BundleInput,    ///< RelativeTyped, or a marker and then a metadata id.
+  ByType,         ///< By the type before it: a metadata id, nothing for void, or a value.
+  ForeignBlock,   ///< A block of the function named before it.
+  GlobalOrNumber, ///< A summary also numbers what the module does not define; those ids stay numbers.
+  // Text.
+  Rest,
+  ZeroEnded,
+  Sized,       ///< The length comes first.
+  StringTable, ///< An offset and a size.
+  Blob,
+  NameRecord, ///< Held by the record before this one.
+  // Runs of numbers whose first ones tell how long they are.
+  Range,     ///< A bit width, then two bounds, which above 64 bits follow a word with both their lengths.
+  RangeList, ///< A count and a bit width, then the bounds of each.
+  WideInt,   ///< A word with the length (high half) and the bit width, then the words.
+};
+
+struct Enumerator {
+  std::uint64_t value;
+  std::string_view name;
+  Release since = OldestRelease;
+};
+
+/// Some bits of a Flags field.
+struct Part {
+  std::string_view name;
+  std::uint8_t shift;
+  std::uint8_t width = 1;
+  /// Tells the reader which layout the record has, and nothing about the module.
+  bool form = false;
+
+  constexpr std::uint64_t mask() const { return (~std::uint64_t{0} >> (64 - width)) << shift; }
+};
+
+/// When a field is in the record.
+struct Condition {
+  enum class Test : std::uint8_t {
+    Always,
+    BitsSet,        ///< `field` has a bit of `value`.
+    BitsClear,      ///< `field` has no bit of `value`.
+    OneOf,          ///< Bit number `field`'s-value of `value` is set.
+    Remaining,      ///< At least `value` operands remain.
+    StringTable,    ///< The module's version is 2 or more.
+    NoStringTable,  ///< It is less.
+    SummaryVersion, ///< The summary's version is at least `value`.
+  };
+
+  Test test = Test::Always;
+  /// An earlier field of the row.
+  std::uint8_t field = 0;
+  std::uint64_t value = 0;
+};
+
+struct Field {
+  std::string_view name;
+  Role role = Role::Number;
+  Coding coding = Coding::Plain;
+  Space space = Space::None;
+  /// Traits of which the target should have one; any target when zero. For strings, nodes, constants, functions and
+  /// function types the reader insists. The other debug-info classes are the verifier's business.
+  std::uint32_t wants = 0;
+  std::uint64_t max = ~std::uint64_t{0};
+  std::span<const Enumerator> values = {};
+  std::span<const Part> parts = {};
+  Condition condition = {};
+  /// The record may end before it.
+  bool optional = false;
+  /// The reader ignores it.
+  bool unused = false;
+  /// On the first field of a group that repeats: how many fields the group has.
+  std::uint8_t group = 0;
+  /// The group repeats as often as this Count field says, or without one until only `leaving` operands remain.
+  std::optional<std::uint8_t> countedBy = {};
+  std::uint8_t leaving = 0;
+  /// The first release that writes it.
+  Release since = OldestRelease;
+};
+
+/// Tells apart the rows of a code that has had several layouts.
+struct Selector {
+  /// What the first operand must have under `mask`.
+  std::uint64_t mask = 0, value = 0;
+  std::uint32_t minOperands = 0, maxOperands = ~0U;
+  /// The number of operands modulo 2.
+  std::optional<std::uint8_t> parity = {};
+
+  bool matches(std::span<const std::uint64_t> operands) const;
+};
+
+struct Row {
+  Kind kind;
+  /// Unique within its block.
+  std::string_view name;
+  /// Where the record takes the next id. A call that returns void takes none.
+  Space defines = Space::None;
+  std::uint32_t traits = 0;
+  std::vector<Field> fields = {};
+  Selector selector = {};
+  /// The first and last releases that write it.
+  Release since = OldestRelease, until = NoEnd;
+  /// Its place in `rows()`.
+  std::uint16_t index = 0;
+
+  bool is(std::uint32_t anyOfTraits) const { return (traits & anyOfTraits) != 0; }
+  std::optional<std::uint8_t> fieldIndex(std::string_view fieldName) const;
+};
+
+/// Every row, blocks included. The rows of one kind are adjacent, the newest first.
+std::span<const Row> rows();
+/// Empty if the schema lacks the kind.
+std::span<const Row> rowsOf(Kind kind);
+/// The newest row of a kind that the schema has.
+const Row &rowOf(Kind kind);
+/// The row that describes a record of the file, or null.
+const Row *findRow(BlockId block, std::uint64_t code, std::span<const std::uint64_t> operands);
+/// The row of a block of the file, or null.
+const Row *findBlockRow(std::uint64_t id);
+/// Stands for the operands that a record has beyond its row's fields.
+const Field &extraField();
+
+/// How an attribute is stored in its group: the values of that record's "form" field.
+enum class AttributeForm : std::uint8_t { Flag, Integer, String = 3, StringPair, TypeMissing, Type, Range, RangeList };
+
+/// The form in which the newest release writes the attribute with this "key".
+std::optional<AttributeForm> formOfAttribute(std::uint64_t key);
+
+} // namespace bitwring::records
