@@ -32,7 +32,6 @@ public:
   llvm::LLVMContext &context() const { return *ownContext; }
   /// Takes a module of `context()`.
   void adopt(std::unique_ptr<llvm::Module> module);
-  explicit operator bool() const { return ownModule != nullptr; }
   llvm::Module &operator*() const { return *ownModule; }
   llvm::Module *operator->() const { return ownModule.get(); }
 
@@ -53,12 +52,14 @@ public:
 
   std::string_view input() const { return inputBytes; }
   bool inputIsText() const { return isText; }
-  /// M, which verifies.
-  const llvm::Module &original() const { return *first; }
+  /// The input's debug info had no current version, so M is without it, as LLVM intends.
+  bool debugInfoStripped() const { return stripped; }
+  /// M, which verified, with the changes of normalise.h.
+  const llvm::Module &original() const { return **first; }
   /// B.
   std::string_view bitcode() const { return written; }
   /// M'. Present for a check that needs it.
-  const llvm::Module &reread() const { return *second; }
+  const llvm::Module &reread() const { return **second; }
   bool has(Needs needs) const;
   /// Why there is no M', or why it does not verify.
   const std::string &rereadProblem() const { return problem; }
@@ -94,18 +95,20 @@ public:
   bool hasFinding(std::string_view prefix) const;
 
   /// Runs the check with this name, if the input was a valid module.
-  void run(std::string_view check);
+  void run(std::string_view name);
   const Report &result() const { return outcome; }
 
 private:
   void enter(std::string_view stage) const;
+  llvm::Expected<LoadedModule> readInput() const;
 
   std::string_view inputBytes;
   const Options &settings;
   bool isText = false;
-  LoadedModule first;
+  bool stripped = false;
+  std::optional<LoadedModule> first;
   std::string written;
-  LoadedModule second;
+  std::optional<LoadedModule> second;
   std::string problem;
   std::map<const void *, std::shared_ptr<void>> cache;
   std::string_view running;

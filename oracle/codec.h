@@ -26,6 +26,9 @@ class Codec {
 public:
   using ModuleOrError = llvm::Expected<std::unique_ptr<llvm::Module>>;
 
+  /// Sets LLVM's process-wide options: the reader neither verifies nor strips debug info, which the oracle does itself,
+  /// and importing keeps type definitions.
+  Codec();
   virtual ~Codec() = default;
 
   virtual std::string write(const llvm::Module &module, const WriteOptions &options) const;
@@ -34,5 +37,9 @@ public:
   virtual ModuleOrError readLazily(llvm::MemoryBufferRef bitcode, llvm::LLVMContext &context, bool importing) const;
   virtual llvm::Expected<std::unique_ptr<llvm::ModuleSummaryIndex>> readSummary(llvm::MemoryBufferRef bitcode) const;
 };
+
+/// LLVM can parse the module's assembly, as it does for symbol tables and summaries, and doing so is harmless: the
+/// target is registered, and no directive could read a file, print or repeat without end.
+bool canParseAssembly(const llvm::Module &module);
 
 } // namespace bitwring::oracle

@@ -1,6 +1,7 @@
 // What the oracle says about a module.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,8 @@ struct Report {
   std::vector<Finding> findings;
   /// The checks that were asked for and could not run.
   std::vector<std::string> skipped;
+  /// A hash of the written bitcode, by which valid modules can be told apart. Zero when nothing was written.
+  std::uint64_t writtenHash = 0;
 };
 
 } // namespace bitwring::oracle

@@ -38,7 +38,7 @@ struct Reproducer {
 };
 
 /// Parses the text of a finding.toml. Keys that it does not know are ignored.
-llvm::Expected<Reproducer> parseReproducer(std::string_view name, std::string_view toml);
+llvm::Expected<Reproducer> parseReproducer(std::string_view name, std::string_view text);
 
 class KnownFindings {
 public:

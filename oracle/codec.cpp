@@ -1,0 +1,64 @@
+// Calls the linked LLVM's reader and writer.
+#include "oracle/codec.h"
+
+#include "oracle/llvm/compat.h"
+
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace bitwring::oracle {
+
+Codec::Codec() {
+  [[maybe_unused]] static const bool configured = [] {
+    // Left to itself, the reader ends the process over a module that has debug info and does not verify.
+    for (llvm::StringRef name : {"disable-auto-upgrade-debug-info", "import-full-type-definitions"})
+      if (llvm::cl::Option *option = llvm::cl::getRegisteredOptions().lookup(name))
+        option->addOccurrence(0, name, "true");
+    return true;
+  }();
+}
+
+std::string Codec::write(const llvm::Module &module, const WriteOptions &options) const {
+  std::string bitcode;
+  llvm::raw_string_ostream stream(bitcode);
+  if (module.getModuleInlineAsm().empty() || canParseAssembly(module)) {
+    llvm::WriteBitcodeToFile(module, stream, options.preserveUseListOrder, options.summary);
+  } else {
+    llvm::BitcodeWriter withoutSymbolTable(stream);
+    withoutSymbolTable.writeModule(module, options.preserveUseListOrder, options.summary);
+    withoutSymbolTable.writeStrtab();
+  }
+  return bitcode;
+}
+
+Codec::ModuleOrError Codec::read(llvm::MemoryBufferRef bitcode, llvm::LLVMContext &context) const {
+  return llvm::parseBitcodeFile(bitcode, context);
+}
+
+Codec::ModuleOrError Codec::readLazily(llvm::MemoryBufferRef bitcode, llvm::LLVMContext &context,
+                                       bool importing) const {
+  return llvm::getLazyBitcodeModule(bitcode, context, /*ShouldLazyLoadMetadata=*/true, importing);
+}
+
+llvm::Expected<std::unique_ptr<llvm::ModuleSummaryIndex>> Codec::readSummary(llvm::MemoryBufferRef bitcode) const {
+  return llvm::getModuleSummaryIndex(bitcode);
+}
+
+bool canParseAssembly(const llvm::Module &module) {
+  std::string error;
+  const llvm::Target *target = llvm::TargetRegistry::lookupTarget(compat::registryKey(module), error);
+  if (!target || !target->hasMCAsmParser())
+    return false;
+  // A macro or a repetition can paste `.include` together from parts.
+  llvm::StringRef assembly = module.getModuleInlineAsm();
+  for (llvm::StringRef directive : {".inc", ".macro", ".irp", ".rep", ".print"})
+    if (assembly.contains_insensitive(directive))
+      return false;
+  return true;
+}
+
+} // namespace bitwring::oracle

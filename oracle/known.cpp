@@ -1,0 +1,180 @@
+// Reads finding.toml files and looks signatures up in them.
+#include "oracle/known.h"
+
+#include "records/embedded_file.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+// Header-only, since fuzz targets link no library but LLVM.
+#define TOML_EXCEPTIONS 0
+#define TOML_ENABLE_FORMATTERS 0
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <span>
+
+namespace bitwring {
+std::span<const EmbeddedFile> embeddedFindings();
+} // namespace bitwring
+
+namespace bitwring::oracle {
+namespace {
+
+/// The newest release that every reproducer of this project has been tried on.
+constexpr unsigned NewestTriedRelease = 22;
+
+llvm::Error failure(const llvm::Twine &message) { return llvm::createStringError(message); }
+
+/// Reads the keys of one file, and keeps the first complaint.
+class Keys {
+public:
+  explicit Keys(const toml::table &parsed) : table(parsed) {}
+
+  template <typename T> void optional(std::string_view key, T &into, std::string_view shape) {
+    if (const toml::node *node = table.get(key); node && !convert(*node, into))
+      complain(key, shape);
+  }
+
+  template <typename T> void required(std::string_view key, T &into, std::string_view shape) {
+    if (!table.contains(key))
+      complain(key, shape);
+    optional(key, into, shape);
+  }
+
+  void complain(std::string_view key, std::string_view shape) {
+    if (complaint.empty())
+      complaint = "`" + std::string(key) + "` must be " + std::string(shape);
+  }
+
+  std::string complaint;
+
+private:
+  template <typename T> static bool convert(const toml::node &node, T &into) {
+    std::optional<T> value = node.value<T>();
+    if (value)
+      into = *value;
+    return value.has_value();
+  }
+
+  template <typename T> static bool convert(const toml::node &node, std::vector<T> &into) {
+    const toml::array *items = node.as_array();
+    return items && llvm::all_of(*items, [&](const toml::node &item) { return convert(item, into.emplace_back()); });
+  }
+
+  const toml::table &table;
+};
+
+} // namespace
+
+unsigned llvmRelease() { return LLVM_VERSION_MAJOR; }
+
+bool Reproducer::appliesTo(unsigned release) const {
+  auto above = std::ranges::lower_bound(failsIn, release);
+  if (above != failsIn.end() && *above == release)
+    return true;
+  if (above == failsIn.begin())
+    return false;
+  unsigned below = *std::prev(above);
+  if (above == failsIn.end() && below < NewestTriedRelease)
+    return false;
+  unsigned limit = above == failsIn.end() ? release : *above;
+  return llvm::none_of(cleanIn, [&](unsigned clean) { return below < clean && clean <= limit; });
+}
+
+llvm::Expected<Reproducer> parseReproducer(std::string_view name, std::string_view text) {
+  toml::parse_result parsed = toml::parse(text);
+  if (!parsed)
+    return failure("line " + llvm::Twine(parsed.error().source().begin.line) + ": " + parsed.error().description());
+
+  constexpr std::string_view Releases = "a list of LLVM releases, such as [19, 22]";
+  constexpr std::string_view Statuses = R"("fault" or "intended")";
+  Reproducer reproducer{.name = std::string(name)};
+  std::string status = "fault";
+  Keys keys(parsed.table());
+  keys.required("signatures", reproducer.signatures, "a list of strings");
+  keys.required("fails_in", reproducer.failsIn, Releases);
+  keys.optional("clean_in", reproducer.cleanIn, Releases);
+  keys.optional("status", status, Statuses);
+  keys.optional("summary", reproducer.summary, "a string");
+  keys.optional("upstream", reproducer.upstream, "a string");
+  keys.optional("found_by", reproducer.foundBy, "a string");
+  keys.optional("well_formed", reproducer.wellFormed, "true or false");
+  keys.optional("function", reproducer.function, "a string");
+  if (status == "intended")
+    reproducer.status = Reproducer::Status::Intended;
+  else if (status != "fault")
+    keys.complain("status", Statuses);
+  if (!keys.complaint.empty())
+    return failure(keys.complaint);
+
+  std::ranges::sort(reproducer.failsIn);
+  std::ranges::sort(reproducer.cleanIn);
+  for (unsigned release : reproducer.failsIn)
+    if (llvm::is_contained(reproducer.cleanIn, release))
+      return failure("both `fails_in` and `clean_in` list " + llvm::Twine(release));
+  return reproducer;
+}
+
+const KnownFindings &KnownFindings::builtIn() {
+  static const KnownFindings known = [] {
+    KnownFindings all;
+    for (const EmbeddedFile &file : embeddedFindings()) {
+      llvm::Expected<Reproducer> reproducer = parseReproducer(llvm::sys::path::parent_path(file.name), file.contents);
+      if (!reproducer)
+        llvm::report_fatal_error("reproducers/" + llvm::Twine(file.name) + ": " + toString(reproducer.takeError()),
+                                 /*gen_crash_diag=*/false);
+      all.add(std::move(*reproducer));
+    }
+    return all;
+  }();
+  return known;
+}
+
+llvm::Error KnownFindings::addFolder(std::string_view folder) {
+  namespace fs = llvm::sys::fs;
+  llvm::SmallString<128> root;
+  std::error_code error = fs::real_path(folder, root);
+  std::vector<std::string> folders{std::string(root)};
+  if (!error && !fs::exists(root + "/finding.toml"))
+    for (fs::directory_iterator entry(root, error), end; !error && entry != end; entry.increment(error))
+      folders.push_back(entry->path());
+  if (error)
+    return llvm::createFileError(folder, error);
+
+  std::ranges::sort(folders);
+  for (const std::string &each : folders) {
+    std::string path = each + "/finding.toml";
+    if (!fs::exists(path))
+      continue;
+    auto text = llvm::MemoryBuffer::getFile(path);
+    if (!text)
+      return llvm::createFileError(path, text.getError());
+    llvm::Expected<Reproducer> reproducer = parseReproducer(llvm::sys::path::filename(each), (*text)->getBuffer());
+    if (!reproducer)
+      return llvm::createFileError(path, reproducer.takeError());
+    add(std::move(*reproducer));
+  }
+  return llvm::Error::success();
+}
+
+void KnownFindings::add(Reproducer reproducer) {
+  auto place = std::ranges::lower_bound(all, reproducer.name, {}, &Reproducer::name);
+  if (place != all.end() && place->name == reproducer.name)
+    *place = std::move(reproducer);
+  else
+    all.insert(place, std::move(reproducer));
+}
+
+const Reproducer *KnownFindings::find(std::string_view signature, unsigned release) const {
+  for (const Reproducer &reproducer : all)
+    if (llvm::is_contained(reproducer.signatures, signature) && reproducer.appliesTo(release))
+      return &reproducer;
+  return nullptr;
+}
+
+} // namespace bitwring::oracle

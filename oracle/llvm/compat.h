@@ -1,0 +1,33 @@
+// The differences between the APIs of the LLVM releases that bitwring compiles against, 19 and newer.
+#pragma once
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/Attributes.h"
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
+
+#include <string>
+
+namespace bitwring::oracle::compat {
+
+/// The triple as the module spells it.
+inline const std::string &tripleOf(const llvm::Module &module) {
+#if LLVM_VERSION_MAJOR >= 21
+  return module.getTargetTriple().str();
+#else
+  return module.getTargetTriple();
+#endif
+}
+
+/// The triple in the form that `TargetRegistry::lookupTarget` takes.
+inline const auto &registryKey(const llvm::Module &module) { return module.getTargetTriple(); }
+
+/// Whether a value keeps a list of its uses. Since LLVM 21, constants without operands do not.
+template <typename Value> bool hasUseList(const Value &value) {
+  if constexpr (requires { value.hasUseList(); })
+    return value.hasUseList();
+  else
+    return true;
+}
+
+} // namespace bitwring::oracle::compat

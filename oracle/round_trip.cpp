@@ -1,0 +1,269 @@
+// Makes M, B and M', and runs checks on them.
+#include "oracle/check.h"
+
+#include "oracle/known.h"
+#include "oracle/normalise.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/AsmParser/LLParser.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/DiagnosticHandler.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/thread.h"
+#include "llvm/Support/xxhash.h"
+
+#include <algorithm>
+#include <array>
+
+namespace bitwring::oracle {
+namespace {
+
+struct Check {
+  std::string_view name;
+  void (*run)(RoundTrip &);
+  Needs needs;
+};
+
+constexpr Check Checks[] = {
+#define BITWRING_CHECK(name, function, needs) {name, function, Needs::needs},
+#include "oracle/checks.def"
+};
+
+struct SilentDiagnostics : llvm::DiagnosticHandler {
+  bool handleDiagnostics(const llvm::DiagnosticInfo &) override { return true; }
+};
+
+bool looksLikeBitcode(llvm::StringRef input) {
+  return input.starts_with("BC\xC0\xDE") || input.starts_with("\xDE\xC0\x17\x0B");
+}
+
+llvm::Expected<LoadedModule> readBitcode(const Codec &codec, llvm::MemoryBufferRef bitcode) {
+  LoadedModule loaded;
+  Codec::ModuleOrError module = codec.read(bitcode, loaded.context());
+  if (!module)
+    return module.takeError();
+  loaded.adopt(std::move(*module));
+  return loaded;
+}
+
+llvm::Expected<LoadedModule> parseText(llvm::StringRef text) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    return llvm::createStringError("the file is UTF-16: save LLVM assembly as UTF-8");
+  text.consume_front("\xEF\xBB\xBF");
+  if (text.trim().empty())
+    return llvm::createStringError("the file is empty");
+  // The lexer takes zero bytes for white space, so a file that was zeroed would be a valid, empty module.
+  if (text.front() == '\0')
+    return llvm::createStringError("neither bitcode nor LLVM assembly");
+
+  // The parser needs a terminating zero, and prints its warnings unless the source manager has a handler.
+  llvm::SourceMgr sources;
+  unsigned buffer = sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(text), {});
+  sources.setDiagHandler([](const llvm::SMDiagnostic &, void *) {});
+  LoadedModule loaded;
+  loaded.adopt(std::make_unique<llvm::Module>("input", loaded.context()));
+  llvm::SMDiagnostic error;
+  if (llvm::LLParser(sources.getMemoryBuffer(buffer)->getBuffer(), sources, error, &*loaded, nullptr, loaded.context())
+          .Run(/*UpgradeDebugInfo=*/false))
+    return llvm::createStringError("neither bitcode nor LLVM assembly: line " + llvm::Twine(error.getLineNo()) +
+                                   ", column " + llvm::Twine(error.getColumnNo() + 1) + ": " + error.getMessage());
+  return loaded;
+}
+
+/// LLVM's verifier, parser and printer recurse along chains of metadata and constants, which only a large input can
+/// make long. The stack is address space until it is used.
+void withStackFor(std::string_view input, llvm::function_ref<void()> work) {
+  constexpr std::size_t SmallInput = 16 << 10, StackPerByte = 512, Least = 16 << 20, Most = 512 << 20;
+  if (input.size() <= SmallInput)
+    return work();
+  llvm::thread(std::optional<unsigned>(std::clamp(input.size() * StackPerByte, Least, Most)), work).join();
+}
+
+} // namespace
+
+LoadedModule::LoadedModule() : ownContext(std::make_unique<llvm::LLVMContext>()) {
+  ownContext->setDiagnosticHandler(std::make_unique<SilentDiagnostics>());
+}
+LoadedModule::LoadedModule(LoadedModule &&) noexcept = default;
+LoadedModule::~LoadedModule() = default;
+
+LoadedModule &LoadedModule::operator=(LoadedModule &&other) noexcept {
+  // A context deletes its modules, so the old module has to go first.
+  ownModule = std::move(other.ownModule);
+  ownContext = std::move(other.ownContext);
+  return *this;
+}
+
+void LoadedModule::adopt(std::unique_ptr<llvm::Module> module) { ownModule = std::move(module); }
+
+RoundTrip::RoundTrip(std::string_view input, const Options &options)
+    : inputBytes(input), settings(options), isText(!looksLikeBitcode(input)) {
+  enter("read");
+  llvm::Expected<LoadedModule> loaded = readInput();
+  if (!loaded) {
+    outcome = {Verdict::Rejected, toString(loaded.takeError())};
+    return;
+  }
+  first = std::move(*loaded);
+  stripped = stripUnversionedDebugInfo(**first);
+
+  enter("verify");
+  if (std::optional<std::string> complaint = verifierComplaint(**first)) {
+    outcome = {Verdict::Invalid, std::move(*complaint)};
+    return;
+  }
+  normalise(**first, isText);
+
+  enter("write");
+  written = write(**first);
+  outcome.writtenHash = llvm::xxh3_64bits(written);
+
+  enter("reread");
+  loaded = read(written);
+  if (!loaded) {
+    problem = toString(loaded.takeError());
+    return;
+  }
+  second = std::move(*loaded);
+  problem = verifierComplaint(**second).value_or("");
+}
+
+bool RoundTrip::has(Needs needs) const {
+  if (needs == Needs::Bitcode)
+    return outcome.verdict == Verdict::Pass || outcome.verdict == Verdict::Divergence;
+  return second && (needs == Needs::Reread || problem.empty());
+}
+
+const Codec &RoundTrip::codec() const {
+  static const Codec linked;
+  return settings.codec ? *settings.codec : linked;
+}
+
+llvm::Expected<LoadedModule> RoundTrip::read(std::string_view bitcode) const {
+  // The name is the default source file name, so one that is lost shows as a difference from "input".
+  return readBitcode(codec(), {bitcode, "written"});
+}
+
+llvm::Expected<LoadedModule> RoundTrip::readInput() const {
+  return isText ? parseText(inputBytes) : readBitcode(codec(), {inputBytes, "input"});
+}
+
+llvm::Expected<LoadedModule> RoundTrip::readInputAgain() const {
+  llvm::Expected<LoadedModule> loaded = readInput();
+  if (loaded) {
+    stripUnversionedDebugInfo(**loaded);
+    normalise(**loaded, isText);
+  }
+  return loaded;
+}
+
+std::string RoundTrip::write(const llvm::Module &module, const WriteOptions &how) const {
+  return codec().write(module, how);
+}
+
+void RoundTrip::report(const llvm::Twine &symptom, const llvm::Twine &message, llvm::ArrayRef<const void *> subjects) {
+  for (const void *subject : subjects)
+    if (subject)
+      blamed.insert(subject);
+  std::string signature = (llvm::Twine(running) + "/" + symptom).str();
+  if (llvm::is_contained(llvm::map_range(outcome.findings, std::mem_fn(&Finding::signature)), signature))
+    return;
+  bool known = settings.known && settings.known->find(signature);
+  outcome.verdict = Verdict::Divergence;
+  outcome.findings.push_back({std::string(running), std::move(signature), message.str(), known});
+  if (settings.onFinding)
+    settings.onFinding(outcome.findings.back());
+}
+
+void RoundTrip::skip() {
+  if (!llvm::is_contained(outcome.skipped, running))
+    outcome.skipped.emplace_back(running);
+}
+
+bool RoundTrip::hasFinding(std::string_view prefix) const {
+  return llvm::any_of(outcome.findings, [&](const Finding &finding) { return finding.signature.starts_with(prefix); });
+}
+
+void RoundTrip::run(std::string_view name) {
+  const Check *check = std::ranges::find(Checks, name, &Check::name);
+  if (check == std::end(Checks) || !has(Needs::Bitcode))
+    return;
+  running = check->name;
+  if (!has(check->needs))
+    return skip();
+  enter(running);
+  check->run(*this);
+}
+
+void RoundTrip::enter(std::string_view stage) const {
+  if (settings.onStage)
+    settings.onStage(stage);
+}
+
+std::string symptomOf(std::string_view llvmMessage) {
+  llvm::StringRef line = llvm::StringRef(llvmMessage).split('\n').first.split(" (Producer:").first;
+  // Names follow a colon, or stand in quotes or after a sigil.
+  line = line.split(": ").first;
+  std::string unquoted;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    bool opensQuote = line[at] == '"' || (line[at] == '\'' && (at == 0 || !llvm::isAlpha(line[at - 1])));
+    if (opensQuote)
+      at = std::min(line.find(line[at], at + 1), line.size());
+    else if (line[at] == '@' || line[at] == '%')
+      at = std::min(line.find(' ', at), line.size()) - 1;
+    else if (line[at] != '\'')
+      unquoted += llvm::isAlnum(line[at]) ? llvm::toLower(line[at]) : ' ';
+  }
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(unquoted, words);
+  llvm::erase_if(words, [](llvm::StringRef word) { return llvm::any_of(word, llvm::isDigit); });
+  constexpr std::size_t MostWords = 10;
+  words.truncate(std::min(words.size(), MostWords));
+  return words.empty() ? "error" : llvm::join(words, "-");
+}
+
+std::optional<std::string> verifierComplaint(const llvm::Module &module) {
+  if (!llvm::verifyModule(module))
+    return std::nullopt;
+  // Given a stream, the verifier prints every culprit, at a cost that grows with the module each time.
+  std::string complaint;
+  llvm::raw_string_ostream stream(complaint);
+  llvm::verifyModule(module, &stream);
+  constexpr std::size_t MostLines = 4, MostBytes = 1000;
+  llvm::SmallVector<llvm::StringRef> lines;
+  llvm::StringRef(complaint).take_front(MostBytes).split(lines, '\n', -1, /*KeepEmpty=*/false);
+  lines.truncate(std::min(lines.size(), MostLines));
+  return lines.empty() ? "the verifier refuses the module" : llvm::join(lines, "\n");
+}
+
+std::string_view name(Verdict verdict) {
+  constexpr std::array<std::string_view, 7> Names{"pass",  "rejected", "invalid",      "divergence",
+                                                  "crash", "timeout",  "out-of-memory"};
+  return Names.at(static_cast<std::size_t>(verdict));
+}
+
+std::span<const std::string_view> checkNames() {
+  static constexpr std::string_view Names[] = {
+#define BITWRING_CHECK(name, function, needs) name,
+#include "oracle/checks.def"
+  };
+  return Names;
+}
+
+Report examine(std::string_view input, const Options &options) {
+  Report report;
+  withStackFor(input, [&] {
+    RoundTrip trip(input, options);
+    for (std::string_view check : checkNames())
+      if (options.only.empty() || llvm::is_contained(options.only, check))
+        trip.run(check);
+    report = trip.result();
+  });
+  return report;
+}
+
+} // namespace bitwring::oracle
