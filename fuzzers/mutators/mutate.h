@@ -20,6 +20,9 @@ namespace bitwring::mutators {
 enum class Family : std::uint8_t {
   Valid,    ///< Means to leave a module that the verifier accepts.
   Breaking, ///< Breaks one rule of the format on purpose.
+  /// Edits a module in LLVM's assembly language. A module that was read from bitcode holds only what the reader can
+  /// make, so only this family reaches what the format cannot express and the writer loses.
+  Assembly,
 };
 
 struct Mutator {
@@ -34,7 +37,7 @@ struct Mutator {
 std::span<const Mutator> mutators();
 std::optional<std::size_t> findMutator(std::string_view name);
 
-/// One for each of mutators(), with zero for the other family. The weights of the two families may be added.
+/// One for each of mutators(), with zero for the other families. The weights of several families may be added.
 std::vector<unsigned> defaultWeights(Family family);
 
 struct MutateOptions {
@@ -60,8 +63,9 @@ public:
 
   /// Nothing if no mutator with a weight applies, or no result fits. The valid family needs an input that links, and
   /// most of the breaking family one that decodes. An empty input stands for an empty module.
+  /// The assembly family takes text, and no other does.
   std::optional<Mutant> mutate(std::string_view input, const MutateOptions &options);
-  /// Grafts a function, a global or a subgraph of metadata from `donor` into `input`.
+  /// Grafts a function, a global or a subgraph of metadata from `donor` into `input`; or between texts, some lines.
   std::optional<Mutant> crossover(std::string_view input, std::string_view donor, const MutateOptions &options);
   /// The input without some of its records, and valid if it was: one step of trimming. Nothing if that is no shorter.
   std::optional<std::string> shrink(std::string_view input, std::uint64_t seed);
