@@ -1,0 +1,17 @@
+; An argument list passed to a debug intrinsic.
+; write: debug-intrinsics
+declare void @llvm.dbg.value(metadata, metadata, metadata)
+define void @f(i32 %x) !dbg !3 {
+  call void @llvm.dbg.value(metadata !DIArgList(i32 %x, i32 2), metadata !6, metadata !DIExpression(DW_OP_LLVM_arg, 0, DW_OP_LLVM_arg, 1, DW_OP_shl, DW_OP_stack_value)), !dbg !7
+  ret void
+}
+!llvm.dbg.cu = !{!0}
+!llvm.module.flags = !{!2}
+!0 = distinct !DICompileUnit(language: DW_LANG_C99, file: !1, emissionKind: FullDebug)
+!1 = !DIFile(filename: "seed.c", directory: "/src")
+!2 = !{i32 2, !"Debug Info Version", i32 3}
+!3 = distinct !DISubprogram(name: "f", file: !1, line: 1, type: !4, spFlags: DISPFlagDefinition, unit: !0)
+!4 = !DISubroutineType(types: !{null})
+!5 = !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)
+!6 = !DILocalVariable(name: "v", scope: !3, file: !1, line: 2, type: !5)
+!7 = !DILocation(line: 2, column: 3, scope: !3)

@@ -1,0 +1,20 @@
+; Value records of an argument, an instruction, a constant, poison and nothing.
+define i32 @f(i32 %x) !dbg !3 {
+    #dbg_value(i32 %x, !6, !DIExpression(), !7)
+  %y = add i32 %x, 1, !dbg !7
+    #dbg_value(i32 %y, !6, !DIExpression(DW_OP_plus_uconst, 1, DW_OP_stack_value), !7)
+    #dbg_value(i32 9, !6, !DIExpression(), !7)
+    #dbg_value(i32 poison, !6, !DIExpression(), !7)
+    #dbg_value(!{}, !6, !DIExpression(), !7)
+  ret i32 %y
+}
+!llvm.dbg.cu = !{!0}
+!llvm.module.flags = !{!2}
+!0 = distinct !DICompileUnit(language: DW_LANG_C99, file: !1, emissionKind: FullDebug)
+!1 = !DIFile(filename: "seed.c", directory: "/src")
+!2 = !{i32 2, !"Debug Info Version", i32 3}
+!3 = distinct !DISubprogram(name: "f", file: !1, line: 1, type: !4, spFlags: DISPFlagDefinition, unit: !0)
+!4 = !DISubroutineType(types: !{null})
+!5 = !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)
+!6 = !DILocalVariable(name: "v", scope: !3, file: !1, line: 2, type: !5)
+!7 = !DILocation(line: 2, column: 3, scope: !3)
