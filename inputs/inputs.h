@@ -7,6 +7,7 @@
 
 #include "llvm/Support/Error.h"
 
+#include <cstdint>
 #include <deque>
 #include <optional>
 #include <string>
@@ -14,6 +15,9 @@
 #include <vector>
 
 namespace bitwring::inputs {
+
+/// Larger files are refused.
+inline constexpr std::uint64_t MaxFileSize = std::uint64_t{4} << 30;
 
 enum class Kind {
   Bitcode,    ///< One module, with its wrapper where the file is just that. It may be damaged.
@@ -69,6 +73,8 @@ Input loadOne(const std::string &path, Accept accept = Accept::Bitcode);
 
 /// Whether `bytes` open with the magic number of bitcode or of its wrapper.
 bool isBitcode(std::string_view bytes);
+/// Whether the first line that is not a comment could open a module in `.ll` form.
+bool looksLikeAssembly(std::string_view text);
 
 /// The contents of a file, or of standard input for `-`. The error starts with the path.
 llvm::Expected<std::string> readFile(const std::string &path);

@@ -24,6 +24,8 @@ struct Target {
 struct Crash {
   /// The signature of the finding that this explains.
   std::string signature;
+  /// `Crash`, `Timeout` or `OutOfMemory`.
+  oracle::Verdict verdict = oracle::Verdict::Crash;
   /// "read", "verify", "write", "reread" or a check's name.
   std::string stage;
   /// The assertion, fatal error, sanitizer summary or signal.
@@ -38,8 +40,11 @@ struct Examination {
   std::vector<Crash> crashes;
   /// The input was read and passed the verifier, so any finding is a valid module mishandled.
   bool valid = false;
+  /// When not empty, why no process could be started. The report then means nothing.
+  std::string failure;
 
   const oracle::Finding *find(std::string_view signature) const;
+  const Crash *findCrash(std::string_view signature) const;
 };
 
 struct ExamineOptions {

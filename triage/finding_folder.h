@@ -40,6 +40,11 @@ struct StoredFinding {
 StoredFinding describeFinding(const Examination &examination, const oracle::Finding &finding, std::string target,
                               std::string input);
 
+/// ".bc", ".ll", or ".bin" for an input that is neither.
+std::string extensionOf(std::string_view input);
+
+/// A signature in lower-case words and hyphens.
+std::string readableName(std::string_view signature);
 /// The NAME for a signature: readable, safe in a path and a URL, and different for each signature.
 std::string folderName(std::string_view signature);
 

@@ -24,6 +24,7 @@ namespace bitwring::triage {
 
 struct Limits {
   /// For a command, time on the clock. For a function, processor time, so that a busy machine causes no timeouts.
+  /// Zero means no limit.
   std::chrono::milliseconds time = std::chrono::seconds(60);
   /// On top of what a function's process starts with. Zero means no limit.
   std::uint64_t memoryMb = 2560;
@@ -103,7 +104,7 @@ Outcome run(Job job);
 /// The number of cores that this process may use.
 unsigned coreCount();
 
-/// From now on SIGINT, SIGTERM and SIGHUP only make `interrupted` true. A second one ends the process.
+/// From now on SIGINT, SIGTERM and SIGHUP only make `interrupted` true.
 void catchInterrupts();
 bool interrupted();
 

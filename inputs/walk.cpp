@@ -1,0 +1,161 @@
+// Reads the files and folders that a user names.
+#include "inputs/containers.h"
+#include "inputs/inputs.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+
+namespace bitwring::inputs {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string displayName(const std::string &path) { return path == "-" ? "<stdin>" : path; }
+
+Input unreadable(const std::string &path, std::string problem) {
+  return {Kind::Unreadable, displayName(path), "", std::move(problem)};
+}
+
+llvm::ErrorOr<std::string> contentsOf(const std::string &path) {
+  using File = std::unique_ptr<std::FILE, int (*)(std::FILE *)>;
+  const File file =
+      path == "-" ? File(stdin, [](std::FILE *) { return 0; }) : File(std::fopen(path.c_str(), "rbe"), std::fclose);
+  if (!file)
+    return llvm::errnoAsErrorCode();
+  std::string bytes;
+  std::error_code noSize;
+  if (const std::uintmax_t size = fs::file_size(path, noSize); !noSize) {
+    if (size > MaxFileSize)
+      return std::errc::file_too_large;
+    bytes.reserve(size);
+  }
+  char chunk[1 << 16];
+  while (const std::size_t size = std::fread(chunk, 1, sizeof chunk, file.get())) {
+    if (bytes.size() + size > MaxFileSize)
+      return std::errc::file_too_large;
+    bytes.append(chunk, size);
+  }
+  if (std::ferror(file.get()))
+    return llvm::errnoAsErrorCode();
+  return bytes;
+}
+
+std::vector<Input> inputsOfFile(const std::string &path, Accept accept) {
+  llvm::ErrorOr<std::string> bytes = contentsOf(path);
+  if (!bytes)
+    return {unreadable(path, bytes.getError().message())};
+  return unpack(displayName(path), std::move(*bytes), accept);
+}
+
+/// A missing path may be a member's name. Gives what is in that member, or else the original complaint.
+std::vector<Input> inputsOfName(const std::string &path, Accept accept) {
+  if (path.ends_with(')') && !llvm::sys::fs::exists(path))
+    for (std::size_t open = path.find('('); open != std::string::npos; open = path.find('(', open + 1)) {
+      const std::string file = path.substr(0, open);
+      if (!llvm::sys::fs::is_regular_file(file))
+        continue;
+      std::vector<Input> inputs = inputsOfFile(file, accept);
+      std::erase_if(inputs, [&](const Input &input) { return !input.name.starts_with(path); });
+      if (inputs.empty())
+        inputs.push_back(unreadable(path, file + " has no such member with bitcode in it"));
+      return inputs;
+    }
+  return inputsOfFile(path, accept);
+}
+
+bool isNamedAsModule(std::string_view path, Accept accept) {
+  return path.ends_with(".bc") || (path.ends_with(".ll") && accept == Accept::BitcodeAndAssembly);
+}
+
+bool mayHoldBitcode(const std::string &path) {
+  std::string start(1024, '\0');
+  start.resize(std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+  return isBitcode(start) || !containerKind(start).empty();
+}
+
+} // namespace
+
+Walk::Walk(const std::vector<std::string> &paths, Accept accept) : accept(accept) {
+  for (const std::string &path : llvm::reverse(paths))
+    steps.push_back({Step::Named, path});
+}
+
+std::optional<Input> Walk::next() {
+  while (ready.empty() && !steps.empty()) {
+    const Step step = std::move(steps.back());
+    steps.pop_back();
+    take(step);
+  }
+  if (ready.empty())
+    return std::nullopt;
+  Input input = std::move(ready.front());
+  ready.pop_front();
+  folderHadInput = true;
+  return input;
+}
+
+void Walk::take(const Step &step) {
+  std::error_code ignored;
+  if (step.role == Step::FolderEnd) {
+    if (!folderHadInput)
+      ready.push_back(unreadable(step.path, "no bitcode in this folder"));
+  } else if (step.role == Step::Named) {
+    if (step.path != "-" && fs::is_directory(step.path, ignored)) {
+      folderHadInput = false;
+      steps.push_back({Step::FolderEnd, step.path});
+      enter(step);
+    } else {
+      std::ranges::move(inputsOfName(step.path, accept), std::back_inserter(ready));
+    }
+  } else if (fs::is_directory(fs::symlink_status(step.path, ignored))) {
+    // Links to folders are not followed: they may form a loop.
+    enter(step);
+  } else if (fs::is_regular_file(step.path, ignored)) {
+    const bool expected = isNamedAsModule(step.path, accept);
+    if (expected || mayHoldBitcode(step.path))
+      for (Input &input : inputsOfFile(step.path, accept))
+        if (expected || input.kind != Kind::NoBitcode || input.bytes.empty())
+          ready.push_back(std::move(input));
+  }
+}
+
+void Walk::enter(const Step &folder) {
+  std::vector<std::string> paths;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder.path, error); !error && entry != fs::directory_iterator();
+       entry.increment(error))
+    paths.push_back(entry->path().string());
+  if (error)
+    ready.push_back(unreadable(folder.path, error.message()));
+  std::ranges::sort(paths, std::greater());
+  for (std::string &path : paths)
+    steps.push_back({Step::Found, std::move(path)});
+}
+
+Input loadOne(const std::string &path, Accept accept) {
+  std::vector<Input> inputs = inputsOfName(path, accept);
+  if (inputs.size() == 1)
+    return std::move(inputs.front());
+  constexpr std::size_t MaxListed = 4;
+  std::string problem = "holds several modules; name one, as in";
+  for (const Input &input : llvm::ArrayRef(inputs).take_front(MaxListed))
+    problem += " '" + input.name + "'";
+  if (inputs.size() > MaxListed)
+    problem += " or " + std::to_string(inputs.size() - MaxListed) + " more";
+  return unreadable(path, problem);
+}
+
+llvm::Expected<std::string> readFile(const std::string &path) {
+  llvm::ErrorOr<std::string> bytes = contentsOf(path);
+  if (!bytes)
+    return llvm::createStringError(bytes.getError(), displayName(path) + ": " + bytes.getError().message());
+  return std::move(*bytes);
+}
+
+} // namespace bitwring::inputs

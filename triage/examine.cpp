@@ -1,0 +1,187 @@
+// Runs a target in a child process, and puts its report together from what arrived before it ended.
+#include "triage/examine.h"
+
+#include "oracle/known.h"
+#include "triage/child.h"
+#include "triage/crash.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <algorithm>
+#include <memory>
+
+namespace bitwring::triage {
+namespace {
+
+using oracle::Verdict;
+
+/// The first byte of each message from the child. `Message` completes a finding, and `FinalVerdict` the report.
+enum Tag : char { Stage, Check, Signature, Message, Skipped, Reason, FinalVerdict };
+
+constexpr std::size_t FramesInMessage = 5;
+
+void runTarget(const Target &target, std::string_view input, oracle::Options options, const Channel &parent) {
+  const auto send = [&](Tag tag, std::string_view text) { parent.send(std::string(1, tag).append(text)); };
+  options.onStage = [&](std::string_view stage) {
+    watchThisThread();
+    send(Stage, stage);
+  };
+  options.onFinding = [&](const oracle::Finding &finding) {
+    send(Check, finding.check);
+    send(Signature, finding.signature);
+    send(Message, finding.message);
+  };
+  const oracle::Report report = target.run(input, options);
+  std::ranges::for_each(report.findings, options.onFinding);
+  for (const std::string &check : report.skipped)
+    send(Skipped, check);
+  send(Reason, report.reason);
+  send(FinalVerdict, std::string(1, static_cast<char>(report.verdict)));
+}
+
+/// One input's runs: the first, and one more after each check that LLVM dies in.
+class Examiner {
+public:
+  Examiner(std::string input, const ExamineOptions &options)
+      : input(std::move(input)), options(options), pending(options.only) {
+    if (pending.empty())
+      pending.assign(oracle::checkNames().begin(), oracle::checkNames().end());
+  }
+
+  void runInChild(const Channel &parent) const {
+    runTarget(options.target, input, {.only = result.crashes.empty() ? options.only : pending, .known = options.known},
+              parent);
+  }
+
+  /// Returns whether to run again.
+  bool absorb(const Outcome &outcome) {
+    const bool again = readRun(outcome);
+    // The result may wait long for its turn.
+    if (!again)
+      std::string().swap(input);
+    return again;
+  }
+
+  Examination take() { return std::move(result); }
+
+private:
+  bool readRun(const Outcome &outcome) {
+    std::vector<std::string> stages;
+    const bool finished = readMessages(outcome.messages, stages);
+    result.valid |= llvm::is_contained(stages, "write");
+    if (finished)
+      return false;
+    if (outcome.ending == Outcome::Ending::NotStarted) {
+      result.failure = result.report.reason = outcome.describe();
+      result.report.verdict = Verdict::Rejected;
+      result.report.skipped = pending;
+      return false;
+    }
+
+    const std::string stage = stages.empty() ? "read" : stages.back();
+    addCrash(outcome, stage);
+    // Every check stands on the second read, which is also a check's name.
+    const bool avoidable = stage != "reread" && std::erase(pending, stage) != 0;
+    if (avoidable)
+      skip(stage);
+    if (avoidable && !pending.empty())
+      return true;
+    for (const std::string &check : pending)
+      skip(check);
+    return false;
+  }
+
+  bool readMessages(const std::vector<std::string> &messages, std::vector<std::string> &stages) {
+    oracle::Finding finding;
+    for (const std::string &message : messages) {
+      std::string text = message.substr(1);
+      switch (static_cast<Tag>(message[0])) {
+      case Stage:
+        stages.push_back(std::move(text));
+        break;
+      case Check:
+        finding.check = std::move(text);
+        break;
+      case Signature:
+        finding.signature = std::move(text);
+        break;
+      case Message:
+        finding.message = std::move(text);
+        add(finding);
+        break;
+      case Skipped:
+        skip(text);
+        break;
+      case Reason:
+        result.report.reason = std::move(text);
+        break;
+      case FinalVerdict:
+        if (result.crashes.empty())
+          result.report.verdict = static_cast<Verdict>(text[0]);
+        result.valid |= result.report.verdict == Verdict::Pass;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void add(oracle::Finding finding) {
+    finding.known = options.known && options.known->find(finding.signature);
+    if (!result.find(finding.signature))
+      result.report.findings.push_back(std::move(finding));
+  }
+
+  void skip(const std::string &check) {
+    if (!llvm::is_contained(result.report.skipped, check))
+      result.report.skipped.push_back(check);
+  }
+
+  void addCrash(const Outcome &outcome, const std::string &stage) {
+    Crash crash = describeCrash(outcome, stage, functionNames(outcome.stack));
+    if (result.find(crash.signature))
+      return;
+    if (result.crashes.empty())
+      result.report.verdict = crash.verdict;
+    std::string message = "in stage " + stage + ": " + crash.cause;
+    for (const std::string &frame : llvm::ArrayRef(crash.frames).take_front(FramesInMessage))
+      message += "\n  at " + frame;
+    add({.check = stage, .signature = crash.signature, .message = std::move(message)});
+    result.crashes.push_back(std::move(crash));
+  }
+
+  std::string input;
+  ExamineOptions options;
+  /// The checks that have not brought the process down.
+  std::vector<std::string> pending;
+  Examination result;
+};
+
+} // namespace
+
+const oracle::Finding *Examination::find(std::string_view signature) const {
+  const auto found = std::ranges::find(report.findings, signature, &oracle::Finding::signature);
+  return found == report.findings.end() ? nullptr : &*found;
+}
+
+const Crash *Examination::findCrash(std::string_view signature) const {
+  const auto found = std::ranges::find(crashes, signature, &Crash::signature);
+  return found == crashes.end() ? nullptr : &*found;
+}
+
+void examine(Pool &pool, std::string input, const ExamineOptions &options, std::function<void(Examination)> done) {
+  const auto examiner = std::make_shared<Examiner>(std::move(input), options);
+  pool.submit({.function = [examiner](Channel &parent) { examiner->runInChild(parent); },
+               .limits = options.limits,
+               .again = [examiner](const Outcome &outcome) { return examiner->absorb(outcome); }},
+              [examiner, done = std::move(done)](const Outcome &) { done(examiner->take()); });
+}
+
+Examination examine(std::string input, const ExamineOptions &options) {
+  Examination result;
+  Pool pool(1);
+  examine(pool, std::move(input), options, [&](Examination examination) { result = std::move(examination); });
+  pool.drain();
+  return result;
+}
+
+} // namespace bitwring::triage

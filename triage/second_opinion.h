@@ -1,0 +1,21 @@
+// What our own reader makes of an input, to set beside LLVM's verdict.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bitwring::triage {
+
+struct SecondOpinion {
+  /// Lint's errors, each with its place. None for an input that is not bitcode.
+  std::vector<std::string> errors;
+  /// The first error is in the bitstream itself, as when the file is truncated.
+  bool brokenStream = false;
+  /// When not empty, says that the file is too new or too old for the LLVM under test, and what to do.
+  std::string age;
+};
+
+SecondOpinion secondOpinion(std::string_view input);
+
+} // namespace bitwring::triage
