@@ -21,6 +21,8 @@
 
 namespace bitwring::oracle {
 
+struct Comparison;
+
 /// A module in a context of its own, which keeps LLVM's diagnostics off stderr.
 class LoadedModule {
 public:
@@ -83,8 +85,12 @@ public:
   /// Records a finding with the signature "CHECK/`symptom`", unless there is one already. `subjects` are the values,
   /// metadata, types or debug records at fault, of M or M'.
   void report(const llvm::Twine &symptom, const llvm::Twine &message, llvm::ArrayRef<const void *> subjects = {});
+  /// Reports each difference as "CHECK/`prefix`KIND/FIELD".
+  void report(const Comparison &comparison, const llvm::Twine &prefix = "");
   /// Compares two modules in memory and reports each difference as "CHECK/`prefix`KIND/FIELD". True if there is none.
   bool expectSame(const llvm::Module &expected, const llvm::Module &actual, const llvm::Twine &prefix = "");
+  /// Marks one more subject of a finding already reported.
+  void blame(const void *subject) { blamed.insert(subject); }
   /// Lists the running check as skipped. A check with nothing to look at passes instead.
   void skip();
 

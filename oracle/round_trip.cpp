@@ -1,6 +1,7 @@
 // Makes M, B and M', and runs checks on them.
 #include "oracle/check.h"
 
+#include "oracle/compare/compare.h"
 #include "oracle/known.h"
 #include "oracle/normalise.h"
 
@@ -177,6 +178,17 @@ void RoundTrip::report(const llvm::Twine &symptom, const llvm::Twine &message, l
   outcome.findings.push_back({std::string(running), std::move(signature), message.str(), known});
   if (settings.onFinding)
     settings.onFinding(outcome.findings.back());
+}
+
+void RoundTrip::report(const Comparison &comparison, const llvm::Twine &prefix) {
+  for (const Difference &difference : comparison.differences)
+    report(prefix + difference.symptom, difference.message);
+}
+
+bool RoundTrip::expectSame(const llvm::Module &expected, const llvm::Module &actual, const llvm::Twine &prefix) {
+  Comparison comparison = compareModules(expected, actual);
+  report(comparison, prefix);
+  return comparison.differences.empty();
 }
 
 void RoundTrip::skip() {

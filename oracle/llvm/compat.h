@@ -10,6 +10,9 @@
 
 namespace bitwring::oracle::compat {
 
+/// Since LLVM 21, the size and offset of a debug-info type are operands.
+inline constexpr bool TypeSizesAreOperands = LLVM_VERSION_MAJOR >= 21;
+
 /// The triple as the module spells it.
 inline const std::string &tripleOf(const llvm::Module &module) {
 #if LLVM_VERSION_MAJOR >= 21
