@@ -12,6 +12,9 @@ inline constexpr std::string_view Char6Alphabet = "abcdefghijklmnopqrstuvwxyzABC
 /// The widest Fixed or Vbr operand, and the widest abbreviation id, that LLVM reads.
 inline constexpr unsigned MaxWidth = 32;
 
+/// From the operands of a DefineAbbrev entry: an encoding and a value for each.
+Abbrev abbrevFromOperands(std::span<const std::uint64_t> operands);
+
 /// Why no record can use the abbreviation, or empty if one can.
 std::string_view whyUnusable(std::span<const AbbrevOp> abbrev);
 

@@ -15,6 +15,10 @@ struct Unwrapped {
 };
 /// `part` lies in `file`, from whose start positions count.
 Unwrapped unwrap(std::string_view file, std::string_view part);
+/// `bitcode` is what unwrap found in `file`.
+Wrapper wrapperAround(std::string_view file, std::string_view bitcode);
+/// The fault of a `part` that lacks the magic number.
+Fault notBitcode(std::string_view file, std::string_view part);
 
 class Cursor {
 public:

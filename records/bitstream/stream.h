@@ -78,6 +78,7 @@ struct Wrapper {
   std::string trailer;
   /// Zeros follow up to a multiple of 16 bytes, as Darwin wants.
   bool padded = false;
+  static constexpr std::size_t PaddedTo = 16;
 
   static Wrapper darwin(std::uint32_t cpuType);
   static Wrapper android(std::uint32_t apiLevel, std::uint32_t compilerVersion, std::uint32_t optimisationLevel);
@@ -107,6 +108,10 @@ public:
 
   /// Gives the entry operands of its own, and keeps its blob.
   void setOperands(Entry &entry, std::span<const std::uint64_t> values);
+  void reserve(std::size_t entryCount, std::size_t operandCount) {
+    entries.reserve(entryCount);
+    pool.reserve(operandCount);
+  }
 
 private:
   friend struct Decoded decode(std::string_view file);

@@ -193,6 +193,9 @@ private:
   };
 
   const Node &at(NodeId node) const { return nodes[index(node)]; }
+  static Operand textAt(std::uint8_t field, std::uint64_t offset, std::uint64_t size) {
+    return {offset << 32 | size, field, Operand::Is::Text};
+  }
 
   const Row *table;
   std::vector<Node> nodes;

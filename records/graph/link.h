@@ -8,8 +8,8 @@ namespace bitwring::records {
 /// Something that kept a record from linking cleanly. Lint adds the rules that need the whole graph.
 struct Problem {
   /// Errors: "stream", "no-module", "dangling-id", "duplicate-id", "missing-operand", "bad-text", "forward-type",
-  /// "callee-type", "type-count", "block-count", "body-count", "misplaced-record".
-  /// Warnings: "unknown-block", "unknown-record", "extra-operands".
+  /// "callee-type", "argument-count", "type-count", "block-count", "body-count", "misplaced-record".
+  /// Warnings: "unknown-block", "unknown-record", "extra-operands", "wide-character".
   std::string_view rule;
   bool isError = true;
   std::uint64_t bit = 0;

@@ -116,15 +116,21 @@ enum class Coding : std::uint8_t {
   Blob,
   NameRecord, ///< Held by the record before this one.
   // Runs of numbers whose first ones tell how long they are.
-  Range,     ///< A bit width, then two bounds, which above 64 bits follow a word with both their lengths.
-  RangeList, ///< A count and a bit width, then the bounds of each.
-  WideInt,   ///< A word with the length (high half) and the bit width, then the words.
+  Range,      ///< A bit width, then two bounds, which above 64 bits follow a word with both their lengths.
+  RangeList,  ///< A count and a bit width, then the bounds of each.
+  WideInt,    ///< A word with the length (high half) and the bit width, then the words.
+  CaseRanges, ///< A count, then for each whether it is one value, and its one or two bounds, as wide as the switch's
+              ///< type.
 };
+
+/// Announces metadata among a bundle's inputs.
+inline constexpr std::uint64_t BundleMetadataMarker = 0x80000000;
 
 struct Enumerator {
   std::uint64_t value;
   std::string_view name;
-  Release since = OldestRelease;
+  /// The first and last releases that write it.
+  Release since = OldestRelease, until = NoEnd;
 };
 
 /// Some bits of a Flags field.

@@ -1,0 +1,102 @@
+// Finds the modules of a bitcode file without decoding them.
+#include "records/bitstream/modules.h"
+
+#include "records/bitstream/cursor.h"
+#include "records/schema/kind.h"
+
+namespace bitwring::records {
+namespace {
+
+class Scan {
+public:
+  Scan(std::string_view whole, std::string_view bitcode, ModuleList &out)
+      : file(whole), cursor(whole, bitcode), list(out) {}
+
+  void run() {
+    std::optional<std::size_t> identification;
+    bool begun = false;
+    while (next()) {
+      const std::size_t start = entry.bit / 8;
+      if (entry.type == Entry::Type::Magic) {
+        list.oneStream &= !begun;
+        begun = true;
+        unserved = list.modules.size();
+      }
+      if (entry.type != Entry::Type::EnterBlock)
+        continue;
+      const auto block = static_cast<BlockId>(entry.code);
+      if (block == BlockId::StringTable) {
+        readStringTable(start);
+      } else {
+        cursor.skipBlock();
+        if (block == BlockId::Module)
+          list.modules.push_back({upToHere(identification.value_or(start))});
+      }
+      identification = block == BlockId::Identification ? std::optional(start) : std::nullopt;
+    }
+    if (cursor.fault())
+      list.fault = cursor.fault();
+  }
+
+private:
+  bool next() {
+    operands.clear();
+    return cursor.next(entry, operands);
+  }
+
+  std::string_view upToHere(std::size_t start) const { return file.substr(start, cursor.bit() / 8 - start); }
+
+  /// A string table serves the modules before it that have none yet.
+  void readStringTable(std::size_t start) {
+    std::string_view strings;
+    while (next() && entry.type != Entry::Type::EndBlock) {
+      if (entry.type == Entry::Type::EnterBlock)
+        cursor.skipBlock();
+      else if (entry.hasBlob && entry.code == codeOf(Kind::StringTable))
+        strings = cursor.blob();
+    }
+    for (; unserved < list.modules.size(); ++unserved) {
+      list.modules[unserved].stringTableBlock = upToHere(start);
+      list.modules[unserved].strings = strings;
+    }
+  }
+
+  std::string_view file;
+  Cursor cursor;
+  ModuleList &list;
+  Entry entry;
+  std::vector<std::uint64_t> operands;
+  std::size_t unserved = 0;
+};
+
+} // namespace
+
+bool startsLikeBitcode(std::string_view bytes) {
+  return bytes.starts_with(BitcodeMagic) || bytes.starts_with(WrapperMagic);
+}
+
+ModuleList findModules(std::string_view file) {
+  ModuleList list;
+  for (std::string_view rest = file;;) {
+    const auto [bitcode, fault] = unwrap(file, rest);
+    list.fault = fault;
+    if (!bitcode.starts_with(BitcodeMagic)) {
+      if (!list.fault)
+        list.fault = notBitcode(file, bitcode);
+      return list;
+    }
+    Scan(file, bitcode, list).run();
+    // Only a wrapper leaves anything, and after its padding that may be another file.
+    rest = file.substr(bitcode.data() + bitcode.size() - file.data());
+    rest.remove_prefix(std::min(rest.find_first_not_of('\0'), rest.size()));
+    if (list.fault || !startsLikeBitcode(rest))
+      return list;
+    list.oneStream = false;
+  }
+}
+
+std::string extractModule(const ModuleExtent &module) {
+  return std::string(BitcodeMagic).append(module.blocks).append(module.stringTableBlock);
+}
+
+} // namespace bitwring::records
