@@ -70,7 +70,7 @@ public:
   /// Reads bitcode eagerly into a fresh context, as M' was read.
   llvm::Expected<LoadedModule> read(std::string_view bitcode) const;
   /// Another M, in a fresh context.
-  llvm::Expected<LoadedModule> readInputAgain() const;
+  LoadedModule readInputAgain() const;
   std::string write(const llvm::Module &module, const WriteOptions &how = {}) const;
 
   /// What several checks need and should be worked out once: the `T` made by `T(*this)` when first asked for.
@@ -91,6 +91,8 @@ public:
   bool expectSame(const llvm::Module &expected, const llvm::Module &actual, const llvm::Twine &prefix = "");
   /// Marks one more subject of a finding already reported.
   void blame(const void *subject) { blamed.insert(subject); }
+  /// The running check has reported this symptom, so a message for it need not be made again.
+  bool hasReported(const llvm::Twine &symptom) const;
   /// Lists the running check as skipped. A check with nothing to look at passes instead.
   void skip();
 

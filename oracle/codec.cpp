@@ -23,6 +23,10 @@ Codec::Codec() {
 }
 
 std::string Codec::write(const llvm::Module &module, const WriteOptions &options) const {
+  static llvm::cl::Option *const threshold = llvm::cl::getRegisteredOptions().lookup("bitcode-mdindex-threshold");
+  bool lowered = options.alwaysIndexMetadata && threshold;
+  if (lowered)
+    threshold->addOccurrence(0, threshold->ArgStr, "0");
   std::string bitcode;
   llvm::raw_string_ostream stream(bitcode);
   if (module.getModuleInlineAsm().empty() || canParseAssembly(module)) {
@@ -32,6 +36,15 @@ std::string Codec::write(const llvm::Module &module, const WriteOptions &options
     withoutSymbolTable.writeModule(module, options.preserveUseListOrder, options.summary);
     withoutSymbolTable.writeStrtab();
   }
+  if (lowered)
+    threshold->reset();
+  return bitcode;
+}
+
+std::string Codec::writeCombinedSummary(const llvm::ModuleSummaryIndex &summary) const {
+  std::string bitcode;
+  llvm::raw_string_ostream stream(bitcode);
+  llvm::writeIndexToFile(summary, stream);
   return bitcode;
 }
 

@@ -17,6 +17,8 @@ namespace bitwring::oracle {
 
 struct WriteOptions {
   bool preserveUseListOrder = false;
+  /// Writes the index that lets metadata be loaded on demand, however few nodes there are.
+  bool alwaysIndexMetadata = false;
   /// A ThinLTO summary to write with the module.
   const llvm::ModuleSummaryIndex *summary = nullptr;
 };
@@ -32,6 +34,7 @@ public:
   virtual ~Codec() = default;
 
   virtual std::string write(const llvm::Module &module, const WriteOptions &options) const;
+  virtual std::string writeCombinedSummary(const llvm::ModuleSummaryIndex &summary) const;
   virtual ModuleOrError read(llvm::MemoryBufferRef bitcode, llvm::LLVMContext &context) const;
   /// Leaves function bodies and metadata unread. `bitcode` outlives the module.
   virtual ModuleOrError readLazily(llvm::MemoryBufferRef bitcode, llvm::LLVMContext &context, bool importing) const;

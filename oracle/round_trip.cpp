@@ -153,13 +153,13 @@ llvm::Expected<LoadedModule> RoundTrip::readInput() const {
   return isText ? parseText(inputBytes) : readBitcode(codec(), {inputBytes, "input"});
 }
 
-llvm::Expected<LoadedModule> RoundTrip::readInputAgain() const {
+LoadedModule RoundTrip::readInputAgain() const {
   llvm::Expected<LoadedModule> loaded = readInput();
-  if (loaded) {
-    stripUnversionedDebugInfo(**loaded);
-    normalise(**loaded, isText);
-  }
-  return loaded;
+  if (!loaded)
+    llvm::report_fatal_error("the reader accepts an input once and refuses it the next time", /*gen_crash_diag=*/false);
+  stripUnversionedDebugInfo(**loaded);
+  normalise(**loaded, isText);
+  return std::move(*loaded);
 }
 
 std::string RoundTrip::write(const llvm::Module &module, const WriteOptions &how) const {
@@ -170,9 +170,9 @@ void RoundTrip::report(const llvm::Twine &symptom, const llvm::Twine &message, l
   for (const void *subject : subjects)
     if (subject)
       blamed.insert(subject);
-  std::string signature = (llvm::Twine(running) + "/" + symptom).str();
-  if (llvm::is_contained(llvm::map_range(outcome.findings, std::mem_fn(&Finding::signature)), signature))
+  if (hasReported(symptom))
     return;
+  std::string signature = (llvm::Twine(running) + "/" + symptom).str();
   bool known = settings.known && settings.known->find(signature);
   outcome.verdict = Verdict::Divergence;
   outcome.findings.push_back({std::string(running), std::move(signature), message.str(), known});
@@ -189,6 +189,11 @@ bool RoundTrip::expectSame(const llvm::Module &expected, const llvm::Module &act
   Comparison comparison = compareModules(expected, actual);
   report(comparison, prefix);
   return comparison.differences.empty();
+}
+
+bool RoundTrip::hasReported(const llvm::Twine &symptom) const {
+  std::string signature = (llvm::Twine(running) + "/" + symptom).str();
+  return llvm::any_of(outcome.findings, [&](const Finding &finding) { return finding.signature == signature; });
 }
 
 void RoundTrip::skip() {

@@ -1,16 +1,150 @@
 // The `reread` check: the reader accepts what the writer wrote, and the result verifies.
+//
+// The reader's words are few and vague, so a known "Invalid record" would hide every other. Where the module holds
+// something that is known to derail the reader, experiments on copies tell whether that is the cause, and the only one.
 #include "oracle/check.h"
 
+#include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+
+#include <functional>
+#include <set>
+
 namespace bitwring::oracle {
+namespace {
+
+/// Takes one kind of thing out of a module, and tells whether there was any.
+using Removal = std::function<bool(llvm::Module &)>;
+
+struct Suspect {
+  std::string name;
+  Removal remove;
+};
+
+template <typename Visit> void forEachCall(llvm::Module &module, Visit visit) {
+  for (llvm::Function &function : module)
+    for (llvm::Instruction &instruction : llvm::instructions(function))
+      if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
+        visit(*call);
+}
+
+bool removeAttributes(llvm::Module &module, llvm::function_ref<bool(llvm::Attribute)> unwanted) {
+  bool removed = false;
+  auto maskFor = [&](llvm::AttributeSet set) {
+    llvm::AttributeMask mask;
+    for (llvm::Attribute attribute : llvm::make_filter_range(set, unwanted)) {
+      mask.addAttribute(attribute);
+      removed = true;
+    }
+    return mask;
+  };
+  auto clean = [&](auto &holder) {
+    const llvm::AttributeList list = holder.getAttributes();
+    for (unsigned index : list.indexes())
+      holder.setAttributes(holder.getAttributes().removeAttributesAtIndex(module.getContext(), index,
+                                                                          maskFor(list.getAttributes(index))));
+  };
+  for (llvm::GlobalVariable &variable : module.globals())
+    variable.setAttributes(
+        variable.getAttributes().removeAttributes(module.getContext(), maskFor(variable.getAttributes())));
+  llvm::for_each(module, clean);
+  forEachCall(module, clean);
+  return removed;
+}
+
+bool removeZeroByteAttributes(llvm::Module &module) {
+  return removeAttributes(module, [](llvm::Attribute attribute) {
+    return attribute.isStringAttribute() &&
+           (attribute.getKindAsString().contains('\0') || attribute.getValueAsString().contains('\0'));
+  });
+}
+
+bool removeLabelsFromBundles(llvm::Module &module) {
+  bool removed = false;
+  forEachCall(module, [&](llvm::CallBase &call) {
+    for (llvm::Use &operand : llvm::drop_begin(call.data_ops(), call.arg_size()))
+      if (llvm::isa<llvm::BasicBlock>(operand.get())) {
+        operand.set(llvm::ConstantInt::getFalse(module.getContext()));
+        removed = true;
+      }
+  });
+  return removed;
+}
+
+/// The suspects that `module` holds, which it then no longer does.
+std::vector<Suspect> takeSuspects(llvm::Module &module, llvm::StringRef problem) {
+  std::vector<Suspect> suspects{{"zero-byte-in-attribute", removeZeroByteAttributes},
+                                {"label-in-bundle", removeLabelsFromBundles}};
+  std::erase_if(suspects, [&](const Suspect &suspect) { return !suspect.remove(module); });
+  if (!problem.contains("attribute kind"))
+    return suspects;
+
+  std::set<llvm::Attribute::AttrKind> kinds;
+  removeAttributes(module, [&](llvm::Attribute attribute) {
+    if (attribute.isEnumAttribute())
+      kinds.insert(attribute.getKindAsEnum());
+    return attribute.isEnumAttribute();
+  });
+  for (llvm::Attribute::AttrKind kind : kinds)
+    suspects.push_back({"attribute-" + llvm::Attribute::getNameFromAttrKind(kind).str(), [kind](llvm::Module &from) {
+                          return removeAttributes(from,
+                                                  [kind](llvm::Attribute each) { return each.hasAttribute(kind); });
+                        }});
+  return suspects;
+}
+
+struct Failure {
+  bool accepted = false;
+  std::string problem;
+
+  std::string symptom() const { return (accepted ? "invalid/" : "rejected/") + symptomOf(problem); }
+  std::string message() const {
+    return (accepted ? "the module verified, but no longer does once written and read: "
+                     : "the reader refuses what the writer wrote: ") +
+           problem;
+  }
+};
+
+std::optional<Failure> failureOf(const RoundTrip &trip, const llvm::Module &module) {
+  llvm::Expected<LoadedModule> reread = trip.read(trip.write(module));
+  if (!reread)
+    return Failure{false, toString(reread.takeError())};
+  std::optional<std::string> complaint = verifierComplaint(**reread);
+  // The experiment itself may have broken the module.
+  if (!complaint || verifierComplaint(module))
+    return std::nullopt;
+  return Failure{true, *complaint};
+}
+
+} // namespace
 
 void checkReread(RoundTrip &trip) {
   if (trip.has(Needs::VerifiedReread))
     return;
-  bool accepted = trip.has(Needs::Reread);
-  trip.report((accepted ? "invalid/" : "rejected/") + symptomOf(trip.rereadProblem()),
-              (accepted ? "the module verified, but no longer does once written and read: "
-                        : "the reader refuses what the writer wrote: ") +
-                  trip.rereadProblem());
+  Failure whole{trip.has(Needs::Reread), trip.rereadProblem()};
+  LoadedModule cleared = trip.readInputAgain();
+  std::vector<Suspect> suspects = takeSuspects(*cleared, whole.problem);
+  std::optional<Failure> remaining = suspects.empty() ? whole : failureOf(trip, *cleared);
+  if (remaining)
+    trip.report(remaining->symptom(), remaining->message());
+
+  bool explained = remaining.has_value();
+  for (const Suspect &suspect : suspects) {
+    LoadedModule copy = trip.readInputAgain();
+    for (const Suspect &other : suspects)
+      if (&other != &suspect)
+        other.remove(*copy);
+    std::optional<Failure> failure = failureOf(trip, *copy);
+    if (failure && (!remaining || failure->symptom() != remaining->symptom())) {
+      trip.report(suspect.name, failure->message());
+      explained = true;
+    }
+  }
+  if (!explained)
+    trip.report(whole.symptom(), whole.message());
 }
 
 } // namespace bitwring::oracle

@@ -1,0 +1,123 @@
+// The `lazy` check: reading B piece by piece, as linkers and ThinLTO's importer do, gives M'.
+#include "oracle/check.h"
+#include "oracle/compare/compare.h"
+#include "records/random.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace bitwring::oracle {
+namespace {
+
+enum class Order { Forward, Backward, Shuffled };
+
+struct Way {
+  std::string_view bitcode;
+  bool importing;
+  Order order;
+  const char *description;
+};
+
+template <typename Module> auto definitionsOf(Module &module) {
+  return llvm::to_vector(llvm::make_pointer_range(
+      llvm::make_filter_range(module, [](const llvm::Function &function) { return !function.isDeclaration(); })));
+}
+
+/// For each definition, the definitions whose code takes the address of one of its blocks.
+std::vector<llvm::SmallVector<std::size_t, 0>> blockAddressUsers(const llvm::Module &module) {
+  auto definitions = definitionsOf(module);
+  llvm::DenseMap<const llvm::Function *, std::size_t> positions;
+  for (const auto &[position, function] : llvm::enumerate(definitions))
+    positions[function] = position;
+
+  std::vector<llvm::SmallVector<std::size_t, 0>> users(definitions.size());
+  for (const auto &[position, function] : llvm::enumerate(definitions)) {
+    llvm::SmallSetVector<const llvm::Value *, 8> holders;
+    for (const llvm::BasicBlock &block : *function)
+      if (const llvm::BlockAddress *address = llvm::BlockAddress::lookup(&block))
+        holders.insert(address);
+    for (std::size_t next = 0; next < holders.size(); ++next)
+      for (const llvm::User *user : holders[next]->users()) {
+        if (const auto *instruction = llvm::dyn_cast<llvm::Instruction>(user))
+          users[position].push_back(positions.lookup(instruction->getFunction()));
+        else if (!llvm::isa<llvm::GlobalValue>(user))
+          holders.insert(user);
+      }
+  }
+  return users;
+}
+
+class LazyCheck {
+public:
+  explicit LazyCheck(RoundTrip &roundTrip) : trip(roundTrip), addressUsers(blockAddressUsers(trip.reread())) {}
+
+  void tryWay(const Way &way) {
+    LoadedModule loaded;
+    if (llvm::Error error = load(way, loaded)) {
+      std::string problem = toString(std::move(error));
+      return report(way, "rejected/" + symptomOf(problem), "the reader refuses what it accepts at once: " + problem);
+    }
+    for (const Difference &difference : compareModules(trip.reread(), *loaded).differences)
+      report(way, difference.symptom, difference.message);
+  }
+
+private:
+  llvm::Error load(const Way &way, LoadedModule &loaded) {
+    Codec::ModuleOrError module = trip.codec().readLazily({way.bitcode, "written"}, loaded.context(), way.importing);
+    if (!module)
+      return module.takeError();
+    loaded.adopt(std::move(*module));
+
+    auto definitions = definitionsOf(*loaded);
+    std::vector<std::size_t> order(definitions.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (way.order == Order::Backward)
+      std::ranges::reverse(order);
+    else if (way.order == Order::Shuffled)
+      records::Random(trip.result().writtenHash).shuffle(order);
+
+    for (std::size_t position : order) {
+      if (llvm::Error error = definitions[position]->materialize())
+        return error;
+      // A linker moves a body away once it is read, so whatever points into it must have come with it.
+      if (definitions.size() == addressUsers.size())
+        for (std::size_t user : addressUsers[position])
+          if (definitions[user]->isMaterializable())
+            report(way, "block-address-user-unread",
+                   placeOf(*definitions[user]) + " takes the address of a block of " + describe(definitions[position]) +
+                       ", but was not read along with it");
+    }
+    return loaded->materializeAll();
+  }
+
+  /// What plain lazy loading gets wrong, importing does too, and that is one finding.
+  void report(const Way &way, const std::string &symptom, const std::string &message) {
+    if (symptoms.insert(symptom).second)
+      trip.report((way.importing ? "importing/" : "") + symptom, way.description + (": " + message));
+  }
+
+  RoundTrip &trip;
+  std::vector<llvm::SmallVector<std::size_t, 0>> addressUsers;
+  llvm::StringSet<> symptoms;
+};
+
+} // namespace
+
+void checkLazy(RoundTrip &trip) {
+  LazyCheck check(trip);
+  check.tryWay({trip.bitcode(), false, Order::Backward, "read lazily, last function first"});
+  check.tryWay({trip.bitcode(), true, Order::Forward, "read for importing"});
+  // Metadata comes on demand only through an index, which the writer spares small modules.
+  std::string indexed = trip.write(trip.original(), {.alwaysIndexMetadata = true});
+  if (indexed != trip.bitcode())
+    check.tryWay({indexed, true, Order::Shuffled, "written with -bitcode-mdindex-threshold=0, read for importing"});
+  else if (definitionsOf(trip.reread()).size() > 1)
+    check.tryWay({indexed, true, Order::Shuffled, "read for importing, functions in shuffled order"});
+}
+
+} // namespace bitwring::oracle
