@@ -42,6 +42,9 @@ private:
   std::unique_ptr<llvm::Module> ownModule;
 };
 
+/// Reads bitcode or assembly with the linked LLVM, and neither verifies nor normalises it.
+llvm::Expected<LoadedModule> loadModule(std::string_view input);
+
 /// What a check cannot run without. When it is missing, the check is listed as skipped.
 enum class Needs { Bitcode, Reread, VerifiedReread };
 

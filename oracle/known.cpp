@@ -104,6 +104,7 @@ llvm::Expected<Reproducer> parseReproducer(std::string_view name, std::string_vi
   keys.optional("upstream", reproducer.upstream, "a string");
   keys.optional("found_by", reproducer.foundBy, "a string");
   keys.optional("well_formed", reproducer.wellFormed, "true or false");
+  keys.optional("target", reproducer.target, "a string");
   keys.optional("function", reproducer.function, "a string");
   if (status == "intended")
     reproducer.status = Reproducer::Status::Intended;

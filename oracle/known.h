@@ -31,6 +31,8 @@ struct Reproducer {
   bool wellFormed = true;
   /// The LLVM function at fault, or empty.
   std::string function;
+  /// The fuzz target that shows it, where `check` does not; else empty.
+  std::string target;
 
   /// `failsIn` lists the release. One that neither list has counts if it lies between two that fail, or if it is newer
   /// than any that this project has met and the newest of those fails.

@@ -86,6 +86,11 @@ void withStackFor(std::string_view input, llvm::function_ref<void()> work) {
 
 } // namespace
 
+llvm::Expected<LoadedModule> loadModule(std::string_view input) {
+  static const Codec linked;
+  return looksLikeBitcode(input) ? readBitcode(linked, {input, "input"}) : parseText(input);
+}
+
 LoadedModule::LoadedModule() : ownContext(std::make_unique<llvm::LLVMContext>()) {
   ownContext->setDiagnosticHandler(std::make_unique<SilentDiagnostics>());
 }

@@ -1,6 +1,7 @@
 // Turns a saved finding into what a bug report needs: a reduced input, a lit test and a draft in Markdown.
 #pragma once
 
+#include "triage/demonstration.h"
 #include "triage/finding_folder.h"
 
 #include <chrono>
@@ -14,10 +15,22 @@ struct RefineOptions {
   /// Zero means one for each core.
   unsigned jobs = 0;
   Limits limits;
+  std::function<void(const std::string &status)> onProgress;
 };
 
-/// Reduces the input of `stored`, sets `stored.reduced`, and writes the reduction, `test.ll` or `test.test`, and
-/// `report.md` into `stored.folder`. Ends early when `interrupted()`.
+/// `reduceFinding`, `demonstrate` with the release under test and the newest one, then `writeBugReport`. Ends early
+/// when `interrupted()`.
 llvm::Error refineFinding(StoredFinding &stored, const Target &target, const RefineOptions &options = {});
+
+/// Sets `stored.reduced`: to assembly where text shows the fault, else to bytes. The message and the frames become
+/// those of the reduced input. Changes nothing if the input does not give the finding again.
+void reduceFinding(StoredFinding &stored, const Target &target, const RefineOptions &options);
+
+/// Writes the reduction, `test.ll` or `test.test`, and `report.md` into `stored.folder`. A test or a report that is
+/// already there stays, as someone may have edited it.
+llvm::Error writeBugReport(const StoredFinding &stored, const Demonstration &demonstration);
+
+/// Our text form of bitcode, as brief as still gives the finding. Empty when the bytes have none.
+std::string textFormOf(const StoredFinding &stored, const Target &target);
 
 } // namespace bitwring::triage

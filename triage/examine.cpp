@@ -68,6 +68,7 @@ private:
   bool readRun(const Outcome &outcome) {
     std::vector<std::string> stages;
     const bool finished = readMessages(outcome.messages, stages);
+    result.time += outcome.processorTime;
     result.valid |= llvm::is_contained(stages, "write");
     if (finished)
       return false;
@@ -118,7 +119,7 @@ private:
       case FinalVerdict:
         if (result.crashes.empty())
           result.report.verdict = static_cast<Verdict>(text[0]);
-        result.valid |= result.report.verdict == Verdict::Pass;
+        result.valid |= result.report.verdict == Verdict::Divergence;
         return true;
       }
     }

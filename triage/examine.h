@@ -40,6 +40,8 @@ struct Examination {
   std::vector<Crash> crashes;
   /// The input was read and passed the verifier, so any finding is a valid module mishandled.
   bool valid = false;
+  /// Processor time, over all runs.
+  std::chrono::milliseconds time = {};
   /// When not empty, why no process could be started. The report then means nothing.
   std::string failure;
 

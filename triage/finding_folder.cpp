@@ -69,7 +69,7 @@ llvm::Error parse(llvm::StringRef text, StoredFinding &stored) {
 /// Empty when there is none.
 std::string fileCalled(const std::string &folder, const char *stem) {
   std::error_code ignored;
-  for (const char *extension : {".bc", ".bin", ".ll"})
+  for (const char *extension : {".ll", ".bc", ".bin"})
     if (std::string path = (fs::path(folder) / stem).string() + extension; fs::exists(path, ignored))
       return path;
   return {};

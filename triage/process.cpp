@@ -175,7 +175,7 @@ private:
       return;
     kill(-pid, SIGKILL);
     kill(pid, SIGKILL);
-    while (waitpid(pid, nullptr, 0) < 0 && errno == EINTR)
+    while (wait4(pid, nullptr, 0, &usage) < 0 && errno == EINTR)
       ;
     pid = -1;
   }
@@ -230,6 +230,8 @@ private:
                       .err = std::move(received[Err]),
                       .messages = splitMessages(received[Messages]),
                       .stackOverflow = words->reason == LastWords::Reason::StackOverflow};
+    for (const timeval &part : {usage.ru_utime, usage.ru_stime})
+      result.processorTime += std::chrono::milliseconds(part.tv_sec * 1000 + part.tv_usec / 1000);
     if (words->reason == LastWords::Reason::Timeout)
       result.ending = Ending::Timeout;
     if (words->reason == LastWords::Reason::OutOfMemory)
@@ -242,6 +244,7 @@ private:
   const Job &job;
   pid_t pid = -1;
   int startError = 0;
+  rusage usage = {};
   LastWords *words = nullptr;
   Descriptor exitNotice;
   std::array<Descriptor, StreamCount> pipes;

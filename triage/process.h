@@ -52,6 +52,7 @@ struct Outcome {
   /// Where a function died or was stopped: addresses in this process, innermost first.
   std::vector<std::uintptr_t> stack;
   bool stackOverflow = false;
+  std::chrono::milliseconds processorTime = {};
 
   bool succeeded() const { return ending == Ending::Exited && code == 0; }
   /// Such as "exit status 1", "killed by SIGSEGV" or "timed out".

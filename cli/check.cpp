@@ -1,0 +1,160 @@
+// bitwring check: runs the oracle on every module under some paths.
+#include "cli/examining.h"
+#include "inputs/inputs.h"
+#include "oracle/llvm/targets.h"
+#include "triage/terminal.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <cstdio>
+#include <map>
+#include <memory>
+
+namespace bitwring::cli {
+namespace {
+
+using oracle::Verdict;
+using triage::Colour;
+
+struct CheckFlags {
+  std::vector<std::string> paths, only;
+  bool json = false, quiet = false;
+  LimitFlags limits;
+  KnownFlags known;
+};
+
+class Results {
+public:
+  Results(const CheckFlags &flags, const oracle::KnownFindings &known) : flags(flags), known(known) {}
+
+  void add(const inputs::Input &input, const triage::Examination &examination) {
+    if (!examination.failure.empty())
+      return addError(input.name, examination.failure);
+    const oracle::Report &report = examination.report;
+    const triage::SecondOpinion opinion =
+        examination.valid ? triage::SecondOpinion() : triage::secondOpinion(input.bytes);
+    const std::string text = flags.json ? "" : describe(input.name, report, opinion);
+    if (flags.json || !text.empty())
+      progress.clear();
+    if (flags.json)
+      printJsonLine(resultJson(input.name, examination, opinion));
+    print(text);
+
+    status = worse(status, exitFor(report));
+    ++modules;
+    ++verdicts[report.verdict];
+    for (const oracle::Finding &finding : report.findings)
+      ++symptoms.try_emplace(finding.signature, Symptom{finding, input.name}).first->second.count;
+    progress.update(tally());
+  }
+
+  void addError(const std::string &name, const std::string &problem) {
+    progress.clear();
+    status = worse(status, failAt(name, problem));
+  }
+
+  Exit finish() {
+    progress.clear();
+    if (modules > 1 && !flags.json) {
+      print("\n" + tally() + "\n");
+      for (const auto &[signature, symptom] : symptoms)
+        print("  " + triage::printableLine(signature) + " (" + novelty(symptom.finding, known) + ") in " +
+              triage::counted(symptom.count, "module") + ", first " + triage::printableLine(symptom.firstInput) + "\n");
+    }
+    return status;
+  }
+
+private:
+  struct Symptom {
+    oracle::Finding finding;
+    std::string firstInput;
+    std::size_t count = 0;
+  };
+
+  std::string describe(const std::string &name, const oracle::Report &report, triage::SecondOpinion opinion) const {
+    const Exit exit = exitFor(report);
+    if (flags.quiet && exit == Exit::Clean)
+      return {};
+    const Colour colour = report.verdict == Verdict::Pass ? Colour::Green
+                          : exit == Exit::Finding         ? Colour::Red
+                                                          : Colour::Yellow;
+    std::string text = triage::printableLine(name) + ": " + triage::coloured(colour, oracle::name(report.verdict));
+    const auto [reason, details] = llvm::StringRef(report.reason).trim().split('\n');
+    if (!reason.empty())
+      text += ": " + triage::printableLine(reason);
+    if (opinion.brokenStream) {
+      text += "; " + triage::printableLine(opinion.errors.front());
+      opinion.errors.clear();
+    }
+    text += "\n" + (details.empty() ? "" : triage::indented(details, 2));
+    for (const oracle::Finding &finding : report.findings)
+      text += "  " + triage::coloured(Colour::Bold, triage::printableLine(finding.signature)) + " (" +
+              novelty(finding, known) + ")\n" + triage::indented(finding.message, 4);
+    if (!report.skipped.empty() && report.verdict != Verdict::Rejected && report.verdict != Verdict::Invalid)
+      text += "  skipped: " + llvm::join(report.skipped, ", ") + "\n";
+    return text + opinionLines(opinion, 2);
+  }
+
+  std::string tally() const {
+    std::vector<std::string> parts;
+    parts.reserve(verdicts.size());
+    for (const auto &[verdict, count] : verdicts)
+      parts.push_back(std::to_string(count) + " " + std::string(oracle::name(verdict)));
+    return triage::counted(modules, "module") + ": " + llvm::join(parts, ", ");
+  }
+
+  const CheckFlags &flags;
+  const oracle::KnownFindings &known;
+  triage::Progress progress;
+  Exit status = Exit::Clean;
+  std::size_t modules = 0;
+  std::map<Verdict, std::size_t> verdicts;
+  std::map<std::string, Symptom> symptoms;
+};
+
+Exit check(const CheckFlags &flags) {
+  llvm::Expected<oracle::KnownFindings> known = flags.known.load();
+  if (!known)
+    return failWith(known.takeError());
+  oracle::registerTargets();
+  const triage::ExamineOptions options = {.only = flags.only, .known = &*known, .limits = flags.limits.limits()};
+
+  Results results(flags, *known);
+  triage::Pool pool(flags.limits.jobs);
+  inputs::Walk walk(flags.paths);
+  while (std::optional<inputs::Input> next = walk.next()) {
+    const auto input = std::make_shared<const inputs::Input>(std::move(*next));
+    if (input->isModule())
+      triage::examine(pool, input->bytes, options,
+                      [&results, input](const triage::Examination &examination) { results.add(*input, examination); });
+    else if (input->kind == inputs::Kind::NoBitcode)
+      pool.enqueue([&results, input] {
+        results.add({.name = input->name}, {.report = {.verdict = Verdict::Rejected, .reason = input->problem}});
+      });
+    else
+      pool.enqueue([&results, input] { results.addError(input->name, input->problem); });
+  }
+  pool.drain();
+  return results.finish();
+}
+
+} // namespace
+
+Command checkCommand() {
+  const auto flags = std::make_shared<CheckFlags>();
+  const std::vector<std::string> checks(oracle::checkNames().begin(), oracle::checkNames().end());
+  Command command = {
+      .name = "check",
+      .summary = "Take modules through LLVM's reader and writer, and report what is lost or changed",
+      .options = {{"PATH", &flags->paths, "Bitcode, .ll, objects, archives, folders, or - for standard input", "",
+                   true},
+                  {"--only", &flags->only, "Run only these checks", "CHECK,...", false, checks},
+                  {"--json", &flags->json, "Print one line of JSON for each module"},
+                  {"-q,--quiet", &flags->quiet, "Leave out modules that pass or have only known findings"}},
+      .run = [flags] { return check(*flags); }};
+  flags->known.addTo(command);
+  flags->limits.addTo(command);
+  return command;
+}
+
+} // namespace bitwring::cli

@@ -1,0 +1,23 @@
+// A folder of known findings on disk: reading one's input, adding one, and the index of them all.
+#pragma once
+
+#include "oracle/known.h"
+#include "triage/files.h"
+
+#include <string>
+#include <vector>
+
+namespace bitwring::triage {
+
+bool isReproducerFolder(const std::string &folder);
+llvm::Expected<oracle::Reproducer> loadReproducer(const std::string &folder);
+/// The paths of its `.ll`, `.bct`, `.bc` and `.bin` files.
+std::vector<std::string> reproducerInputs(const std::string &folder);
+
+/// Writes `reproducers`/NAME with `input` and a finding.toml. One of that name already is an error.
+llvm::Error addReproducer(const std::string &reproducers, const oracle::Reproducer &reproducer, const NamedFile &input);
+
+/// Writes `reproducers`/README.md afresh. A file of that name that is not such an index is an error.
+llvm::Error writeIndex(const std::string &reproducers);
+
+} // namespace bitwring::triage
