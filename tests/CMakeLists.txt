@@ -24,7 +24,7 @@ function(bitwring_unit_tests folder)
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
-bitwring_unit_tests(records bitwring_records)
+bitwring_unit_tests(records bitwring_records bitwring_corpus)
 bitwring_unit_tests(lint bitwring_records)
 bitwring_unit_tests(text bitwring_records)
 bitwring_unit_tests(oracle bitwring_oracle)

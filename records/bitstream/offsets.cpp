@@ -61,8 +61,16 @@ public:
   }
 
 private:
+  /// In a module's own records, a reader takes a blob's bytes for more operands.
+  Operands operandsWithBlob(std::size_t i) const {
+    Operands all(stream.operands(entries[i]).begin(), stream.operands(entries[i]).end());
+    for (const char byte : stream.blob(entries[i]))
+      all.push_back(static_cast<unsigned char>(byte));
+    return all;
+  }
+
   void noteRecord(std::size_t i) {
-    const auto operands = stream.operands(entries[i]);
+    const auto operands = operandsWithBlob(i);
     switch (kindOf(idOf(BlockId::Module), entries[i].code)) {
     case Kind::Version:
       hasStringTable = !operands.empty() && operands[0] >= 2;
@@ -79,12 +87,15 @@ private:
         definitions.push_back(values);
       [[fallthrough]];
     case Kind::GlobalVariable:
-    case Kind::Alias:
-    case Kind::AliasOld:
     case Kind::IFunc:
       ++values;
       [[fallthrough]];
     case Kind::Comdat:
+      named.push_back(i);
+      break;
+    case Kind::Alias:
+    case Kind::AliasOld:
+      aliases.push_back(values++);
       named.push_back(i);
       break;
     default:
@@ -144,6 +155,9 @@ private:
 
   void expectFunctionOffset(std::size_t entry) {
     const auto stated = stream.operands(entries[entry]);
+    // LLVM 3.8 to 4 gave an alias the offset of its function, which no reader uses.
+    if (!stated.empty() && std::ranges::binary_search(aliases, stated[0]))
+      return;
     Operands expected;
     if (stated.size() >= 2) {
       const auto definition = std::ranges::lower_bound(definitions, stated[0]);
@@ -169,7 +183,7 @@ private:
     const std::string_view strings = stringTableAfter(end);
     std::string hashed;
     for (const std::size_t entry : named) {
-      const auto operands = stream.operands(entries[entry]);
+      const auto operands = operandsWithBlob(entry);
       for (const std::size_t at :
            {std::size_t{0}, partitionOperand(kindOf(idOf(BlockId::Module), entries[entry].code))})
         if (hasStringTable && at + 1 < operands.size() && operands[at] <= strings.size() &&
@@ -211,8 +225,8 @@ private:
 
   bool hasStringTable = false;
   std::uint64_t values = 0;
-  /// The value ids of the functions that have bodies.
-  std::vector<std::uint64_t> definitions;
+  /// The value ids of the functions that have bodies, and of the aliases.
+  std::vector<std::uint64_t> definitions, aliases;
   // Indexes of entries.
   std::vector<std::size_t> bodies, named, symbolOffsets, functionEntries;
   std::optional<std::size_t> symbols, hash;

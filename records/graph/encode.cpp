@@ -164,7 +164,8 @@ private:
 
   void writeTypes(NodeId block) {
     typeCountEntry = stream.entries.size();
-    put(Kind::TypeCount, {graph.children(block).size()});
+    const auto isType = [&](NodeId node) { return graph.row(node).defines == Space::Type; };
+    put(Kind::TypeCount, {static_cast<std::uint64_t>(std::ranges::count_if(graph.children(block), isType))});
     writeChildren(block);
     endOfTypes = stream.entries.size();
   }
@@ -193,13 +194,14 @@ private:
     }
   }
 
-  /// An index needs the strings first, then all that takes an id, then all that does not.
+  /// An index needs the strings first and in one record, then all that takes an id, then all that does not.
   void writeMetadata(NodeId block, bool wantsIndex) {
     const auto nodes = graph.children(block);
     const auto stage = [&](NodeId node) {
       return graph.kind(node) == Kind::MdString ? 0 : graph.row(node).defines == Space::Metadata ? 1 : 2;
     };
-    const bool indexed = wantsIndex && std::ranges::is_sorted(nodes, {}, stage);
+    const bool indexed =
+        wantsIndex && std::ranges::is_sorted(nodes, {}, stage) && graph.child(block, Kind::MdStringOld) == NodeId::None;
     for (auto first = nodes.begin(); first != nodes.end();) {
       const int current = stage(*first);
       const std::span run(first, std::find_if(first, nodes.end(), [&](NodeId node) { return stage(node) != current; }));

@@ -245,12 +245,16 @@ void Linker::leaveTypes(NodeId block) {
   // A second table is an error, and need not be searched for what waits on it until the module ends.
   if (typeTables++ == 0)
     resolve(0, Space::Type);
-  for (const NodeId type : graph.children(block))
-    types.note(type);
-  if (statedTypeCount.value_or(0) != graph.children(block).size())
+  std::size_t count = 0;
+  for (const NodeId type : graph.children(block)) {
+    if (graph.row(type).defines == Space::Type) {
+      types.note(type);
+      ++count;
+    }
+  }
+  if (statedTypeCount.value_or(0) != count)
     report("type-count", block, nullptr,
-           "it announces " + std::to_string(statedTypeCount.value_or(0)) + " types and holds " +
-               std::to_string(graph.children(block).size()));
+           "it announces " + std::to_string(statedTypeCount.value_or(0)) + " types and holds " + std::to_string(count));
   statedTypeCount.reset();
 }
 

@@ -102,7 +102,8 @@ std::optional<std::int64_t> integerValue(const Graph &graph, NodeId constant) {
 TypeIndex::TypeIndex(Graph &subject) : graph(subject) {
   const NodeId module = graph.module();
   for (const NodeId type : graph.children(graph.child(module, Kind::TypesBlock)))
-    note(type);
+    if (graph.row(type).defines == Space::Type)
+      note(type);
   noteDataLayout(graph.textOf(graph.child(module, Kind::DataLayout), "text"));
 }
 

@@ -1,0 +1,87 @@
+// The `encodings` check: B, written again in a way that means the same, still reads as M'.
+#include "oracle/check.h"
+#include "oracle/compare/compare.h"
+#include "records/graph/link.h"
+#include "records/rewrites/rewrite.h"
+
+#include "llvm/IR/Module.h"
+
+#include <algorithm>
+
+namespace bitwring::oracle {
+namespace {
+
+class EncodingsCheck {
+public:
+  EncodingsCheck(RoundTrip &roundTrip, const records::Graph &written)
+      : trip(roundTrip), graph(written), seed(trip.result().writtenHash), importing(seed % 2 != 0) {}
+
+  void run() {
+    const records::Rewrites chosen = records::chooseRewrites(seed);
+    for (const Difference &difference : tryRewrites(chosen)) {
+      // What importing gets wrong in B itself is the business of the `lazy` check.
+      if (importing && shows(tryReading(trip.bitcode()), difference))
+        continue;
+      const records::Rewrites culprits = narrow(chosen, difference);
+      trip.report(difference.symptom,
+                  "after `bitwring rewrite --seed " + std::to_string(seed) + " --only " +
+                      (culprits.empty() ? std::string(records::rewrites()[0].name) : records::names(culprits)) + "`" +
+                      (importing ? ", read for importing: " : ": ") + difference.message);
+    }
+  }
+
+private:
+  static bool shows(const std::vector<Difference> &differences, const Difference &wanted) {
+    return std::ranges::find(differences, wanted.symptom, &Difference::symptom) != differences.end();
+  }
+
+  records::Rewrites narrow(records::Rewrites needed, const Difference &difference) const {
+    for (std::size_t i = needed.size(); i-- > 0;) {
+      records::Rewrites fewer = needed;
+      fewer.erase(fewer.begin() + i);
+      if (shows(tryRewrites(fewer), difference))
+        needed = std::move(fewer);
+    }
+    return needed;
+  }
+
+  std::vector<Difference> tryRewrites(const records::Rewrites &chosen) const {
+    const std::optional<std::string> bitcode = records::rewrite(graph, chosen, seed);
+    return bitcode ? tryReading(*bitcode) : std::vector<Difference>();
+  }
+
+  std::vector<Difference> tryReading(std::string_view bitcode) const {
+    llvm::Expected<LoadedModule> loaded = importing ? readForImporting(bitcode) : trip.read(bitcode);
+    if (loaded)
+      return compareModules(trip.reread(), **loaded).differences;
+    const std::string problem = toString(loaded.takeError());
+    return {{"rejected/" + symptomOf(problem), "the reader refuses the module: " + problem}};
+  }
+
+  llvm::Expected<LoadedModule> readForImporting(std::string_view bitcode) const {
+    LoadedModule loaded;
+    Codec::ModuleOrError module = trip.codec().readLazily({bitcode, "written"}, loaded.context(), true);
+    if (!module)
+      return module.takeError();
+    loaded.adopt(std::move(*module));
+    if (llvm::Error error = loaded->materializeAll())
+      return error;
+    return loaded;
+  }
+
+  RoundTrip &trip;
+  const records::Graph &graph;
+  std::uint64_t seed;
+  bool importing;
+};
+
+} // namespace
+
+void checkEncodings(RoundTrip &trip) {
+  const records::Linked linked = records::link(trip.bitcode());
+  if (!linked.ok())
+    return trip.skip();
+  EncodingsCheck(trip, linked.graph).run();
+}
+
+} // namespace bitwring::oracle
