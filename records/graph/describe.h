@@ -8,14 +8,14 @@ namespace bitwring::records {
 /// Where something is in a file. A part that does not apply is empty.
 struct Place {
   std::uint64_t bit = 0;
-  /// "module/function/constants".
+  /// "module/body/constants".
   std::string blocks;
   /// "@main", or "#3" for a function with no name.
   std::string function;
   /// The names of the row and of its field.
   std::string_view record, operand;
 
-  /// "module/function in @main, load, operand 'align'". The bit is left to the caller.
+  /// "module/body in @main, load, operand 'align'". The bit is left to the caller.
   std::string text() const;
 };
 

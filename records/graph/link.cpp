@@ -1,6 +1,8 @@
 // Follows a module's blocks, keeping track of what they define and of the ids that wait for a definition.
 #include "records/graph/linker.h"
 
+#include "records/graph/describe.h"
+
 #include <algorithm>
 
 namespace bitwring::records {
@@ -145,8 +147,8 @@ void Linker::resolve(std::size_t first, std::optional<Space> only) {
     if (use.statedType != NodeId::None && graph.type(target) != NodeId::None &&
         !sameType(graph, use.statedType, graph.type(target)))
       report("forward-type", use.node, field,
-             "value " + std::to_string(use.id) + " is used as type " + std::to_string(graph.number(use.statedType)) +
-                 " before it is defined with another");
+             "value " + std::to_string(use.id) + " is used as " + describeType(graph, use.statedType) +
+                 " and later defined as " + describeType(graph, graph.type(target)));
     return true;
   };
   pending.erase(std::remove_if(pending.begin() + first, pending.end(), resolveOne), pending.end());

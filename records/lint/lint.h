@@ -1,10 +1,10 @@
-// Says what is wrong with a module, where, and which LLVM releases can read it.
+// Says what is wrong with a module, where, and which LLVM releases can read it. docs/lint.md lists the rules.
 //
 //   for (const Diagnostic &error : lint(bytes).errors)
 //     print(error.text());
 //
 // An error means that LLVM's reader rejects the file or dies on it, or that the file contradicts the format. What only
-// LLVM's verifier refuses, such as a use that its definition does not dominate, is not lint's business.
+// the verifier refuses is a warning, except in a module with debug info, which the reader itself verifies.
 #pragma once
 
 #include "records/graph/describe.h"
@@ -19,7 +19,7 @@ struct Diagnostic {
   /// What is wrong, with the value at fault. May quote the file unescaped.
   std::string message;
 
-  /// "bit 1234, module/function in @main, load, operand 'align': MESSAGE [RULE]".
+  /// "bit 1234, module/body in @main, load, operand 'align': MESSAGE [RULE]".
   std::string text() const;
 };
 
@@ -29,27 +29,36 @@ struct Obstacle {
   Release since = OldestRelease, until = NoEnd;
   /// Of its first occurrence.
   Place place;
-  /// "attribute 'captures'", "record 'DISubrangeType'".
+  /// "key 'captures'", "record 'DISubrangeType'".
   std::string what;
+
+  /// "bit 1234, module/attribute_groups, group, operand 'key': key 'captures' needs LLVM 21 or later".
+  std::string text() const;
 };
+
+/// "LLVM 15 to 19", "LLVM 21 or later".
+std::string describeReleases(Release oldest, Release newest);
 
 struct LintReport {
   /// In file order, and at most `MaxDiagnostics` of each.
   std::vector<Diagnostic> errors, warnings;
   static constexpr std::size_t MaxDiagnostics = 1000;
 
-  /// The releases that can read the file, were it free of errors. No release can if `oldest` is after `newest`.
+  /// The releases that can read the file, were it free of errors.
   Release oldest = OldestRelease, newest = NoEnd;
   /// One for each bound that something in the file sets, the tightest first.
   std::vector<Obstacle> obstacles;
   /// Empty in files from before LLVM 3.8.
   std::string producer;
+  /// A ThinLTO index or thin-link file, which only the linker's side of LLVM reads.
+  bool summaryOnly = false;
 };
 
 /// `module` counts among findModules' modules.
 LintReport lint(std::string_view file, std::size_t module = 0);
 
-/// Whether lint finds no error, lengths and offsets aside. Stops at the first error and builds no text.
+/// Whether lint finds no error, lengths and offsets aside, in what must be a whole module and no thin-link file. Stops
+/// at the first error and builds no text.
 bool wellFormed(const Linked &linked);
 
 } // namespace bitwring::records

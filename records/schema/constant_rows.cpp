@@ -27,12 +27,13 @@ void addConstantRows(Table &table) {
   add(Kind::ConstCString, "cstring", {text("text")});
   add(Kind::ConstData, "data", {number("elements").repeat()}).since(3, 1);
 
-  add(Kind::ConstBinop, "binop", {choice("opcode", BinaryOpcodes), constant("lhs"), constant("rhs"), operatorFlags()});
-  add(Kind::ConstUnop, "unop", {choice("opcode", UnaryOpcodes), constant("value")}).since(8).until(15);
-  add(Kind::ConstCast, "cast", {choice("opcode", CastOpcodes), type("valueType"), constant("value")});
+  add(Kind::ConstBinop, "binop",
+      {choice("opcode", BinaryOpcodes).enforced(), constant("lhs"), constant("rhs"), operatorFlags()});
+  add(Kind::ConstUnop, "unop", {choice("opcode", UnaryOpcodes).enforced(), constant("value")}).since(8).until(15);
+  add(Kind::ConstCast, "cast", {choice("opcode", CastOpcodes).enforced(), type("valueType"), constant("value")});
   add(Kind::ConstSelect, "select", {constant("condition"), constant("ifTrue"), constant("ifFalse")}).until(16);
   add(Kind::ConstCompare, "compare",
-      {type("valueType"), constant("lhs"), constant("rhs"), choice("predicate", Predicates)})
+      {type("valueType"), constant("lhs"), constant("rhs"), choice("predicate", Predicates).enforced()})
       .until(18);
   add(Kind::ConstExtractElement, "extractelement",
       {type("vectorType"), constant("vector"), type("indexType").ifRemaining(2), constant("index")});

@@ -32,12 +32,14 @@ public:
   explicit Instructions(Table &schema) : table(schema) {}
 
   void addComputations() {
-    value(Kind::Binop, "binop", {typed("lhs"), relative("rhs"), choice("opcode", BinaryOpcodes), operatorFlags()});
-    value(Kind::Unop, "unop", {typed("value"), choice("opcode", UnaryOpcodes), operatorFlags()}).since(8);
-    value(Kind::Cast, "cast", {typed("value"), type(), choice("opcode", CastOpcodes), operatorFlags()});
-    value(Kind::Compare, "compare", {typed("lhs"), relative("rhs"), choice("predicate", Predicates), operatorFlags()});
+    value(Kind::Binop, "binop",
+          {typed("lhs"), relative("rhs"), choice("opcode", BinaryOpcodes).enforced(), operatorFlags()});
+    value(Kind::Unop, "unop", {typed("value"), choice("opcode", UnaryOpcodes).enforced(), operatorFlags()}).since(8);
+    value(Kind::Cast, "cast", {typed("value"), type(), choice("opcode", CastOpcodes).enforced(), operatorFlags()});
+    value(Kind::Compare, "compare",
+          {typed("lhs"), relative("rhs"), choice("predicate", Predicates).enforced(), operatorFlags()});
     value(Kind::CompareOld, "compare_old",
-          {typed("lhs"), relative("rhs"), choice("predicate", Predicates), operatorFlags()})
+          {typed("lhs"), relative("rhs"), choice("predicate", Predicates).enforced(), operatorFlags()})
         .until(3, 0);
     value(Kind::Select, "select", {typed("ifTrue"), relative("ifFalse"), typed("condition"), operatorFlags()});
     value(Kind::SelectOld, "select_old", {typed("ifTrue"), relative("ifFalse"), relative("condition")}).until(3, 0);
@@ -48,15 +50,16 @@ public:
     value(Kind::ExtractElement, "extractelement", {typed("vector"), typed("index")});
     value(Kind::InsertElement, "insertelement", {typed("vector"), relative("element"), typed("index")});
     value(Kind::Shuffle, "shufflevector", {typed("lhs"), relative("rhs"), typed("mask").wants(trait::Constant)});
-    value(Kind::ExtractValue, "extractvalue", {typed("aggregate"), number("indices", Max32).repeat()});
-    value(Kind::InsertValue, "insertvalue", {typed("aggregate"), typed("value"), number("indices", Max32).repeat()});
+    value(Kind::ExtractValue, "extractvalue", {typed("aggregate"), number("indices", Max32).enforced().repeat()});
+    value(Kind::InsertValue, "insertvalue",
+          {typed("aggregate"), typed("value"), number("indices", Max32).enforced().repeat()});
   }
 
   void addMemory() {
     constexpr Draft Pointer = typed("pointer"), Indices = typed("indices").repeat();
     value(Kind::Alloca, "alloca",
           {type(), type("sizeType"), absolute("size"), flags("flags", AllocaFlags),
-           number("addressSpace", Max24).since(15)});
+           number("addressSpace", Max24).enforced().since(15)});
     value(Kind::Gep, "gep", {flags("flags", GepFlags), type("sourceType"), Pointer, Indices}).since(3, 7);
     value(Kind::GepOld, "gep_old", {Pointer, Indices}).until(3, 6);
     value(Kind::InboundsGepOld, "inbounds_gep_old", {Pointer, Indices}).until(3, 6);
@@ -71,7 +74,8 @@ public:
         .until(3, 6);
     plain(Kind::Fence, "fence", {Ordering, Scope});
 
-    constexpr Draft Failure = choice("failureOrdering", Orderings), Operation = choice("operation", RmwOperations);
+    constexpr Draft Failure = choice("failureOrdering", Orderings),
+                    Operation = choice("operation", RmwOperations).enforced();
     value(Kind::CmpXchg, "cmpxchg",
           {Pointer, typed("expected"), relative("value"), Volatile, Ordering, Scope, Failure, boolean("weak"),
            alignment().since(13)})
@@ -207,6 +211,11 @@ void addInstructionRows(Table &table) {
   instructions.addBranches();
   instructions.addExceptions();
   instructions.addDebugInfo();
+  table.close({Kind::Compare,    Kind::CompareOld, Kind::Freeze,     Kind::Alloca,      Kind::Load,
+               Kind::LoadAtomic, Kind::Store,      Kind::StoreOld,   Kind::StoreAtomic, Kind::StoreAtomicOld,
+               Kind::Fence,      Kind::CmpXchg,    Kind::CmpXchgOld, Kind::AtomicRmw,   Kind::AtomicRmwOld,
+               Kind::Ret,        Kind::Br,         Kind::CatchPad,   Kind::CleanupPad,  Kind::CatchSwitch,
+               Kind::CatchRet,   Kind::CleanupRet});
 }
 
 } // namespace bitwring::records::spelling

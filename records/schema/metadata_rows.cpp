@@ -41,16 +41,17 @@ consteval Draft bound(std::string_view name) {
   return metadata(name, trait::ValueAsMetadata | trait::LocalVariable | trait::GlobalVariable | trait::Expression);
 }
 
-constexpr Draft Header = header(DistinctOnly), Tag = number("tag", Max16), Name = string("name");
+constexpr Draft Header = header(DistinctOnly), Tag = number("tag", Max16).enforced(), Name = string("name");
 constexpr Draft File = metadata("file", trait::File), Line = number("line", Max32),
                 Scope = metadata("scope", trait::Scope);
 constexpr Draft LocalScope = metadata("scope", trait::LocalScope), Type = debugType("type"),
                 BaseType = debugType("baseType");
-constexpr Draft Align = number("align", Max32), Flags = flags("flags", DebugFlags), Encoding = number("encoding", Max8);
+constexpr Draft Align = number("align", Max32).enforced(), Flags = flags("flags", DebugFlags),
+                Encoding = number("encoding", Max8);
 constexpr Draft Annotations = tuple("annotations").since(14),
                 Inhabitants = number("numExtraInhabitants", Max32).since(20);
 // From LLVM 21, a bit of the header says that sizes and offsets are metadata.
-constexpr Draft Size = number("size").ifClear("header", 2), SizeNode = bound("sizeNode").ifSet("header", 2);
+constexpr Draft Size = number("size").ifClear("header", 2), SizeNode = bound("sizeNode").from(21).ifSet("header", 2);
 
 class Nodes {
 public:
@@ -71,8 +72,9 @@ public:
           number("atomGroup", (std::uint64_t{1} << 61) - 1).since(21), number("atomRank", 7).since(21)})
         .is(trait::Location);
     debug(Kind::GenericDINode, "GenericDINode",
-          {Header, Tag, number("version", 0), string("text"), metadata("operands").repeat()});
-    debug(Kind::DIExpression, "DIExpression", {header(Versioned), number("elements").repeat()}).is(trait::Expression);
+          {Header, Tag, number("version", 0).enforced(), string("text"), metadata("operands").repeat()});
+    debug(Kind::DIExpression, "DIExpression", {header(Versioned).enforced(), number("elements").repeat()})
+        .is(trait::Expression);
     debug(Kind::DIAssignID, "DIAssignID", {Header}).is(trait::AssignId).since(16);
     debug(Kind::DIMacro, "DIMacro", {Header, number("type", Max8), Line, Name, string("value")}).since(3, 8);
     debug(Kind::DIMacroFile, "DIMacroFile", {Header, number("type", Max8), Line, File, tuple("nodes")}).since(3, 8);
@@ -113,7 +115,7 @@ public:
                   Scope,
                   BaseType,
                   number("size").ifClear("header", 4),
-                  bound("sizeNode").ifSet("header", 4),
+                  bound("sizeNode").from(21).ifSet("header", 4),
                   Align,
                   number("offset").ifClear("header", 4),
                   bound("offsetNode").ifSet("header", 4),
@@ -145,26 +147,27 @@ public:
   void addTypeParts() {
     constexpr Draft Count = bound("count"), Lower = bound("lowerBound"), Upper = bound("upperBound"),
                     Stride = bound("stride");
-    debug(Kind::DISubrange, "DISubrange", {header(Versioned), Count, Lower, Upper, Stride})
+    debug(Kind::DISubrange, "DISubrange", {header(Versioned).enforced(), Count, Lower, Upper, Stride})
         .when({.mask = 0xE, .value = 4})
         .since(11);
-    debug(Kind::DISubrange, "DISubrange_v1", {header(Versioned), Count, signedNumber("lowerBound")})
+    debug(Kind::DISubrange, "DISubrange_v1", {header(Versioned).enforced(), Count, signedNumber("lowerBound")})
         .when({.mask = 0xE, .value = 2})
         .since(7)
         .until(10);
-    debug(Kind::DISubrange, "DISubrange_v0", {header(Versioned), number("count"), signedNumber("lowerBound")})
+    debug(Kind::DISubrange, "DISubrange_v0",
+          {header(Versioned).enforced(), number("count"), signedNumber("lowerBound")})
         .when({.mask = 0xE, .value = 0})
         .until(6);
     debug(Kind::DIGenericSubrange, "DIGenericSubrange", {Header, Count, Lower, Upper, Stride}).since(12);
     debug(Kind::DIEnumerator, "DIEnumerator",
-          {header(EnumeratorHeader), number("bitWidth", 1U << 23), Name, signedNumber("value").repeat()})
+          {header(EnumeratorHeader), number("bitWidth", 1U << 23).enforced(), Name, signedNumber("value").repeat()})
         .when({.mask = 4, .value = 4})
         .since(11);
     debug(Kind::DIEnumerator, "DIEnumerator_old", {header(EnumeratorHeader), signedNumber("value"), Name}).until(10);
     debug(Kind::DITemplateTypeParameter, "DITemplateTypeParameter",
-          {Header, Name, Type, boolean("defaulted").since(11)});
+          {Header, Name, Type, boolean("defaulted").enforced().since(11)});
     debug(Kind::DITemplateValueParameter, "DITemplateValueParameter",
-          {Header, Tag, Name, Type, boolean("defaulted").ifRemaining(2), metadata("value")});
+          {Header, Tag, Name, Type, boolean("defaulted").enforced().ifRemaining(2), metadata("value")});
   }
 
   void addScopes() {
@@ -285,16 +288,17 @@ public:
   void addVariables() {
     constexpr Draft LinkageName = string("linkageName"), IsLocal = boolean("isLocal"),
                     IsDefinition = boolean("isDefinition");
-    constexpr Draft Declaration = metadata("declaration", trait::DerivedType), Argument = number("arg", Max16);
+    constexpr Draft Declaration = metadata("declaration", trait::DerivedType),
+                    Argument = number("arg", Max16).enforced();
     debug(Kind::DIGlobalVariable, "DIGlobalVariable",
-          {header(Versioned), Scope, Name, LinkageName, File, Line, Type, IsLocal, IsDefinition, Declaration,
+          {header(Versioned).enforced(), Scope, Name, LinkageName, File, Line, Type, IsLocal, IsDefinition, Declaration,
            tuple("templateParams"), Align, Annotations})
         .is(trait::GlobalVariable)
         .when({.mask = 0xE, .value = 4})
         .since(8);
     debug(Kind::DIGlobalVariable, "DIGlobalVariable_old",
-          {header(Versioned), Scope, Name, LinkageName, File, Line, Type, IsLocal, IsDefinition, metadata("variable"),
-           Declaration, Align.since(4)})
+          {header(Versioned).enforced(), Scope, Name, LinkageName, File, Line, Type, IsLocal, IsDefinition,
+           metadata("variable"), Declaration, Align.since(4)})
         .is(trait::GlobalVariable)
         .until(7);
     debug(Kind::DIGlobalVariableExpression, "DIGlobalVariableExpression",
@@ -373,6 +377,7 @@ void addMetadataRows(Table &table) {
       .when({.parity = 1});
   table.add(Kind::Attachment, "function_attachment", {Kinds, Attached}).is(trait::Annotation).since(3, 7);
 
+  const std::size_t firstNode = table.rows.size();
   Nodes nodes(table);
   nodes.addGeneral();
   nodes.addTypes();
@@ -380,6 +385,11 @@ void addMetadataRows(Table &table) {
   nodes.addScopes();
   nodes.addSubprograms();
   nodes.addVariables();
+  for (Row &row : std::span(table.rows).subspan(firstNode))
+    if (row.kind != Kind::DISubrange && row.kind != Kind::DIGenericSubrange && row.kind != Kind::DICommonBlock &&
+        row.kind != Kind::DIEnumerator)
+      row.traits |= trait::Closed;
+  table.close({Kind::MdValue});
 }
 
 } // namespace bitwring::records::spelling

@@ -34,7 +34,7 @@ constexpr Draft InComdat = id("comdat", Space::Comdat, Coding::PlusOne).since(3,
 constexpr Draft Attributes = id("attributes", Space::AttributeList, Coding::PlusOne);
 constexpr Draft DsoLocal = boolean("dsoLocal").since(6);
 constexpr Draft Partition = text("partition", Coding::StringTable).since(9);
-constexpr Draft AddressSpace = number("addressSpace", Max24);
+constexpr Draft AddressSpace = number("addressSpace", Max24).enforced();
 
 consteval Draft optionalConstant(std::string_view name) {
   return id(name, Space::Value, Coding::PlusOne).wants(trait::Constant);
@@ -68,13 +68,13 @@ void addGlobals(Table &table) {
     return table.add(kind, name, fields).defines(Space::Value).is(trait::Global | trait::Constant);
   };
   global(Kind::GlobalVariable, "variable",
-         {Name, type(), flags("flags", VariableFlags), optionalConstant("initializer"), Linkage, alignment(), Section,
-          Visibility.optional(), ThreadLocal.optional(), UnnamedAddress.optional(),
+         {Name, type(), flags("flags", VariableFlags).enforced(), optionalConstant("initializer"), Linkage, alignment(),
+          Section, Visibility.optional(), ThreadLocal.optional(), UnnamedAddress.optional(),
           boolean("externallyInitialized").since(3, 3), DllStorage, InComdat, Attributes.since(5), DsoLocal, Partition,
-          flags("sanitizer", Sanitizers).since(15), choice("codeModel", CodeModels).since(18)});
+          flags("sanitizer", Sanitizers).since(15), choice("codeModel", CodeModels).enforced().since(18)});
   global(Kind::Function, "function",
-         {Name, type(), number("callingConvention", 1023), boolean("declaration"), Linkage, Attributes, alignment(),
-          Section, Visibility, id("gc", Space::Gc, Coding::PlusOne).optional(), UnnamedAddress.optional(),
+         {Name, type(), number("callingConvention", 1023).enforced(), boolean("declaration"), Linkage, Attributes,
+          alignment(), Section, Visibility, id("gc", Space::Gc, Coding::PlusOne).optional(), UnnamedAddress.optional(),
           optionalConstant("prologue").since(3, 4), DllStorage, InComdat, optionalConstant("prefix").since(3, 6),
           optionalConstant("personality").since(3, 7), DsoLocal, AddressSpace.since(8), Partition})
       .is(trait::Function);
@@ -128,9 +128,9 @@ void addModuleRows(Table &table) {
   table.add(Kind::RecordName, "record_name", {number("code"), text("name")}).is(trait::Derived);
 
   table.add(Kind::Producer, "producer", {text("text")}).since(3, 8);
-  table.add(Kind::Epoch, "epoch", {number("epoch", 0)}).since(3, 8);
+  table.add(Kind::Epoch, "epoch", {number("epoch", 0).enforced()}).since(3, 8);
 
-  table.add(Kind::Version, "version", {number("version", 2)});
+  table.add(Kind::Version, "version", {number("version", 2).enforced()});
   table.add(Kind::Triple, "triple", {text("text")});
   table.add(Kind::DataLayout, "datalayout", {text("text")});
   table.add(Kind::ModuleAsm, "asm", {text("text")});

@@ -47,6 +47,12 @@ RowDraft Table::add(Kind kind, std::string_view name, std::initializer_list<Draf
   return RowDraft(row);
 }
 
+void Table::close(std::initializer_list<Kind> kinds) {
+  for (Row &row : rows)
+    if (std::ranges::find(kinds, row.kind) != kinds.end())
+      row.traits |= trait::Closed;
+}
+
 } // namespace spelling
 
 namespace {

@@ -80,6 +80,8 @@ enum : std::uint32_t {
   Location = 1U << 25,
   Label = 1U << 26,
   AssignId = 1U << 27,
+  /// A reader refuses a record with more operands than it knows, so each field added since needs a newer reader.
+  Closed = 1U << 28,
 };
 } // namespace trait
 
@@ -179,6 +181,8 @@ struct Field {
   bool optional = false;
   /// The reader ignores it.
   bool unused = false;
+  /// The reader refuses a value out of range, or dies on it. Other fields it cuts down or gives a default.
+  bool enforced = false;
   /// On the first field of a group that repeats: how many fields the group has.
   std::uint8_t group = 0;
   /// The group repeats as often as this Count field says, or without one until only `leaving` operands remain.
@@ -235,5 +239,10 @@ enum class AttributeForm : std::uint8_t { Flag, Integer, String = 3, StringPair,
 
 /// The form in which the newest release writes the attribute with this "key".
 std::optional<AttributeForm> formOfAttribute(std::uint64_t key);
+
+/// What an attribute may describe, as bits.
+enum AttributePlace : std::uint8_t { OnFunction = 1, OnParameter = 2, OnResult = 4 };
+/// None for a key that the schema lacks.
+unsigned placesOfAttribute(std::uint64_t key);
 
 } // namespace bitwring::records

@@ -26,6 +26,17 @@ struct Draft {
     draft.field.unused = true;
     return draft;
   }
+  consteval Draft enforced() const {
+    Draft draft = *this;
+    draft.field.enforced = true;
+    return draft;
+  }
+  /// A release after the row's first added it in place of another.
+  consteval Draft from(std::uint8_t major) const {
+    Draft draft = *this;
+    draft.field.since = {major, 0};
+    return draft;
+  }
   /// A release after the row's first added it at the end.
   consteval Draft since(std::uint8_t major, std::uint8_t minor = 0) const {
     Draft draft = optional();
@@ -69,7 +80,7 @@ consteval Draft number(std::string_view name, std::uint64_t max = ~std::uint64_t
 }
 consteval Draft boolean(std::string_view name) { return number(name, 1); }
 /// The base-2 logarithm plus one, or zero for none.
-consteval Draft alignment() { return number("align", 33); }
+consteval Draft alignment() { return number("align", 33).enforced(); }
 consteval Draft signedNumber(std::string_view name) { return {{.name = name, .role = Role::Signed}}; }
 consteval Draft count(std::string_view name) { return {{.name = name, .role = Role::Count}}; }
 consteval Draft ownId() { return {{.name = "id", .role = Role::OwnId}}; }
@@ -124,6 +135,9 @@ class Table {
 public:
   /// The rows of one kind go together, the newest first.
   RowDraft add(Kind kind, std::string_view name, std::initializer_list<Draft> fields = {});
+
+  /// Gives the rows of these kinds trait::Closed.
+  void close(std::initializer_list<Kind> kinds);
 
   std::vector<Row> rows;
 };

@@ -25,11 +25,12 @@ void addTypeRows(Table &table) {
   add(Kind::TypeToken, "token").since(3, 8);
   add(Kind::TypeX86Mmx, "x86_mmx").until(19);
   add(Kind::TypeX86Amx, "x86_amx").since(12);
-  add(Kind::TypeInteger, "integer", {number("width", 1U << 23)});
-  add(Kind::TypePointer, "pointer", {number("addressSpace", Max24)}).since(13);
-  add(Kind::TypeTypedPointer, "typed_pointer", {type("pointee"), number("addressSpace", Max24).optional()}).until(16);
+  add(Kind::TypeInteger, "integer", {number("width", 1U << 23).enforced()});
+  add(Kind::TypePointer, "pointer", {number("addressSpace", Max24).enforced()}).since(13);
+  add(Kind::TypeTypedPointer, "typed_pointer", {type("pointee"), number("addressSpace", Max24).enforced().optional()})
+      .until(16);
   add(Kind::TypeArray, "array", {number("length"), type("element")});
-  add(Kind::TypeVector, "vector", {number("length", Max32), type("element"), boolean("scalable").since(9)});
+  add(Kind::TypeVector, "vector", {number("length", Max32).enforced(), type("element"), boolean("scalable").since(9)});
   add(Kind::TypeStruct, "struct", {boolean("packed"), type("members").repeat()});
   add(Kind::TypeNamedStruct, "named_struct", {Name, boolean("packed"), type("members").repeat()});
   add(Kind::TypeOpaque, "opaque", {Name, boolean("packed").unused()});
@@ -41,10 +42,11 @@ void addTypeRows(Table &table) {
       .is(trait::FunctionType)
       .until(3, 0);
   add(Kind::TypeTarget, "target",
-      {Name, count("typeCount"), type("types").countedBy("typeCount"), number("integers", Max32).repeat()})
+      {Name, count("typeCount"), type("types").countedBy("typeCount"), number("integers", Max32).enforced().repeat()})
       .since(16);
   add(Kind::UnknownType, "unknown",
       {number("code"), number("operands").repeat(), text("blob", Coding::Blob).optional()});
+  table.close({Kind::TypePointer, Kind::TypeOpaque});
 }
 
 } // namespace bitwring::records::spelling

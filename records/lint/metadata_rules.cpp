@@ -1,0 +1,156 @@
+// What the reader asks of metadata beyond its rows: values, record versions, required operands and module flags.
+#include "records/lint/checker.h"
+
+#include <algorithm>
+
+namespace bitwring::records::rules {
+namespace {
+
+bool isLocalValue(const Graph &graph, NodeId metadata) {
+  const NodeId value = graph.kind(metadata) == Kind::MdValue ? graph.linkAt(metadata, 1) : NodeId::None;
+  return value != NodeId::None && !graph.row(value).is(trait::Constant);
+}
+
+/// The integer constant that a metadata value holds.
+std::optional<std::int64_t> integerIn(const Checker &check, NodeId operand) {
+  const NodeId value = check.graph.kind(operand) == Kind::MdValue ? check.graph.linkAt(operand, 1) : operand;
+  return check.isConstantInteger(value) ? integerValue(check.graph, value).value_or(0) : std::optional<std::int64_t>();
+}
+
+void checkValue(Checker &check, NodeId node) {
+  const At type = check.field(node, "type"), value = check.field(node, "value");
+  const Kind kind = check.graph.kind(type.target());
+  if (check.expect(kind != Kind::TypeVoid && kind != Kind::TypeMetadata, type, type.target(), "the type of a value"))
+    check.expectType(value, type.target());
+  if (const Row &row = check.graph.row(value.target());
+      blockOf(row.kind) == BlockId::Constants && !row.is(trait::Constant))
+    check.error("wrong-kind", value, "is {}, which metadata cannot hold", {value.target()});
+}
+
+void checkOldNode(Checker &check, NodeId node) {
+  const std::span<const Operand> pairs = check.graph.operands(node);
+  for (std::size_t i = 0; i + 1 < pairs.size(); i += 2)
+    check.expectType({node, &pairs[i + 1]}, pairs[i].node());
+}
+
+void checkNodeOperands(Checker &check, NodeId node) {
+  // LLVM asserts that any other string is null rather than empty.
+  constexpr std::string_view MayBeEmpty[] = {"source",       "sysroot",     "sdk",     "identifier",
+                                             "configMacros", "includePath", "apinotes"};
+  const Graph &graph = check.graph;
+  for (const Operand &operand : graph.operands(node)) {
+    const Row &target = graph.row(operand.node());
+    const Field &field = graph.field(node, operand);
+    if (target.kind == Kind::DIArgList || isLocalValue(graph, operand.node()))
+      check.invalid("local-metadata", {node, &operand}, "is {}, which only an instruction or debug record may use",
+                    {operand.node()});
+    else if (target.is(trait::String) && field.wants == trait::String &&
+             graph.text(graph.operands(operand.node())[0]).empty() &&
+             std::ranges::find(MayBeEmpty, field.name) == std::end(MayBeEmpty))
+      check.error("bad-text", {node, &operand}, "is {}, an empty string, which must be written as null",
+                  {operand.node()});
+  }
+}
+
+void checkHeader(Checker &check, NodeId node, std::uint64_t newestVersion) {
+  const At header = check.field(node, "header");
+  if (const std::uint64_t version = header.number() >> 1; version > newestVersion && header.number() <= 0xF)
+    check.unknown("operand-range", header, "holds version {}, and the newest is {}", {version, newestVersion});
+}
+
+void checkAttachment(Checker &check, NodeId attachment) {
+  const Graph &graph = check.graph;
+  const std::span<const Operand> pairs = check.from(attachment, "kinds");
+  for (std::size_t i = 0; i + 1 < pairs.size(); i += 2) {
+    const std::string_view kind = graph.textOf(pairs[i].node(), "name");
+    const At at{attachment, &pairs[i + 1]};
+    const std::span<const Operand> operands = graph.operands(at.target());
+    if (graph.kind(at.target()) != Kind::MdTuple && graph.kind(at.target()) != Kind::MdDistinctTuple)
+      continue;
+    if (kind == "prof" && operands.empty())
+      check.error("attachment", at, "is {}, but 'prof' needs an operand", {at.target()});
+    if (kind == "tbaa" && !operands.empty() && operands[0].is() == Operand::Is::Null)
+      check.error("attachment", at, "is {}, but 'tbaa' cannot begin with null", {at.target()});
+  }
+}
+
+void checkModuleFlag(Checker &check, At use) {
+  constexpr std::int64_t Behaviours = 8, DebugInfoVersion = 3;
+  const Graph &graph = check.graph;
+  const NodeId flag = use.target();
+  // An old node has each operand's type before it.
+  const std::size_t step = graph.kind(flag) == Kind::MdOldNode ? 2 : 1;
+  const auto part = [&](std::size_t position) { return graph.linkAt(flag, step * position + step - 1); };
+  if (!graph.row(flag).is(trait::Tuple) || graph.operands(flag).size() != 3 * step ||
+      !graph.row(part(1)).is(trait::String))
+    return check.error("module-flag", use, "{} is not a behaviour, a name and a value", {flag});
+  const std::string_view name = graph.textOf(part(1), "text");
+  if (const std::int64_t behaviour = integerIn(check, part(0)).value_or(0); behaviour < 1 || behaviour > Behaviours)
+    check.error("module-flag", {flag, &graph.operands(flag)[step - 1]},
+                "the behaviour of \"{}\" is not an integer from 1 to 8", {name});
+  check.readerVerifies |= name == "Debug Info Version" && integerIn(check, part(2)) == DebugInfoVersion;
+}
+
+} // namespace
+
+void checkMetadata(Checker &check, NodeId node) {
+  const Graph &graph = check.graph;
+  if (graph.row(node).is(trait::Node))
+    checkNodeOperands(check, node);
+  switch (graph.kind(node)) {
+  case Kind::MdValue:
+    return checkValue(check, node);
+  case Kind::MdOldNode:
+    return checkOldNode(check, node);
+  case Kind::MdKind:
+  case Kind::MdKindOld:
+    if (const At name = check.field(node, "name"); name.operand && graph.text(*name.operand).empty())
+      check.error("bad-text", name, "is empty");
+    return;
+  case Kind::Attachment:
+    if (graph.operands(node).empty())
+      check.error("operand-count", {node}, "has no operands");
+    return checkAttachment(check, node);
+  case Kind::DISubrange:
+  case Kind::DIGlobalVariable:
+    return checkHeader(check, node, 2);
+  case Kind::DIExpression:
+    return checkHeader(check, node, 3);
+  case Kind::DIAssignID:
+    if (!graph.operands(node).empty() && !graph.isDistinct(node))
+      check.error("operand-range", check.field(node, "header"), "is {}, but an assignment id must be distinct",
+                  {graph.numberAt(node, 0)});
+    return;
+  case Kind::DIFile:
+    if (graph.operands(node).size() == 4)
+      check.error("operand-count", {node}, "has a kind of checksum and no checksum");
+    return;
+  case Kind::DISubprogram:
+    if ((graph.numberAt(node, 0) & 6) == 4)
+      check.error("operand-range", check.field(node, "header"), "is {}, but 'hasSpFlags' needs 'hasUnit'",
+                  {graph.numberAt(node, 0)});
+    return;
+  case Kind::DILexicalBlock:
+  case Kind::DILexicalBlockFile:
+  case Kind::DILocalVariable:
+  case Kind::DILabel:
+    return check.requirePresent(check.field(node, "scope"));
+  default:
+    return;
+  }
+}
+
+void checkModuleFlags(Checker &check) {
+  const Graph &graph = check.graph;
+  for (const NodeId block : graph.children(graph.module())) {
+    if (graph.kind(block) != Kind::MetadataBlock)
+      continue;
+    for (const NodeId named : graph.children(block))
+      if (graph.kind(named) == Kind::MdNamed && graph.textOf(named, "name") == "llvm.module.flags")
+        for (const Operand &flag : graph.operands(named))
+          if (graph.row(flag.node()).is(trait::Node))
+            checkModuleFlag(check, {named, &flag});
+  }
+}
+
+} // namespace bitwring::records::rules

@@ -1,0 +1,202 @@
+// The module's own records and their order, its globals, names and summary.
+#include "records/lint/checker.h"
+#include "records/lint/strings.h"
+
+#include <algorithm>
+
+namespace bitwring::records::rules {
+namespace {
+
+void checkLayout(Checker &check, At text) {
+  const std::string_view layout = text.operand ? check.graph.text(*text.operand) : "";
+  const LayoutFault before = checkDataLayout(layout, LayoutGrammar::Before20),
+                    since = checkDataLayout(layout, LayoutGrammar::Since20);
+  if (!before.why.empty() && !since.why.empty())
+    return check.unknown("data-layout", text, "\"{}\" {}", {since.specification, since.why});
+  if (!since.why.empty())
+    check.until({19}, text, "the data layout's \"{}\"", {since.specification});
+  if (!before.why.empty())
+    check.since({22}, text, "the data layout's \"{}\"", {before.specification});
+  constexpr std::pair<std::string_view, Release> Additions[] = {
+      {"-ni:", {4}}, {"-A", {5}}, {"-P", {7}}, {"-F", {9}}, {"-m:a", {11}}, {"-G", {12}}, {"-m:l", {13}}};
+  for (const auto &[start, release] : Additions)
+    if (layout.starts_with(start.substr(1)) || layout.find(start) != std::string_view::npos)
+      check.since(release, text, "the data layout's '{}'", {start.substr(1)});
+}
+
+void checkSummary(Checker &check, NodeId block) {
+  // The first release that reads each version.
+  constexpr Release Readers[] = {{3, 9}, {4}, {4}, {6}, {8}, {8}, {9}, {10}, {11}, {19}, {20}, {20}};
+  const std::span<const NodeId> records = check.graph.children(block);
+  if (records.empty() || check.graph.kind(records[0]) != Kind::SummaryVersion)
+    return check.error("misplaced-record", {block}, "the summary does not begin with its version");
+  const At version = check.field(records[0], "version");
+  if (version.number() - 1 < std::size(Readers))
+    check.since(Readers[version.number() - 1], version, "summary version {}", {version.number()});
+  else if (version.operand)
+    check.unknown("operand-range", version, "is {}, and the versions are 1 to {}",
+                  {version.number(), std::size(Readers)});
+  for (const NodeId record : records) {
+    const auto count = [&](std::string_view name) { return check.graph.numberOf(record, name); };
+    if (count("readOnly") > count("referenceCount") || count("writeOnly") > count("referenceCount") - count("readOnly"))
+      check.error("operand-range", check.field(record, "readOnly"),
+                  "{} read-only and {} write-only references are more than the {} listed",
+                  {count("readOnly"), count("writeOnly"), count("referenceCount")});
+  }
+}
+
+class Global {
+public:
+  Global(Checker &checker, NodeId subject) : check(checker), graph(checker.graph), node(subject), type(field("type")) {
+    const At at = field("linkage");
+    if (at.operand && at.number() <= graph.field(node, *at.operand).max)
+      linkage = graph.field(node, *at.operand).values[at.number()].name;
+  }
+
+  void run() {
+    checkName(check, node);
+    for (const Operand &operand : graph.operands(node))
+      if (graph.row(operand.node()).defines == Space::Value)
+        requireTrueConstant(check, {node, &operand});
+    if (graph.kind(node) == Kind::GlobalVariable)
+      variable();
+    else if (graph.kind(node) == Kind::Function)
+      function();
+    else
+      indirect();
+  }
+
+private:
+  At field(std::string_view name) const { return check.field(node, name); }
+
+  /// What the stated type is, or in an older record what it points to.
+  NodeId valueType(bool isExplicit) {
+    if (isExplicit)
+      return type.target();
+    check.expect(graph.kind(type.target()) == Kind::TypeTypedPointer, type, type.target(), "a typed pointer");
+    return pointee(graph, type.target());
+  }
+
+  void variable() {
+    const At initializer = field("initializer");
+    const bool isExplicit = (graph.numberOf(node, "flags") & 2) != 0;
+    const NodeId held = valueType(isExplicit);
+    if (isExplicit)
+      check.since({3, 7}, field("flags"), "an explicit type");
+    if (check.expect(isStorable(graph.kind(held)) && graph.kind(held) != Kind::TypeX86Amx, type, held,
+                     "a type that memory can hold"))
+      check.expectType(initializer, held);
+    if (!initializer.operand)
+      return;
+    declaration(initializer.operand->is() == Operand::Is::Null);
+    if ((linkage == "appending" && graph.kind(held) != Kind::TypeArray) ||
+        (linkage == "common" && (graph.numberOf(node, "flags") & 1) != 0))
+      badLinkage("this variable");
+  }
+
+  void function() {
+    const std::optional<Signature> signature = signatureOf(graph, type.target());
+    if (!check.expect(signature || graph.row(type.target()).is(trait::FunctionType), type, type.target(),
+                      "a function type") ||
+        !signature)
+      return;
+    const At list = field("attributes");
+    if (list.target() != NodeId::None) {
+      std::vector<NodeId> parameters(signature->parameters.size());
+      std::ranges::transform(signature->parameters, parameters.begin(), &Operand::node);
+      checkAttributeUse(check, node, parameters);
+    }
+    const bool isDeclaration = graph.numberOf(node, "declaration") != 0;
+    declaration(isDeclaration);
+    if (linkage == "common" || linkage == "appending")
+      badLinkage("a function");
+    if (const At personality = field("personality"); isDeclaration && personality.target() != NodeId::None)
+      check.invalid("global", personality, "a declaration cannot have a personality");
+  }
+
+  void indirect() {
+    valueType(graph.kind(node) != Kind::AliasOld);
+    const At resolver = field("resolver");
+    check.expectType(field("aliasee"), graph.type(node));
+    check.expect(isPointer(graph.kind(check.typeOf(resolver))), resolver, check.typeOf(resolver), "a pointer");
+    if (linkage == "common" || linkage == "appending" || linkage == "extern_weak")
+      badLinkage("an alias or ifunc");
+  }
+
+  void declaration(bool isDeclaration) {
+    if (!isDeclaration)
+      return;
+    if (linkage != "external" && linkage != "extern_weak" && !linkage.starts_with("dll") &&
+        !linkage.ends_with("auto_hide"))
+      badLinkage("a declaration");
+    if (const At comdat = field("comdat"); comdat.target() != NodeId::None)
+      check.invalid("global", comdat, "a declaration cannot be in {}", {comdat.target()});
+  }
+
+  void badLinkage(std::string_view what) {
+    check.invalid("global", field("linkage"), "{} cannot be '{}'", {what, linkage});
+  }
+
+  Checker &check;
+  const Graph &graph;
+  NodeId node;
+  At type;
+  std::string_view linkage = "external";
+};
+
+} // namespace
+
+void checkGlobal(Checker &check, NodeId global) { Global(check, global).run(); }
+
+void checkName(Checker &check, NodeId named) {
+  if (const At name = check.field(named, "name");
+      name.operand && check.graph.text(*name.operand).find('\0') != std::string_view::npos)
+    check.error("bad-text", name, "a name cannot hold a zero byte");
+}
+
+void checkModule(Checker &check, NodeId module) {
+  const Graph &graph = check.graph;
+  bool layoutSettled = false;
+  std::vector<Kind> tables;
+  for (const NodeId node : graph.children(module)) {
+    switch (const Kind kind = graph.kind(node)) {
+    case Kind::Version:
+      if (const std::uint64_t version = graph.numberAt(node, 0); version == 1 || version == 2)
+        check.since(version == 1 ? Release{3, 2} : Release{5}, check.field(node, "version"), "module version {}",
+                    {version});
+      break;
+    case Kind::DataLayout:
+      checkLayout(check, check.field(node, "text"));
+      [[fallthrough]];
+    case Kind::Triple:
+      if (layoutSettled)
+        check.error("misplaced-record", {node}, "must come before the first function");
+      break;
+    case Kind::Function:
+    case Kind::FunctionBlock:
+      layoutSettled = true;
+      break;
+    case Kind::SyncScopesBlock:
+      if (graph.children(node).empty())
+        check.error("operand-count", {node}, "the table is empty");
+      [[fallthrough]];
+    case Kind::TypesBlock:
+    case Kind::AttributeGroupsBlock:
+    case Kind::AttributeListsBlock:
+    case Kind::BundleTagsBlock:
+      if (std::ranges::find(tables, kind) != tables.end())
+        check.error("misplaced-record", {node}, "a module has only one such table");
+      else if (!graph.children(node).empty())
+        tables.push_back(kind);
+      break;
+    case Kind::SummaryBlock:
+    case Kind::FullLtoSummaryBlock:
+      checkSummary(check, node);
+      break;
+    default:
+      break;
+    }
+  }
+}
+
+} // namespace bitwring::records::rules
