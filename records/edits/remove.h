@@ -4,7 +4,7 @@
 // the caller tries the result.
 #pragma once
 
-#include "records/graph/graph.h"
+#include "records/edits/builder.h"
 
 namespace bitwring::records {
 
@@ -33,5 +33,8 @@ void dropBoilerplate(Graph &graph);
 
 /// Makes every link to `from` lead to `to`, but those of annotations.
 void replaceUses(Graph &graph, NodeId from, NodeId to);
+
+/// Gives each phi of a body one entry for each edge into its block, after edges were added or removed.
+void mendPhis(Builder &builder, NodeId body);
 
 } // namespace bitwring::records

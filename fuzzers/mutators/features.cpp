@@ -1,0 +1,70 @@
+// Hashes what each record shows into a counter.
+#include "fuzzers/mutators/features.h"
+
+#include "records/random.h"
+
+#include <bit>
+
+namespace bitwring::mutators {
+namespace {
+
+using namespace records;
+
+/// Which of the narrow encodings and odd bytes the text needs, and whether it is empty or long.
+std::uint64_t classOfText(std::string_view text) {
+  std::uint64_t bits = text.empty() ? 1 : text.size() > 255 ? 2 : 0;
+  for (const unsigned char byte : text)
+    bits |= byte == 0 ? 4 : byte < ' ' ? 8 : byte > 127 ? 16 : 0;
+  return bits;
+}
+
+/// Only the widths at which an encoding or a C++ type ends are told apart.
+std::uint64_t magnitude(std::uint64_t value) {
+  return value < 2 ? value : 2 + std::bit_width(static_cast<unsigned>(std::bit_width(value) - 1) / 8U);
+}
+
+} // namespace
+
+void markFeatures(const Graph &graph, std::span<std::uint8_t> counters) {
+  graph.forEach([&](NodeId node) {
+    const Row &row = graph.row(node);
+    const auto mark = [&](std::uint64_t field, std::uint64_t aspect, std::uint64_t value) {
+      counters[scramble(scramble(row.index | field << 16 | aspect << 24) + value) & (counters.size() - 1)] = 1;
+    };
+    const bool distinct = row.is(trait::Node) && graph.isDistinct(node);
+    const bool local = graph.kind(graph.parent(graph.parent(node))) == Kind::FunctionBlock;
+    mark(0, 0, distinct | local << 1);
+    if (row.defines == Space::Value)
+      mark(0, 1, static_cast<std::uint64_t>(graph.kind(graph.type(node))));
+
+    for (const Operand &operand : graph.operands(node)) {
+      const Field &field = graph.field(node, operand);
+      if (operand.isLink()) {
+        mark(operand.field(), 2, static_cast<std::uint64_t>(graph.kind(operand.node())));
+        mark(operand.field(), 3, operand.forward() | distinct << 1 | local << 2 | (operand.node() == node) << 3);
+      } else if (operand.is() == Operand::Is::Text) {
+        mark(operand.field(), 4, classOfText(graph.text(operand)));
+      } else if (operand.is() == Operand::Is::Null) {
+        mark(operand.field(), 5, 0);
+      } else if (field.role == Role::Enum && operand.number() < 256) {
+        mark(operand.field(), 6, operand.number());
+      } else if (field.role == Role::Flags) {
+        for (const Part &part : field.parts)
+          mark(operand.field(), 8 + part.shift, magnitude((operand.number() & part.mask()) >> part.shift));
+      } else if (field.role == Role::Number || field.role == Role::Signed || field.role == Role::Enum) {
+        mark(operand.field(), 7, magnitude(operand.number()));
+      }
+    }
+  });
+}
+
+void markMessage(std::string_view message, std::span<std::uint8_t> counters) {
+  std::uint64_t hash = 0;
+  // From the first quote or sigil on, a message shows the input's own names.
+  for (const char byte : message.substr(0, message.find_first_of("\n'\"@%:(")))
+    if (byte < '0' || byte > '9')
+      hash = scramble(hash + static_cast<unsigned char>(byte));
+  counters[hash & (counters.size() - 1)] = 1;
+}
+
+} // namespace bitwring::mutators
