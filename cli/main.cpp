@@ -1,5 +1,6 @@
 // Parses the command line and runs the subcommand that it names.
 #include "cli/command.h"
+#include "cli/version.h"
 
 #include <CLI/CLI.hpp>
 
@@ -58,6 +59,7 @@ void addCommands(CLI::App &parent, const std::vector<Command> &list, const Comma
 
 Exit run(int argc, char **argv) {
   CLI::App app("Finds where an LLVM bitcode reader or writer loses, changes or chokes on a valid module.", "bitwring");
+  app.set_version_flag("--version", Version, "Print the version, and which LLVM is under test");
   const std::vector<Command> list = commands();
   const Command *chosen = nullptr;
   addCommands(app, list, chosen);

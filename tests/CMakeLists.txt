@@ -7,6 +7,10 @@ find_program(BITWRING_LIT NAMES lit.py llvm-lit lit HINTS ${llvm_prefixes} PATH_
 find_program(BITWRING_FILECHECK FileCheck HINTS "${LLVM_TOOLS_BINARY_DIR}" ${llvm_prefixes} PATH_SUFFIXES bin REQUIRED)
 add_custom_target(all_tests)
 
+bitwring_precompile(test ${BITWRING_LLVM_HEADERS} gmock/gmock.h gtest/gtest.h)
+target_compile_options(bitwring_pch_test PRIVATE -O0)
+target_link_libraries(bitwring_pch_test PRIVATE bitwring_llvm_headers GTest::gmock)
+
 # bitwring_unit_tests(FOLDER LIBRARY...): the program FOLDER_tests, from unit/FOLDER/.
 function(bitwring_unit_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/${folder}/*.cpp)
@@ -14,8 +18,7 @@ function(bitwring_unit_tests folder)
     return()
   endif()
   add_executable(${folder}_tests ${sources})
-  bitwring_target(${folder}_tests LLVM)
-  target_compile_options(${folder}_tests PRIVATE -O0)
+  bitwring_target(${folder}_tests LLVM TEST)
   target_compile_definitions(${folder}_tests PRIVATE
     BITWRING_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BITWRING_BINARY_DIR="${PROJECT_BINARY_DIR}")
   target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main ${RAPIDCHECK})
