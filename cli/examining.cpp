@@ -71,8 +71,8 @@ llvm::json::Object resultJson(std::string_view name, const triage::Examination &
     object["reason"] = triage::jsonText(report.reason);
   if (!errors.empty())
     object["lint"] = std::move(errors);
-  if (!opinion.age.empty())
-    object["note"] = triage::jsonText(opinion.age);
+  if (!opinion.note.empty())
+    object["note"] = triage::jsonText(opinion.note);
   return object;
 }
 
@@ -100,8 +100,8 @@ std::string opinionLines(const triage::SecondOpinion &opinion, unsigned width) {
     lines += triage::indented("lint: " + triage::counted(opinion.errors.size() - MaxShown, "more error") +
                                   ", which `bitwring lint` lists",
                               width);
-  if (!opinion.age.empty())
-    lines += triage::indented("note: " + opinion.age, width);
+  if (!opinion.note.empty())
+    lines += triage::indented("note: " + opinion.note, width);
   return lines;
 }
 

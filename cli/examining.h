@@ -40,7 +40,7 @@ void print(std::string_view text);
 
 /// "new", or "known: NAME".
 std::string novelty(const oracle::Finding &finding, const oracle::KnownFindings &known);
-/// Lint's first errors and the note on the file's age, as lines indented by `width`.
+/// Lint's first errors and the note on the file, as lines indented by `width`.
 std::string opinionLines(const triage::SecondOpinion &opinion, unsigned width);
 
 } // namespace bitwring::cli

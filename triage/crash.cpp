@@ -82,7 +82,7 @@ Cause assertionCause(llvm::StringRef function, llvm::StringRef condition) {
     cause.symptom = (condition.contains("incompatible") ? "bad-cast-to-" : "null-cast-to-") + parts[3].str();
   } else {
     std::string words = (llvm::Regex("\"([^\"]+)\"[) ]*$").match(condition, &parts) ? parts[1] : condition).str();
-    std::ranges::replace_if(words, [](char c) { return !llvm::isAlnum(c); }, ' ');
+    std::ranges::replace_if(words, [](char c) { return !llvm::isAlnum(c) && c != '\''; }, ' ');
     cause.symptom = oracle::symptomOf(words);
   }
   return cause;

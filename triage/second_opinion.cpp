@@ -2,16 +2,56 @@
 #include "triage/second_opinion.h"
 
 #include "records/bitstream/modules.h"
+#include "records/lint/lint.h"
+#include "triage/installed_llvm.h"
+
+#include <algorithm>
 
 namespace bitwring::triage {
+namespace {
+
+/// Before LLVM 3.0 the types were in the block whose id the attribute groups have now.
+bool hasOnlyOldTypes(std::string_view input, const records::LintReport &report) {
+  if (!report.producer.empty())
+    return false;
+  bool old = false;
+  for (const records::Entry &entry : records::decode(input).stream.entries)
+    if (entry.type == records::Entry::Type::EnterBlock) {
+      if (entry.code == static_cast<unsigned>(records::BlockId::Types))
+        return false;
+      old |= entry.code == static_cast<unsigned>(records::BlockId::AttributeGroups);
+    }
+  return old;
+}
+
+std::string noteOn(std::string_view input, const records::LintReport &report) {
+  if (hasOnlyOldTypes(input, report))
+    return "this is bitcode from the time of LLVM 2.7, which LLVM no longer reads: convert it with `bitwring upgrade`";
+  if (report.summaryOnly)
+    return "the file holds only a ThinLTO summary, and no module to take round";
+  const std::string linked = "the LLVM under test is " + std::string(linkedLlvmVersion());
+  const std::optional<records::Release> writer = records::releaseOfProducer(report.producer);
+  const auto obstacle = std::ranges::find_if(
+      report.obstacles, [](const records::Obstacle &each) { return each.since.major > linkedLlvmMajor(); });
+  const std::string detail = obstacle == report.obstacles.end() ? "" : "\n      " + obstacle->text();
+  if (writer && writer->major > linkedLlvmMajor())
+    return "the file is newer than this reader: LLVM " + writer->text() + " wrote it, and " + linked + detail;
+  // In a damaged file, what looks new is more likely part of the damage.
+  return detail.empty() || !report.errors.empty() ? "" : "the file is newer than this reader: " + linked + detail;
+}
+
+} // namespace
 
 SecondOpinion secondOpinion(std::string_view input) {
-  SecondOpinion opinion;
   if (!records::startsLikeBitcode(input))
-    return opinion;
-  if (const std::optional<records::Fault> fault = records::decode(input).fault) {
-    opinion.errors.push_back("bit " + std::to_string(fault->bit) + ": " + fault->message);
-    opinion.brokenStream = true;
+    return {};
+  const records::LintReport report = records::lint(input);
+  SecondOpinion opinion = {.note = noteOn(input, report)};
+  for (const records::Diagnostic &error : report.errors) {
+    // What follows from a broken stream is noise.
+    if (error.rule == "stream")
+      return {{error.text()}, true, opinion.note};
+    opinion.errors.push_back(error.text());
   }
   return opinion;
 }

@@ -10,10 +10,10 @@ namespace bitwring::triage {
 struct SecondOpinion {
   /// Lint's errors, each with its place. None for an input that is not bitcode.
   std::vector<std::string> errors;
-  /// The first error is in the bitstream itself, as when the file is truncated.
+  /// The one error is in the bitstream itself, as when the file is truncated.
   bool brokenStream = false;
-  /// When not empty, says that the file is too new or too old for the LLVM under test, and what to do.
-  std::string age;
+  /// When not empty, says that the file is too new or too old for the LLVM under test, or only a summary.
+  std::string note;
 };
 
 SecondOpinion secondOpinion(std::string_view input);

@@ -1,0 +1,143 @@
+// A folder of known findings on disk.
+#include "triage/reproducers.h"
+
+#include "inputs/inputs.h"
+#include "triage/terminal.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Path.h"
+
+#include <filesystem>
+
+namespace bitwring::triage {
+namespace {
+
+using oracle::Reproducer;
+
+constexpr llvm::StringLiteral IndexMark =
+    "<!-- Generated from the folders beside it by `bitwring promote --index`. -->";
+
+/// TOML's basic strings are JSON's.
+std::string tomlString(std::string_view text) { return llvm::formatv("{0}", llvm::json::Value(printableLine(text))); }
+
+std::string numbers(const std::vector<unsigned> &releases) {
+  return llvm::formatv("{0:$[, ]}", llvm::make_range(releases.begin(), releases.end()));
+}
+
+std::string tomlOf(const Reproducer &reproducer) {
+  std::string toml = "summary = " + tomlString(reproducer.summary) + "\n";
+  toml += "signatures = [" + llvm::join(llvm::map_range(reproducer.signatures, tomlString), ", ") + "]\n";
+  toml += "fails_in = [" + numbers(reproducer.failsIn) + "]\n";
+  toml += "clean_in = [" + numbers(reproducer.cleanIn) + "]\n";
+  toml += reproducer.status == Reproducer::Status::Fault ? "status = \"fault\"\n" : "status = \"intended\"\n";
+  if (!reproducer.wellFormed)
+    toml += "well_formed = false\n";
+  for (const auto &[key, value] : {std::pair{"target", reproducer.target},
+                                   {"found_by", reproducer.foundBy},
+                                   {"function", reproducer.function},
+                                   {"upstream", reproducer.upstream}})
+    if (!value.empty())
+      toml += key + (" = " + tomlString(value)) + "\n";
+  return toml;
+}
+
+/// Keeps the code spans that a summary has, and nothing else that Markdown would act on.
+std::string cell(std::string_view text) {
+  std::string escaped;
+  bool inCode = false;
+  const bool spansClose = llvm::count(text, '`') % 2 == 0;
+  for (const char c : printableLine(text)) {
+    inCode ^= c == '`' && spansClose;
+    if (c == '|' || (!inCode && llvm::StringRef(spansClose ? "\\<>[]*&" : "\\<>[]*&`").contains(c)))
+      escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+std::string link(std::string_view text, std::string_view address) {
+  std::string encoded;
+  for (const char c : address)
+    encoded +=
+        llvm::isAlnum(c) || llvm::StringRef("-._/:#?=&%").contains(c) ? std::string(1, c) : "%" + llvm::toHex({&c, 1});
+  return "[" + cell(text) + "](" + encoded + ")";
+}
+
+std::string row(const Reproducer &reproducer) {
+  std::string summary = cell(reproducer.summary);
+  if (!reproducer.function.empty())
+    summary += " " + cell("(`" + reproducer.function + "`)");
+  if (reproducer.upstream.starts_with("https://") || reproducer.upstream.starts_with("http://"))
+    summary += " " + link("Upstream", reproducer.upstream);
+  return "| " + link(reproducer.name, reproducer.name + "/") + " | " + summary + " | " + numbers(reproducer.failsIn) +
+         " | " + numbers(reproducer.cleanIn) + " | " + (reproducer.foundBy == "bitwring" ? "yes" : "no") + " |\n";
+}
+
+std::string section(std::string_view title, const std::vector<Reproducer> &all, bool (*belongs)(const Reproducer &)) {
+  std::string rows;
+  std::size_t count = 0, own = 0;
+  for (const Reproducer &reproducer : llvm::make_filter_range(all, belongs)) {
+    rows += row(reproducer);
+    ++count;
+    own += reproducer.foundBy == "bitwring";
+  }
+  if (count == 0)
+    return {};
+  return "\n## " + std::string(title) + "\n\n" + std::to_string(count) + " in all, of which bitwring found " +
+         std::to_string(own) + " by itself.\n\n" +
+         "| Reproducer | What happens | Fails in LLVM | Clean in | Found by bitwring |\n|---|---|---|---|---|\n" + rows;
+}
+
+bool isIntended(const Reproducer &reproducer) { return reproducer.status == Reproducer::Status::Intended; }
+
+} // namespace
+
+bool isReproducerFolder(const std::string &folder) { return llvm::sys::fs::is_regular_file(folder + "/finding.toml"); }
+
+llvm::Expected<Reproducer> loadReproducer(const std::string &folder) {
+  oracle::KnownFindings known;
+  if (llvm::Error error = known.addFolder(folder))
+    return error;
+  return known.reproducers().front();
+}
+
+std::vector<std::string> reproducerInputs(const std::string &folder) {
+  std::vector<std::string> paths = listFolder(folder);
+  std::erase_if(paths, [](const std::string &path) {
+    return !llvm::is_contained({".ll", ".bct", ".bc", ".bin"}, llvm::sys::path::extension(path));
+  });
+  return paths;
+}
+
+llvm::Error addReproducer(const std::string &reproducers, const Reproducer &reproducer, const NamedFile &input) {
+  const std::string folder = (std::filesystem::path(reproducers) / reproducer.name).string();
+  llvm::Expected<bool> written = writeFolder(folder, {input, {"finding.toml", tomlOf(reproducer)}});
+  if (written && !*written)
+    return llvm::createStringError(folder + " is already there: choose another --name");
+  return written.takeError();
+}
+
+llvm::Error writeIndex(const std::string &reproducers) {
+  oracle::KnownFindings known;
+  if (llvm::Error error = known.addFolder(reproducers))
+    return error;
+  const std::string path = (std::filesystem::path(reproducers) / "README.md").string();
+  if (const auto old = llvm::expectedToOptional(inputs::readFile(path));
+      old && !llvm::StringRef(*old).contains(IndexMark))
+    return llvm::createStringError(path + " is not a generated index, so it was left as it is");
+  const std::vector<Reproducer> &all = known.reproducers();
+  return writeFile(
+      path,
+      IndexMark.str() +
+          "\n# Known faults in LLVM's bitcode reader and writer\n\n"
+          "Each folder holds an input and a `finding.toml`. `bitwring replay FOLDER` shows the fault.\n" +
+          section("Valid modules mishandled", all, [](const Reproducer &r) { return !isIntended(r) && r.wellFormed; }) +
+          section("Crashes on ill-formed input", all,
+                  [](const Reproducer &r) { return !isIntended(r) && !r.wellFormed; }) +
+          section("Behaviour that LLVM intends", all, isIntended));
+}
+
+} // namespace bitwring::triage
