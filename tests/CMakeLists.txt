@@ -6,6 +6,8 @@ file(GLOB llvm_prefixes /usr/lib/llvm-*)
 find_program(BITWRING_LIT NAMES lit.py llvm-lit lit HINTS ${llvm_prefixes} PATH_SUFFIXES build/utils/lit REQUIRED)
 find_program(BITWRING_FILECHECK FileCheck HINTS "${LLVM_TOOLS_BINARY_DIR}" ${llvm_prefixes} PATH_SUFFIXES bin REQUIRED)
 add_custom_target(all_tests)
+# Debian keeps libc++abi's cxxabi.h among LLVM's headers, where it shadows the compiler's and clashes with libstdc++.
+add_compile_definitions(GTEST_HAS_CXXABI_H_=0)
 
 bitwring_precompile(test ${BITWRING_LLVM_HEADERS} gmock/gmock.h gtest/gtest.h)
 target_compile_options(bitwring_pch_test PRIVATE -O0)
