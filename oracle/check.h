@@ -69,6 +69,7 @@ public:
   /// Why there is no M', or why it does not verify.
   const std::string &rereadProblem() const { return problem; }
 
+  const Options &options() const { return settings; }
   const Codec &codec() const;
   /// Reads bitcode eagerly into a fresh context, as M' was read.
   llvm::Expected<LoadedModule> read(std::string_view bitcode) const;

@@ -33,6 +33,8 @@ struct Options {
   std::function<void(const Finding &)> onFinding;
   /// The reader and writer under test. When null, those of the linked LLVM.
   const Codec *codec = nullptr;
+  /// How many re-encodings of B the `encodings` check tries.
+  unsigned encodings = 1;
 };
 
 /// `input` is one module, as bitcode or as LLVM assembly. The same input and options give the same report.

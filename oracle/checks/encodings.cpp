@@ -13,8 +13,8 @@ namespace {
 
 class EncodingsCheck {
 public:
-  EncodingsCheck(RoundTrip &roundTrip, const records::Graph &written)
-      : trip(roundTrip), graph(written), seed(trip.result().writtenHash), importing(seed % 2 != 0) {}
+  EncodingsCheck(RoundTrip &roundTrip, const records::Graph &written, unsigned round)
+      : trip(roundTrip), graph(written), seed(trip.result().writtenHash + round), importing(seed % 2 != 0) {}
 
   void run() {
     const records::Rewrites chosen = records::chooseRewrites(seed);
@@ -81,7 +81,8 @@ void checkEncodings(RoundTrip &trip) {
   const records::Linked linked = records::link(trip.bitcode());
   if (!linked.ok())
     return trip.skip();
-  EncodingsCheck(trip, linked.graph).run();
+  for (unsigned round = 0; round < trip.options().encodings; ++round)
+    EncodingsCheck(trip, linked.graph, round).run();
 }
 
 } // namespace bitwring::oracle
