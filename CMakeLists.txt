@@ -3,6 +3,7 @@ project(bitwring VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Fuzzing and conformance harness for LLVM bitcode readers and writers")
 
 option(BITWRING_TESTS "Build the tests and benchmarks" ON)
+option(BITWRING_FUZZERS_ONLY "Build only the fuzz targets, which need no library but LLVM and toml++" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -15,11 +16,14 @@ include(cmake/Llvm.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(records)
-add_subdirectory(inputs)
 add_subdirectory(oracle)
-add_subdirectory(triage)
 add_subdirectory(corpus)
 add_subdirectory(fuzzers)
+if(BITWRING_FUZZERS_ONLY)
+  return()
+endif()
+add_subdirectory(inputs)
+add_subdirectory(triage)
 add_subdirectory(conformance)
 add_subdirectory(cli)
 

@@ -9,3 +9,10 @@ foreach(source IN LISTS sources)
   target_link_libraries(${name} PRIVATE bitwring_oracle bitwring_mutators benchmark::benchmark)
   add_dependencies(all_benchmarks ${name})
 endforeach()
+
+# LLVM's own fuzzer, over the same instrumented objects as our targets. campaigns.py runs it.
+if(EXISTS "${BITWRING_LLVM_SOURCE}/llvm/tools/llvm-dis-fuzzer/llvm-dis-fuzzer.cpp")
+  add_executable(llvm-dis-fuzzer "${BITWRING_LLVM_SOURCE}/llvm/tools/llvm-dis-fuzzer/llvm-dis-fuzzer.cpp")
+  set_target_properties(llvm-dis-fuzzer PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_link_libraries(llvm-dis-fuzzer PRIVATE bitwring_llvm -fsanitize=fuzzer)
+endif()

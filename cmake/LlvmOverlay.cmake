@@ -37,4 +37,7 @@ target_compile_options(bitwring_llvm_overlay PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-w;-UNDEBUG;-fno-exceptions;-gline-tables-only;${coverage_flags}>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>>:-fno-rtti>")
 target_link_libraries(bitwring_llvm_overlay PRIVATE bitwring_llvm_headers)
+if("-fprofile-instr-generate" IN_LIST coverage_flags)
+  target_link_options(bitwring_llvm INTERFACE -fprofile-instr-generate)
+endif()
 target_link_libraries(bitwring_llvm INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,bitwring_llvm_overlay>")

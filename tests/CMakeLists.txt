@@ -40,5 +40,5 @@ bitwring_unit_tests(fuzzers bitwring_fuzzers)
 bitwring_unit_tests(conformance bitwring_conformance)
 
 configure_file(cli/lit.site.cfg.py.in cli/lit.site.cfg.py @ONLY)
-add_dependencies(all_tests bitwring)
+add_dependencies(all_tests bitwring fuzz_programs)
 add_test(NAME cli COMMAND Python3::Interpreter "${BITWRING_LIT}" -sv "${CMAKE_CURRENT_BINARY_DIR}/cli")

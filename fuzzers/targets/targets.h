@@ -17,9 +17,11 @@ namespace bitwring::fuzzers {
 struct TargetOptions {
   /// Known findings and progress callbacks. The target chooses the checks unless `oracle.only` does.
   oracle::Options oracle;
-  /// Gives `Rejected`, without running LLVM, for a module that lint finds ill-formed. `read` has no screen.
+  /// Gives `Rejected`, without running LLVM, for a module that lint finds ill-formed. Only `ValidModule`
+  /// targets have a screen.
   bool screenIllFormed = false;
-  /// Likewise for a module with the shape of a known crash.
+  /// Likewise for a module with the shape of a crash that `oracle.known` lists. Where only a late check would die of
+  /// it, that check is skipped instead.
   bool screenKnownCrashes = false;
   /// Runs the costly checks only on the tenth of inputs that their hash selects.
   bool sampleChecks = false;
@@ -31,6 +33,7 @@ enum class InputKind {
   ValidModule, ///< Bitcode, of interest only while it verifies.
   AnyBitcode,  ///< Bitcode, however broken.
   Operations,  ///< A program for the tracking model. Reduce it as bytes, and do not lint it.
+  Assembly,    ///< `.ll` text, of interest only while it verifies.
 };
 
 struct Target {
@@ -43,8 +46,14 @@ struct Target {
   oracle::Report (*run)(std::string_view input, const TargetOptions &options);
 };
 
-/// `roundtrip`, `read`, `encodings` and `tracking`.
+#define BITWRING_TARGET(name, input, share, function) oracle::Report function(std::string_view, const TargetOptions &);
+#include "fuzzers/targets/targets.def"
+
+/// In the order of targets.def.
 std::span<const Target> targets();
+
+/// Whether the input is among the tenth that get every check under `TargetOptions::sampleChecks`.
+bool drawsEveryCheck(std::string_view input);
 
 /// Null when no target has that name.
 const Target *findTarget(std::string_view name);

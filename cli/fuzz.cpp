@@ -1,0 +1,172 @@
+// `bitwring fuzz`: runs a campaign, and says what it found and what to type next.
+#include "cli/examining.h"
+#include "fuzzers/campaign/campaign.h"
+#include "fuzzers/campaign/summary.h"
+#include "fuzzers/engines/breeder.h"
+#include "triage/terminal.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <filesystem>
+#include <memory>
+#include <random>
+
+namespace bitwring::cli {
+namespace {
+
+using triage::StoredFinding;
+
+constexpr unsigned MaxJobs = 1024;
+
+struct Flags {
+  std::string out, engine = "libfuzzer";
+  std::vector<std::string> seeds, targets, mutators;
+  std::optional<std::uint64_t> time, seed;
+  unsigned jobs = 0;
+  KnownFlags known;
+};
+
+std::string pathIn(const Flags &flags, const std::filesystem::path &inside) {
+  return triage::printableLine(triage::shellQuote((flags.out / inside).native()));
+}
+
+std::string folderOf(const Flags &flags, const StoredFinding &stored) {
+  return pathIn(flags, "findings" / std::filesystem::path(stored.folder).filename());
+}
+
+void printGroup(const Flags &flags, const char *heading, const std::vector<const StoredFinding *> &group,
+                std::size_t mostNew) {
+  const auto fresh = std::ranges::count_if(group, [](const StoredFinding *stored) { return !stored->finding.known; });
+  print(triage::coloured(triage::Colour::Bold, heading) +
+        llvm::formatv(": {0} new, {1} known\n", fresh, group.size() - fresh).str());
+  constexpr std::size_t MostKnown = 3;
+  std::size_t shown[2] = {};
+  for (const StoredFinding *stored : group) {
+    const bool known = stored->finding.known;
+    if (shown[known] == (known ? std::min(MostKnown, mostNew) : mostNew))
+      continue;
+    ++shown[known];
+    print("  " + (known ? "known  " : triage::coloured(triage::Colour::Red, "new") + "    ") +
+          triage::printableLine(stored->finding.signature) + "\n");
+    if (!known && stored->valid)
+      print(triage::indented(llvm::StringRef(stored->finding.message).split('\n').first, 9) + "         " +
+            folderOf(flags, *stored) + "\n");
+  }
+  if (const std::size_t hidden = group.size() - shown[0] - shown[1]; hidden != 0)
+    print("  and " + std::to_string(hidden) + " more\n");
+}
+
+void printClosing(const Flags &flags, const fuzzers::Result &result) {
+  const auto figure = [](const llvm::json::Object &object, const char *key) {
+    return fuzzers::withCommas(std::llround(object.getNumber(key).value_or(0)));
+  };
+  const llvm::json::Object &all = result.summary, &coverage = *all.getObject("coverage");
+  print(llvm::formatv("LLVM {0}, {1} s{2}: {3} executions, {4} valid mutants checked, {5} distinct valid modules\n",
+                      *all.getString("llvm"), figure(all, "seconds"),
+                      all.getInteger("runs") > 1 ? " in " + figure(all, "runs") + " runs" : "",
+                      figure(all, "executions"), figure(all, "valid_mutants"), figure(all, "distinct_valid"))
+            .str());
+  const std::string edges = figure(coverage, "edges") + " of " + figure(coverage, "edges_total") + " edges, ";
+  print("Coverage: " + (coverage.getInteger("edges_total") > 0 ? edges : "") + figure(coverage, "features") +
+        " record features\n\n");
+
+  std::vector<const StoredFinding *> valid, wellFormed, illFormed;
+  for (const StoredFinding &stored : result.findings)
+    (stored.valid ? valid : stored.wellFormed ? wellFormed : illFormed).push_back(&stored);
+  printGroup(flags, "Faults on valid modules", valid, 20);
+  if (!wellFormed.empty())
+    printGroup(flags, "Crashes in reading or verifying well-formed input", wellFormed, 5);
+  if (!illFormed.empty())
+    printGroup(flags, "Crashes on ill-formed input, which LLVM gives little weight", illFormed, 3);
+  if (all.getInteger("pending") > 0)
+    print("Not yet confirmed, and kept for the next run: " + triage::counted(*all.getInteger("pending"), "input") +
+          "\n");
+
+  print("\nNext:\n");
+  const auto first =
+      std::ranges::find_if(result.findings, [](const StoredFinding &stored) { return !stored.finding.known; });
+  const std::string program = triage::printableLine(triage::shellQuote(program_invocation_name));
+  if (!result.findings.empty())
+    print("  " + program + " replay " + folderOf(flags, first == result.findings.end() ? result.findings[0] : *first) +
+          "\n");
+  print("  " + program + " fuzz --out " + triage::printableLine(triage::shellQuote(flags.out)) +
+        " --time 600    # carries on from here\n");
+  print("  xdg-open " + pathIn(flags, "index.html") + "\n");
+}
+
+/// Whether one of the chosen mutators works on this target's inputs.
+bool canMutate(const fuzzers::Target &target, const std::vector<std::string> &chosen) {
+  const std::vector<unsigned> weights = fuzzers::startingWeights(target.input);
+  return chosen.empty() ||
+         (target.input != fuzzers::InputKind::Operations && std::ranges::any_of(chosen, [&](const std::string &name) {
+            return name == fuzzers::ByteMutatorName || weights[*mutators::findMutator(name)] != 0;
+          }));
+}
+
+Exit fuzz(const Flags &flags) {
+  if (flags.jobs > MaxJobs)
+    return fail("--jobs: at most " + std::to_string(MaxJobs));
+  if (flags.engine == "afl" && std::ranges::count(flags.mutators, fuzzers::ByteMutatorName) != 0)
+    return fail("--mutator bytes needs --engine libfuzzer");
+  fuzzers::Settings settings = {.out = flags.out,
+                                .seeds = flags.seeds,
+                                .jobs = flags.jobs == 0 ? std::min(triage::coreCount(), MaxJobs) : flags.jobs,
+                                .mutators = flags.mutators,
+                                .engine = flags.engine == "afl" ? fuzzers::Engine::Afl : fuzzers::Engine::LibFuzzer,
+                                .seed = flags.seed.value_or(std::random_device()()),
+                                .screenKnown = !flags.known.ignore};
+  if (flags.time)
+    settings.time = fuzzers::Seconds(*flags.time);
+  for (const fuzzers::Target &target : fuzzers::targets())
+    if ((flags.targets.empty() || std::ranges::count(flags.targets, target.name) != 0) &&
+        canMutate(target, flags.mutators))
+      settings.targets.push_back(&target);
+  if (settings.targets.empty())
+    return fail("no --mutator works on the inputs of any --target");
+  if (llvm::Error error = flags.known.load().moveInto(settings.known))
+    return failWith(std::move(error));
+
+  llvm::Expected<fuzzers::Result> result = fuzzers::runCampaign(settings);
+  if (!result)
+    return failWith(result.takeError());
+  printClosing(flags, *result);
+  if (!result->failure.empty())
+    return fail(triage::printable(result->failure) + "\nThe campaign has stopped. The same command resumes it.");
+  const bool anyNew =
+      std::ranges::any_of(result->findings, [](const StoredFinding &stored) { return !stored.finding.known; });
+  return anyNew ? Exit::Finding : Exit::Clean;
+}
+
+} // namespace
+
+Command fuzzCommand() {
+  const auto flags = std::make_shared<Flags>();
+  std::vector<std::string> mutatorNames = {std::string(fuzzers::ByteMutatorName)};
+  for (const mutators::Mutator &mutator : mutators::mutators())
+    mutatorNames.emplace_back(mutator.name);
+  Command command = {
+      "fuzz",
+      "Run a fuzzing campaign against the LLVM under test, or resume one",
+      {{"SEEDS", &flags->seeds, "Files and folders of bitcode, objects or .ll, added to the built-in seeds"},
+       {"--out", &flags->out, "The campaign's folder", "DIR", true},
+       {"--time", &flags->time, "How long to fuzz (default: until interrupted)", "SECONDS"},
+       {"-j,--jobs", &flags->jobs, "How many cores to use (default: all)", "N"},
+       {"--target",
+        &flags->targets,
+        "Fuzz only these targets",
+        "NAME",
+        false,
+        {fuzzers::TargetNames.begin(), fuzzers::TargetNames.end()}},
+       {"--engine", &flags->engine, "The fuzzing engine (default: libfuzzer)", "NAME", false, {"libfuzzer", "afl"}},
+       {"--mutator", &flags->mutators, "Use only these mutators; 'bytes' stands for libFuzzer's own", "NAME", false,
+        mutatorNames},
+       {"--seed", &flags->seed, "Seeds the random choices (default: a new one each run)", "N"}},
+      [flags] { return fuzz(*flags); }};
+  flags->known.addTo(command);
+  return command;
+}
+
+} // namespace bitwring::cli

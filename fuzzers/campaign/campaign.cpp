@@ -1,0 +1,156 @@
+// The campaign's main loop.
+#include "fuzzers/campaign/campaign.h"
+
+#include "fuzzers/campaign/import.h"
+#include "fuzzers/campaign/summary.h"
+#include "inputs/inputs.h"
+#include "triage/files.h"
+#include "triage/terminal.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+#include <thread>
+
+namespace bitwring::fuzzers {
+namespace {
+
+constexpr std::chrono::milliseconds Tick{50};
+constexpr Seconds SaveInterval{2}, StatusInterval{0.25};
+
+llvm::Error addSeeds(const Settings &settings, const Scoreboard &board) {
+  llvm::Expected<Imported> imported = importModules(settings.seeds, board.path(Scoreboard::Seeds),
+                                                    {.jobs = settings.jobs, .withText = true, .withDamaged = true});
+  if (!imported)
+    return imported.takeError();
+  constexpr std::size_t MaxWarnings = 5;
+  for (const std::string &line : llvm::ArrayRef(imported->passedOver).take_front(MaxWarnings))
+    llvm::errs() << "bitwring: warning: not used as a seed: " << triage::printableLine(line) << '\n';
+  if (imported->passedOver.size() > MaxWarnings)
+    llvm::errs() << "bitwring: warning: nor are " << imported->passedOver.size() - MaxWarnings << " more\n";
+  if (!settings.seeds.empty() && imported->modules == 0 && !triage::interrupted())
+    return llvm::createStringError("none of the seeds is a module that can be used");
+
+  // A fault that shows only on the way from text to bitcode is gone from the bitcode that the other targets get.
+  if (std::ranges::count(settings.targets, InputKind::Assembly, &Target::input) == 0)
+    for (const std::string &path : imported->texts) {
+      const Candidate candidate = {Candidate::Rank::Seed, static_cast<std::uint32_t>(*targetIndex("assembly")),
+                                   hashBytes(path)};
+      std::error_code error;
+      std::filesystem::create_symlink("../../corpus/seeds" / std::filesystem::path(path).filename(),
+                                      board.path(Scoreboard::Pending) + "/" + candidate.fileName(), error);
+    }
+  return llvm::Error::success();
+}
+
+class Campaign {
+public:
+  Campaign(const Settings &chosen, Folder &into) : settings(chosen), folder(into) {}
+
+  llvm::Error fuzz() {
+    const Clock::time_point start = Clock::now();
+    for (Seconds nextSave{}, nextStatus{};; std::this_thread::sleep_for(Tick)) {
+      elapsed = Clock::now() - start;
+      if (triage::interrupted() || (settings.time && elapsed >= *settings.time))
+        return llvm::Error::success();
+      if (elapsed >= nextSave) {
+        // Often while the curve is steep, and more rarely once a kill would lose little.
+        nextSave = elapsed + std::clamp<Seconds>(elapsed / 10, SaveInterval / 4, SaveInterval * 5);
+        workers.reweigh();
+        if (llvm::Error error = save())
+          return error;
+      }
+      if (llvm::Error error = writeFailure())
+        return error;
+      if (llvm::Error error = workers.schedule(settings.jobs - std::min(clerks.work(elapsed), settings.jobs)))
+        return error;
+      if (elapsed >= nextStatus) {
+        nextStatus = elapsed + StatusInterval;
+        announce();
+        progress.update(summariser.status(elapsed));
+      }
+    }
+  }
+
+  /// What is left over stays in the folder, for the next run.
+  llvm::Error finishTriage() {
+    workers.stop();
+    const Seconds grace = std::clamp<Seconds>(elapsed / 8, Seconds(2), Seconds(60));
+    const auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(grace);
+    while (!triage::interrupted() && folder.board().writeError == 0 && clerks.finish(deadline)) {
+      progress.update("confirming and reducing the last findings");
+      std::this_thread::sleep_for(Tick / 5);
+    }
+    return writeFailure();
+  }
+
+  Result conclude(llvm::Error error) {
+    workers.stop();
+    clerks.stop();
+    reapOrphans();
+    progress.clear();
+    llvm::Error unsaved = save();
+    Result result = {.summary = summariser.summary(elapsed)};
+    for (llvm::Error *failed : {&unsaved, &error})
+      if (*failed)
+        result.failure = toString(std::move(*failed));
+    for (const triage::StoredFinding *stored : clerks.findings())
+      result.findings.push_back(*stored);
+    return result;
+  }
+
+private:
+  llvm::Error save() {
+    const llvm::json::Object summary = summariser.summary(elapsed);
+    return folder.save(summary, renderSummary(summary));
+  }
+
+  llvm::Error writeFailure() const {
+    if (const int code = folder.board().writeError)
+      return llvm::createStringError("cannot write in " + settings.out + ": " + std::strerror(code));
+    return llvm::Error::success();
+  }
+
+  void announce() {
+    for (const triage::StoredFinding *stored : clerks.findings())
+      if (stored->valid && !stored->finding.known && announced.insert(stored->finding.signature).second) {
+        progress.clear();
+        llvm::errs() << "new fault on a valid module: " << triage::printableLine(stored->finding.signature) << '\n';
+      }
+  }
+
+  const Settings &settings;
+  Folder &folder;
+  Workers workers{settings, folder};
+  Clerks clerks{settings, folder};
+  Summariser summariser{settings, folder, workers, clerks};
+  triage::Progress progress;
+  std::set<std::string> announced;
+  Seconds elapsed{};
+};
+
+} // namespace
+
+llvm::Expected<Result> runCampaign(const Settings &settings) {
+  if (llvm::Error error = findPrograms(settings))
+    return error;
+  for (const std::string &path : settings.seeds)
+    if (std::error_code error; path != "-" && !exists(std::filesystem::status(path, error)))
+      return llvm::createStringError(path + ": " + error.message());
+  triage::catchInterrupts();
+  // A limit on the size of files is then an error like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+  llvm::Expected<std::unique_ptr<Folder>> folder = Folder::open(settings.out, Workers::count(settings));
+  if (!folder)
+    return folder.takeError();
+  (*folder)->board().useKnown = settings.screenKnown;
+  if (llvm::Error error = addSeeds(settings, (*folder)->board()))
+    return error;
+
+  Campaign campaign(settings, **folder);
+  llvm::Error error = campaign.fuzz();
+  return campaign.conclude(error ? std::move(error) : campaign.finishTriage());
+}
+
+} // namespace bitwring::fuzzers

@@ -1,0 +1,57 @@
+// A campaign: engines on every core for a set time, with what they find confirmed, reduced and kept in one folder.
+#pragma once
+
+#include "fuzzers/targets/targets.h"
+#include "oracle/known.h"
+#include "triage/finding_folder.h"
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/JSON.h"
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bitwring::fuzzers {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+enum class Engine { LibFuzzer, Afl };
+
+/// What counts and `Settings::mutators` call the engine's own mutations.
+inline constexpr std::string_view ByteMutatorName = "bytes";
+
+struct Settings {
+  std::string out;
+  /// Files and folders, added to the built-in seeds.
+  std::vector<std::string> seeds;
+  /// Without it, until interrupted.
+  std::optional<Seconds> time;
+  unsigned jobs = 1;
+  /// At least one.
+  std::vector<const Target *> targets;
+  /// The only mutators to use; all when empty.
+  std::vector<std::string> mutators;
+  Engine engine = Engine::LibFuzzer;
+  std::uint64_t seed = 0;
+  oracle::KnownFindings known;
+  /// Keeps the shapes of the built-in known crashes from LLVM.
+  bool screenKnown = true;
+};
+
+struct Result {
+  /// All in the folder, those of earlier runs included, by rank.
+  std::vector<triage::StoredFinding> findings;
+  /// As in summary.json.
+  llvm::json::Object summary;
+  /// Why it ended before its time, other than by an interrupt.
+  std::string failure;
+};
+
+/// Starts a campaign, or resumes the one in `settings.out`. An error means that it could not start.
+llvm::Expected<Result> runCampaign(const Settings &settings);
+
+} // namespace bitwring::fuzzers

@@ -1,0 +1,44 @@
+// A campaign's folder, held by one process at a time, and the scoreboard that belongs to it.
+#pragma once
+
+#include "fuzzers/campaign/campaign.h"
+#include "fuzzers/engines/scoreboard.h"
+
+#include <memory>
+#include <string>
+
+namespace bitwring::fuzzers {
+
+class Folder {
+public:
+  /// Makes or reopens it. Refuses one that is in use, or in which a file that a campaign writes is somebody else's.
+  static llvm::Expected<std::unique_ptr<Folder>> open(const std::string &path, std::size_t slots);
+  Folder(const Folder &) = delete;
+  Folder &operator=(const Folder &) = delete;
+  ~Folder();
+
+  Scoreboard &board() const { return *scoreboard; }
+  std::span<Slot> slots() const { return {&scoreboard->slot(0), slotCount}; }
+  /// By which a child maps the scoreboard.
+  int boardDescriptor() const { return descriptor; }
+  /// The summary.json that was there; empty for a new campaign.
+  const llvm::json::Object &earlier() const { return earlierSummary; }
+
+  /// Writes summary.json, index.html and what the scoreboard should remember.
+  llvm::Error save(const llvm::json::Object &summary, std::string_view page) const;
+
+private:
+  Folder() = default;
+  llvm::Error mapBoard(const std::string &path);
+  llvm::Error readSummary();
+  llvm::Error lock();
+  void recall();
+
+  Scoreboard *scoreboard = nullptr;
+  std::size_t slotCount = 0;
+  int descriptor = -1, lockDescriptor = -1;
+  bool locked = false;
+  llvm::json::Object earlierSummary;
+};
+
+} // namespace bitwring::fuzzers

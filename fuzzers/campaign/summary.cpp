@@ -1,0 +1,175 @@
+// Adds up the scoreboard. docs/fuzzing.md describes the keys.
+#include "fuzzers/campaign/summary.h"
+
+#include "fuzzers/engines/counters.h"
+#include "fuzzers/mutators/mutate.h"
+#include "triage/installed_llvm.h"
+#include "triage/json.h"
+#include "triage/terminal.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
+#include <filesystem>
+
+namespace bitwring::fuzzers {
+namespace {
+
+using llvm::json::Array;
+using llvm::json::Object;
+using llvm::json::Value;
+
+template <typename Get> std::int64_t total(std::span<const Slot> slots, Get get) {
+  std::int64_t sum = 0;
+  for (const Slot &slot : slots)
+    sum += std::invoke(get, slot);
+  return sum;
+}
+
+double hundredths(double number) { return std::round(number * 100) / 100; }
+
+/// Adds to each number in `into` the one that `more` has in the same place.
+void addUp(Object &into, const Object &more) {
+  for (auto &[key, value] : into) {
+    const Value *other = more.get(key);
+    if (!other)
+      continue;
+    if (value.getAsObject() && other->getAsObject())
+      addUp(*value.getAsObject(), *other->getAsObject());
+    else if (value.getAsInteger() && other->getAsInteger())
+      value = *value.getAsInteger() + *other->getAsInteger();
+    else if (value.getAsNumber() && other->getAsNumber())
+      value = hundredths(*value.getAsNumber() + *other->getAsNumber());
+  }
+}
+
+Object mutatorCounts(std::span<const Slot> slots) {
+  Object all;
+  const auto add = [&](std::string_view name, std::size_t index) {
+    all[std::string(name)] =
+        Object{{"tried", total(slots, [=](const Slot &slot) { return +slot.mutators[index].tried; })},
+               {"valid", total(slots, [=](const Slot &slot) { return +slot.mutators[index].valid; })},
+               {"new_coverage", total(slots, [=](const Slot &slot) { return +slot.mutators[index].newCoverage; })},
+               {"findings", total(slots, [=](const Slot &slot) { return +slot.mutators[index].findings; })}};
+  };
+  for (std::size_t index = 0; index < mutators::mutators().size(); ++index)
+    add(mutators::mutators()[index].name, index);
+  add(ByteMutatorName, ByteMutator);
+  return all;
+}
+
+Object checkCounts(std::span<const Slot> slots) {
+  Object all;
+  const std::span<const std::string_view> names = oracle::checkNames();
+  for (std::size_t index = 0; index <= names.size(); ++index)
+    all[std::string(index < names.size() ? names[index] : "tracking")] =
+        Object{{"runs", total(slots, [=](const Slot &slot) { return +slot.checks[index].runs; })},
+               {"findings", total(slots, [=](const Slot &slot) { return +slot.checks[index].findings; })}};
+  return all;
+}
+
+Object executionCounts(std::span<const Slot> slots) {
+  return Object{{"executions", total(slots, &Slot::executions)},
+                {"valid", total(slots, &Slot::valid)},
+                {"valid_mutants", total(slots, &Slot::validMutants)},
+                {"screened", total(slots, &Slot::screened)},
+                {"crashes", total(slots, &Slot::crashes)}};
+}
+
+Object findingJson(const triage::StoredFinding &stored) {
+  Object object = triage::jsonOf(stored.finding, nullptr);
+  object["folder"] = triage::jsonText("findings/" + std::filesystem::path(stored.folder).filename().native());
+  object["verdict"] = triage::jsonText(oracle::name(stored.verdict));
+  object["target"] = triage::jsonText(stored.target);
+  object["valid"] = stored.valid;
+  object["well_formed"] = stored.wellFormed;
+  object["reduced"] = !stored.reduced.empty();
+  return object;
+}
+
+std::string clockTime(Seconds time) {
+  const auto seconds = static_cast<std::uint64_t>(std::max(time.count(), 0.0));
+  if (seconds < 3600)
+    return llvm::formatv("{0}:{1,0+2}", seconds / 60, seconds % 60);
+  return llvm::formatv("{0}:{1,0+2}:{2,0+2}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+}
+
+} // namespace
+
+std::string withCommas(std::uint64_t number) { return llvm::formatv("{0:N}", number); }
+
+Summariser::Summariser(const Settings &chosen, const Folder &of, const Workers &fuzzing, const Clerks &triaging)
+    : settings(chosen), folder(of), workers(fuzzing), clerks(triaging) {
+  if (const Array *earlier = folder.earlier().getArray("history"))
+    for (const Value &point : *earlier)
+      if (point.getAsObject())
+        history.push_back(point);
+}
+
+Object Summariser::counts(Seconds elapsed) const {
+  Object all = executionCounts(folder.slots()), byTarget;
+  for (std::size_t target = 0; target < TargetNames.size(); ++target) {
+    Object ofTarget = executionCounts({});
+    ofTarget["seconds"] = 0;
+    for (std::size_t slot = 0; slot < folder.slots().size(); ++slot)
+      if (folder.slots()[slot].target == target) {
+        addUp(ofTarget, executionCounts(folder.slots().subspan(slot, 1)));
+        addUp(ofTarget, Object{{"seconds", hundredths(workers.timeOf(slot).count())}});
+      }
+    byTarget[std::string(TargetNames[target])] = std::move(ofTarget);
+  }
+  all["seconds"] = hundredths(elapsed.count());
+  all["runs"] = 1;
+  all["restarts"] = workers.restarts();
+  all["unconfirmed"] = folder.board().unconfirmed.load();
+  all["targets"] = std::move(byTarget);
+  all["mutators"] = mutatorCounts(folder.slots());
+  all["checks"] = checkCounts(folder.slots());
+  return all;
+}
+
+Object Summariser::summary(Seconds elapsed) {
+  Object all = counts(elapsed), lastRun = executionCounts(folder.slots());
+  addUp(all, folder.earlier());
+  lastRun["seconds"] = hundredths(elapsed.count());
+  lastRun["engine"] = settings.engine == Engine::Afl ? "afl" : "libfuzzer";
+  lastRun["jobs"] = settings.jobs;
+  lastRun["seed"] = settings.seed;
+  all["last_run"] = std::move(lastRun);
+
+  const Memory &memory = folder.board().memory;
+  const std::uint64_t edges = memory.reached(0, EdgeCounters), features = memory.reached(EdgeCounters, AllCounters);
+  all["format"] = triage::JsonFormat;
+  all["llvm"] = triage::jsonText(triage::linkedLlvmVersion());
+  all["distinct_valid"] = std::min<std::int64_t>(memory.distinctModules(), *all.getInteger("valid"));
+  all["coverage"] = Object{{"edges", edges}, {"edges_total", edgeCounters().size()}, {"features", features}};
+  all["pending"] = clerks.backlog();
+  Array findings;
+  for (const triage::StoredFinding *stored : clerks.findings())
+    findings.push_back(findingJson(*stored));
+  all["findings"] = std::move(findings);
+
+  // Points come ever further apart, so that a campaign of any length keeps a few hundred.
+  const double seconds = *all.getNumber("seconds");
+  const double previous = history.empty() ? 0 : history.back().getAsObject()->getNumber("seconds").value_or(0);
+  const Object point{{"seconds", seconds}, {"valid", all["valid"]}, {"edges", edges}, {"features", features}};
+  if (history.empty() || seconds > previous * 1.025)
+    history.push_back(Object(point));
+  all["history"] = Array(history);
+  return all;
+}
+
+std::string Summariser::status(Seconds elapsed) const {
+  const std::int64_t executions = total(folder.slots(), &Slot::executions);
+  const Memory &memory = folder.board().memory;
+  const std::vector<const triage::StoredFinding *> findings = clerks.findings();
+  const auto fresh = std::ranges::count_if(findings, [](const auto *stored) { return !stored->finding.known; });
+  return llvm::formatv(
+      "{0}, {1} executions, {2}% valid, coverage {3}, {4} ({5} new)",
+      settings.time ? clockTime(*settings.time - elapsed) + " left" : clockTime(elapsed), withCommas(executions),
+      100 * total(folder.slots(), &Slot::valid) / std::max<std::int64_t>(executions, 1),
+      withCommas(edgeCounters().empty() ? memory.reached(EdgeCounters, AllCounters) : memory.reached(0, EdgeCounters)),
+      triage::counted(findings.size(), "finding"), fresh);
+}
+
+} // namespace bitwring::fuzzers

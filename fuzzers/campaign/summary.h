@@ -1,0 +1,34 @@
+// What a campaign has done, as summary.json, as a page and as a status line.
+#pragma once
+
+#include "fuzzers/campaign/clerks.h"
+#include "fuzzers/campaign/workers.h"
+
+#include <string>
+
+namespace bitwring::fuzzers {
+
+class Summariser {
+public:
+  Summariser(const Settings &settings, const Folder &folder, const Workers &workers, const Clerks &clerks);
+
+  /// The counts include those of the folder's earlier runs. Each call may add a point to the history.
+  llvm::json::Object summary(Seconds elapsed);
+  std::string status(Seconds elapsed) const;
+
+private:
+  llvm::json::Object counts(Seconds elapsed) const;
+
+  const Settings &settings;
+  const Folder &folder;
+  const Workers &workers;
+  const Clerks &clerks;
+  llvm::json::Array history;
+};
+
+std::string renderSummary(const llvm::json::Object &summary);
+
+/// "1,234,567".
+std::string withCommas(std::uint64_t number);
+
+} // namespace bitwring::fuzzers

@@ -1,0 +1,65 @@
+// The entry points of libFuzzer and of the engines that imitate it, for the target named by BITWRING_TARGET_NAME.
+#include "fuzzers/engines/breeder.h"
+#include "fuzzers/engines/runner.h"
+
+#include <algorithm>
+
+// Weak, since not every engine has it. Those that make it fatal never call a custom mutator.
+extern "C" [[gnu::weak]] std::size_t LLVMFuzzerMutate(std::uint8_t *data, std::size_t size, std::size_t maxSize);
+
+namespace bitwring::fuzzers {
+namespace {
+
+std::string mutateBytes(std::string_view input, std::size_t maxSize) {
+  std::string bytes(input.substr(0, maxSize));
+  const std::size_t size = bytes.size();
+  bytes.resize(maxSize);
+  bytes.resize(LLVMFuzzerMutate(reinterpret_cast<std::uint8_t *>(bytes.data()), size, maxSize));
+  return bytes;
+}
+
+struct Program {
+  const Target &target = *findTarget(BITWRING_TARGET_NAME);
+  std::optional<Membership> member = Membership::fromEnvironment();
+  Breeder breeder{target.input, member, LLVMFuzzerMutate ? Breeder::ByteMutation(mutateBytes) : nullptr};
+  Runner runner{target, member};
+  /// An engine that calls the custom mutator also understands being told to drop an input.
+  bool breeding = false;
+};
+
+Program &program() {
+  static Program instance;
+  return instance;
+}
+
+std::string_view view(const std::uint8_t *data, std::size_t size) {
+  return {reinterpret_cast<const char *>(data), size};
+}
+
+std::size_t breed(std::string_view input, std::string_view donor, std::uint8_t *out, std::size_t maxSize,
+                  unsigned seed) {
+  program().breeding = true;
+  const std::string next = program().breeder.next(input, donor, maxSize, seed);
+  std::ranges::copy(next, out);
+  return next.size();
+}
+
+} // namespace
+
+extern "C" {
+
+int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size) {
+  return program().runner.run(view(data, size), program().breeder.handover()) || !program().breeding ? 0 : -1;
+}
+
+std::size_t LLVMFuzzerCustomMutator(std::uint8_t *data, std::size_t size, std::size_t maxSize, unsigned seed) {
+  return breed(view(data, size), {}, data, maxSize, seed);
+}
+
+std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t *data, std::size_t size, const std::uint8_t *donor,
+                                      std::size_t donorSize, std::uint8_t *out, std::size_t maxSize, unsigned seed) {
+  return breed(view(data, size), view(donor, donorSize), out, maxSize, seed);
+}
+}
+
+} // namespace bitwring::fuzzers

@@ -1,0 +1,172 @@
+// What happens around each execution: aborting on a finding, or the counting and queueing of a campaign.
+#include "fuzzers/engines/runner.h"
+
+#include "fuzzers/engines/counters.h"
+#include "fuzzers/engines/safety_net.h"
+#include "oracle/known.h"
+#include "records/bitstream/modules.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/xxhash.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+namespace bitwring::fuzzers {
+namespace {
+
+std::optional<std::size_t> checkIndex(std::string_view name) {
+  const std::span<const std::string_view> names = oracle::checkNames();
+  const auto found = std::ranges::find(names, name);
+  // The tracking model is counted after the oracle's checks.
+  return found != names.end() || name == "tracking" ? std::optional(found - names.begin()) : std::nullopt;
+}
+
+[[noreturn, gnu::noinline]] void failOnNewFinding(const oracle::Finding &finding) {
+  llvm::errs() << "ASSERTION FAILED: " << crashState(finding.signature) << "\nsignature: " << finding.signature << '\n';
+  for (const llvm::StringRef line : llvm::split(finding.message, '\n')) {
+    llvm::printEscapedString(line, llvm::errs() << "  ");
+    llvm::errs() << '\n';
+  }
+  std::abort();
+}
+
+} // namespace
+
+std::string crashState(std::string_view signature) {
+  constexpr std::size_t Kept = 80, Letters = 7;
+  std::string suffix = " FuzzerHash=";
+  std::uint64_t hash = llvm::xxh3_64bits(llvm::StringRef(signature));
+  for (std::size_t letter = 0; letter < Letters; ++letter, hash /= 26)
+    suffix += static_cast<char>('a' + hash % 26);
+  return std::string(signature.substr(0, Kept - suffix.size())) + suffix;
+}
+
+Runner::Runner(const Target &toRun, std::optional<Membership> membership) : target(toRun), member(membership) {
+  options = {.screenIllFormed = true, .screenKnownCrashes = true, .sampleChecks = true, .features = featureCounters()};
+  if (!member || member->board->useKnown)
+    options.oracle.known = &oracle::KnownFindings::builtIn();
+  if (!member) {
+    options.oracle.onFinding = [](const oracle::Finding &finding) {
+      if (!finding.known)
+        failOnNewFinding(finding);
+    };
+    return;
+  }
+  Scoreboard &board = *member->board;
+  Slot &slot = member->slot();
+  // AFL++ replaces a dead process by itself, unseen by the campaign.
+  board.salvage(slot);
+  spreadNet(slot);
+  options.oracle.onStage = [this, &slot](std::string_view stage) {
+    if (stage == "write")
+      slot.passedVerifier = true;
+    // "reread" names a stage as well as a check.
+    if (const std::optional<std::size_t> check = checkIndex(stage); check && !std::exchange(counted[*check], true))
+      ++slot.checks[*check].runs;
+  };
+  options.oracle.onFinding = [&board, &slot](const oracle::Finding &finding) {
+    if (const std::optional<std::size_t> check = checkIndex(finding.check))
+      ++slot.checks[*check].findings;
+    board.propose(slot, Candidate::Rank::Divergence, hashBytes(finding.signature));
+  };
+}
+
+bool Runner::isFit(const oracle::Report &report) const {
+  return target.input == InputKind::AnyBitcode || report.verdict == oracle::Verdict::Pass ||
+         report.verdict == oracle::Verdict::Divergence;
+}
+
+bool Runner::run(std::string_view input, Handover &handover) {
+  if (!member)
+    return handover.accepted = runAlone(input);
+  // An engine may run an input again, and only the first time counts for its mutators.
+  const bool announced = std::exchange(handover.hash, 0) == hashBytes(input);
+  return handover.accepted = input.size() <= MaxInputSize && runInCampaign(input, announced ? handover : Handover());
+}
+
+bool Runner::runAlone(std::string_view input) {
+  if (target.input == InputKind::ValidModule && !records::startsLikeBitcode(input))
+    return isFit(target.run(cookRecipe(input), options));
+  return isFit(target.run(input, options));
+}
+
+std::optional<oracle::Report> Runner::attempt(std::string_view input, const TargetOptions &how) {
+  Slot &slot = member->slot();
+  counted = {};
+  slot.lastStack = 0;
+  slot.timedOut = slot.passedVerifier = false;
+  slot.running = true;
+  oracle::Report report;
+  if (survives([&] { report = target.run(input, how); })) {
+    slot.running = false;
+    return report;
+  }
+  member->board->salvage(slot);
+  if (wornOut())
+    std::_Exit(0);
+  return std::nullopt;
+}
+
+bool Runner::reachedSomethingNew() {
+  std::uint8_t *seen = member->board->memory.seen[member->slot().target];
+  bool fresh = false;
+  const auto note = [&](std::size_t counter, std::uint8_t count) {
+    if (const std::uint8_t bit = magnitude(count); (seen[counter] & bit) == 0) {
+      seen[counter] |= bit;
+      fresh = true;
+    }
+  };
+  forEachHit(edgeCounters(), [&](std::size_t edge, std::uint8_t count) { note(edge % EdgeCounters, count); });
+  forEachHit(featureCounters(), [&](std::size_t feature, std::uint8_t count) { note(EdgeCounters + feature, count); });
+  return fresh;
+}
+
+void Runner::runEveryCheck(std::string_view input) {
+  TargetOptions thorough = options;
+  thorough.sampleChecks = false;
+  thorough.features = {};
+  // The engine must see what it would see if it ran the input again.
+  const std::vector<std::uint8_t> edges(edgeCounters().begin(), edgeCounters().end());
+  attempt(input, thorough);
+  std::ranges::copy(edges, edgeCounters().begin());
+}
+
+bool Runner::runInCampaign(std::string_view input, const Handover &handover) {
+  using enum Handover::Origin;
+  Slot &slot = member->slot();
+  slot.inputHandover = handover;
+  slot.inputSize = input.copy(slot.input, MaxInputSize);
+  ++slot.executions;
+  for (const std::uint8_t mutator : handover.mutators())
+    ++slot.mutators[mutator].tried;
+
+  const std::optional<oracle::Report> report = attempt(input, options);
+  if (slot.passedVerifier) {
+    ++slot.valid;
+    slot.validMutants += handover.origin == Mutant;
+    for (const std::uint8_t mutator : handover.mutators())
+      ++slot.mutators[mutator].valid;
+  }
+  if (!report)
+    return false;
+  slot.screened += report->reason.starts_with("screened out");
+  if (!isFit(*report))
+    return false;
+  if (slot.passedVerifier)
+    member->board->memory.noteModule(report->writtenHash);
+
+  const bool joins = reachedSomethingNew() && handover.origin != Corpus && !input.empty();
+  if (joins) {
+    member->board->addToCorpus(member->index, input);
+    for (const std::uint8_t mutator : handover.mutators())
+      ++slot.mutators[mutator].newCoverage;
+  }
+  if (slot.passedVerifier && (joins || (handover.origin == Seed && slot.checksSeeds)) && !drawsEveryCheck(input))
+    runEveryCheck(input);
+  return true;
+}
+
+} // namespace bitwring::fuzzers

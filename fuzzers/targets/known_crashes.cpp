@@ -1,0 +1,51 @@
+// One predicate for each known crash on well-formed input.
+#include "fuzzers/targets/known_crashes.h"
+
+#include <algorithm>
+
+namespace bitwring::fuzzers {
+namespace {
+
+using records::Graph;
+using records::Kind;
+using records::NodeId;
+
+// Any use of an ifunc but a direct call is a reference in the summary.
+bool isReferencedIFunc(const Graph &graph, NodeId ifunc) {
+  bool referenced = false;
+  graph.forEach([&](NodeId user) {
+    if (graph.row(user).is(records::trait::Annotation))
+      return;
+    for (const records::Operand &operand : graph.operands(user))
+      referenced |= operand.node() == ifunc && graph.field(user, operand).name != "callee";
+  });
+  return referenced;
+}
+
+constexpr KnownCrash Crashes[] = {
+    {"summary-ifunc-ref", "summary", Kind::IFunc, isReferencedIFunc},
+};
+
+} // namespace
+
+std::span<const KnownCrash> knownCrashes() { return Crashes; }
+
+std::vector<const KnownCrash *> findKnownCrashes(const Graph &graph, const oracle::KnownFindings &known,
+                                                 unsigned release) {
+  std::vector<const KnownCrash *> found;
+  const auto visit = [&](NodeId node) {
+    const Kind kind = graph.kind(node);
+    for (const KnownCrash &crash : Crashes)
+      if (crash.kind == kind && std::ranges::count(found, &crash) == 0 && crash.matches(graph, node))
+        found.push_back(&crash);
+  };
+  visit(graph.root());
+  graph.forEach(visit);
+  std::erase_if(found, [&](const KnownCrash *crash) {
+    const auto reproducer = std::ranges::find(known.reproducers(), crash->reproducer, &oracle::Reproducer::name);
+    return reproducer == known.reproducers().end() || !reproducer->appliesTo(release);
+  });
+  return found;
+}
+
+} // namespace bitwring::fuzzers

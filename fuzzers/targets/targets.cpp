@@ -1,0 +1,112 @@
+// The list of targets, and those that take valid modules through the oracle.
+#include "fuzzers/targets/targets.h"
+
+#include "fuzzers/mutators/features.h"
+#include "fuzzers/targets/known_crashes.h"
+#include "fuzzers/targets/tracking.h"
+#include "oracle/codec.h"
+#include "records/bitstream/modules.h"
+#include "records/lint/lint.h"
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/xxhash.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace bitwring::fuzzers {
+namespace {
+
+constexpr Target Targets[] = {
+#define BITWRING_TARGET(name, input, share, function) {name, InputKind::input, share, function},
+#include "fuzzers/targets/targets.def"
+};
+
+/// The first `always` checks, or all of them. Each check keeps quiet about what an earlier one found, so a subset that
+/// skipped some would report consequences.
+oracle::Options chooseChecks(std::string_view input, const TargetOptions &options, std::size_t always) {
+  oracle::Options chosen = options.oracle;
+  if (chosen.only.empty()) {
+    const std::span<const std::string_view> names = oracle::checkNames();
+    const bool all = !options.sampleChecks || drawsEveryCheck(input);
+    chosen.only.assign(names.begin(), all ? names.end() : names.begin() + std::min(always, names.size()));
+  }
+  return chosen;
+}
+
+oracle::Report examineScreened(std::string_view input, const TargetOptions &options, oracle::Options chosen) {
+  std::vector<std::string> skipped;
+  if (options.screenIllFormed || options.screenKnownCrashes || !options.features.empty()) {
+    const records::Linked linked = records::link(input);
+    if (options.screenIllFormed && !records::wellFormed(linked))
+      return {oracle::Verdict::Rejected, "screened out: ill-formed"};
+    if (options.screenKnownCrashes && chosen.known)
+      for (const KnownCrash *crash : findKnownCrashes(linked.graph, *chosen.known)) {
+        if (crash->check.empty())
+          return {oracle::Verdict::Rejected, "screened out: " + std::string(crash->reproducer)};
+        if (chosen.only.size() > 1 && std::erase(chosen.only, crash->check) != 0)
+          skipped.emplace_back(crash->check);
+      }
+    if (!options.features.empty())
+      mutators::markFeatures(linked.graph, options.features);
+  }
+  oracle::Report report = oracle::examine(input, chosen);
+  report.skipped.insert(report.skipped.end(), skipped.begin(), skipped.end());
+  return report;
+}
+
+/// Text has no records, so its features are those of the first bitcode written from it.
+class MarkingCodec : public oracle::Codec {
+public:
+  explicit MarkingCodec(std::span<std::uint8_t> features) : features(features) {}
+
+  std::string write(const llvm::Module &module, const oracle::WriteOptions &options) const override {
+    std::string bitcode = Codec::write(module, options);
+    if (!features.empty())
+      mutators::markFeatures(records::link(bitcode).graph, std::exchange(features, {}));
+    return bitcode;
+  }
+
+private:
+  mutable std::span<std::uint8_t> features;
+};
+
+} // namespace
+
+oracle::Report runRoundTrip(std::string_view input, const TargetOptions &options) {
+  return examineScreened(input, options, chooseChecks(input, options, oracle::CoreCheckCount));
+}
+
+oracle::Report runEncodings(std::string_view input, const TargetOptions &options) {
+  const std::span<const std::string_view> names = oracle::checkNames();
+  const std::size_t upToEncodings = std::ranges::find(names, "encodings") - names.begin() + 1;
+  oracle::Options chosen = chooseChecks(input, options, upToEncodings);
+  // The rewrites follow from the module, so each step of a reduction draws new ones and needs more tries.
+  chosen.encodings = options.sampleChecks ? 4 : 8;
+  return examineScreened(input, options, chosen);
+}
+
+oracle::Report runAssembly(std::string_view input, const TargetOptions &options) {
+  if (options.screenIllFormed && records::startsLikeBitcode(input))
+    return {oracle::Verdict::Rejected, "screened out: not text"};
+  const MarkingCodec codec(options.features);
+  oracle::Options chosen = chooseChecks(input, options, oracle::CoreCheckCount);
+  if (!chosen.codec && !options.features.empty())
+    chosen.codec = &codec;
+  return oracle::examine(input, chosen);
+}
+
+oracle::Report runTracking(std::string_view input, const TargetOptions &options) {
+  return tracking::run(input, chooseChecks(input, options, oracle::CoreCheckCount), options.features);
+}
+
+bool drawsEveryCheck(std::string_view input) { return llvm::xxh3_64bits(llvm::StringRef(input)) % 10 == 0; }
+
+std::span<const Target> targets() { return Targets; }
+
+const Target *findTarget(std::string_view name) {
+  const Target *found = std::ranges::find(Targets, name, &Target::name);
+  return found == std::end(Targets) ? nullptr : found;
+}
+
+} // namespace bitwring::fuzzers

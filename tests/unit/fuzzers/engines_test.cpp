@@ -1,0 +1,217 @@
+// The screen, the breeder, the safety net and the scoreboard, each without an engine.
+#include "corpus/corpus.h"
+#include "fuzzers/campaign/folder.h"
+#include "fuzzers/engines/breeder.h"
+#include "fuzzers/engines/counters.h"
+#include "fuzzers/engines/runner.h"
+#include "fuzzers/engines/safety_net.h"
+#include "fuzzers/targets/known_crashes.h"
+#include "inputs/inputs.h"
+#include "oracle/check.h"
+#include "records/graph/link.h"
+#include "triage/files.h"
+
+#include "llvm/Support/ErrorHandling.h"
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <set>
+#include <thread>
+
+namespace bitwring::fuzzers {
+namespace {
+
+using oracle::Verdict;
+using testing::Contains;
+using testing::IsEmpty;
+using testing::StartsWith;
+
+std::string_view someSeed() { return corpus::seeds().front().contents; }
+
+/// Empty where the release under test cannot parse it.
+std::string bitcodeOfReproducer(std::string_view name) {
+  inputs::Walk walk({BITWRING_SOURCE_DIR "/reproducers/" + std::string(name)});
+  const inputs::Input input = walk.next().value();
+  EXPECT_TRUE(input.isModule()) << input.name;
+  if (input.kind == inputs::Kind::Bitcode)
+    return input.bytes;
+  auto module = llvm::expectedToOptional(oracle::loadModule(input.bytes));
+  return module ? oracle::Codec().write(**module, {}) : "";
+}
+
+TEST(KnownCrashes, EachShapeMatchesItsReproducerInTheReleasesThatItLists) {
+  const oracle::KnownFindings &known = oracle::KnownFindings::builtIn();
+  for (const KnownCrash &crash : knownCrashes()) {
+    SCOPED_TRACE(crash.reproducer);
+    const auto reproducer = std::ranges::find(known.reproducers(), crash.reproducer, &oracle::Reproducer::name);
+    ASSERT_NE(reproducer, known.reproducers().end());
+    if (!reproducer->appliesTo(oracle::llvmRelease()))
+      continue;
+    const std::string bitcode = bitcodeOfReproducer(crash.reproducer);
+    const records::Graph graph = records::link(bitcode).graph;
+    EXPECT_THAT(findKnownCrashes(graph, known), Contains(&crash));
+    EXPECT_THAT(findKnownCrashes(graph, {}), IsEmpty());
+    const oracle::Report report = runRoundTrip(bitcode, {.oracle = {.known = &known}, .screenKnownCrashes = true});
+    EXPECT_TRUE(report.verdict == Verdict::Rejected || std::ranges::count(report.skipped, crash.check) == 1);
+  }
+}
+
+TEST(KnownCrashes, NoShapeKeepsASeedFromLlvm) {
+  for (const EmbeddedFile &seed : corpus::seeds())
+    for (const KnownCrash *crash :
+         findKnownCrashes(records::link(seed.contents).graph, oracle::KnownFindings::builtIn()))
+      EXPECT_NE(crash->check, "") << seed.name << " has the shape of " << crash->reproducer;
+}
+
+TEST(Targets, OnlyTheScreenKeepsAnIllFormedModuleFromLlvm) {
+  const std::string_view cut = someSeed().substr(0, 200);
+  EXPECT_THAT(runRoundTrip(cut, {.screenIllFormed = true}).reason, StartsWith("screened out"));
+  EXPECT_THAT(runRoundTrip(cut, {}).reason, testing::Not(StartsWith("screened out")));
+  EXPECT_EQ(runRead(cut, {.screenIllFormed = true}).verdict, Verdict::Rejected);
+  EXPECT_EQ(runRead(someSeed(), {}).verdict, Verdict::Pass);
+}
+
+TEST(Targets, ATenthOfInputsGetEveryCheck) {
+  std::size_t thorough = 0;
+  for (const EmbeddedFile &seed : corpus::seeds().first(60)) {
+    std::string last;
+    runRoundTrip(seed.contents, {.oracle = {.known = &oracle::KnownFindings::builtIn(),
+                                            .onStage = [&](std::string_view stage) { last = stage; }},
+                                 .screenKnownCrashes = true,
+                                 .sampleChecks = true});
+    EXPECT_EQ(last != oracle::checkNames()[oracle::CoreCheckCount - 1], drawsEveryCheck(seed.contents)) << seed.name;
+    thorough += drawsEveryCheck(seed.contents);
+  }
+  EXPECT_THAT(thorough, testing::AllOf(testing::Gt(0), testing::Lt(20)));
+}
+
+TEST(Targets, AnyBytesAreARecipeForAModule) {
+  std::set<std::string> modules;
+  for (const char *recipe : {"", "\n", "ab1234", "ab1235", "a longer recipe of several steps"}) {
+    EXPECT_TRUE(records::link(cookRecipe(recipe)).ok());
+    EXPECT_EQ(cookRecipe(recipe), cookRecipe(recipe));
+    modules.insert(cookRecipe(recipe));
+  }
+  EXPECT_EQ(modules.size(), 5U);
+}
+
+TEST(CrashState, KeepsSignaturesApartWithinEightyCharactersAndWithoutNumbers) {
+  const std::string stem(100, 'x');
+  EXPECT_THAT(crashState("module/DISubrange/distinct"),
+              testing::MatchesRegex("module/DISubrange/distinct FuzzerHash=[a-z]+"));
+  EXPECT_NE(crashState(stem + "a"), crashState(stem + "b"));
+  EXPECT_EQ(crashState(stem).size(), 80U);
+}
+
+TEST(Breeder, GivesTheSeedsAndThenMutantsOfAnything) {
+  Breeder breeder(InputKind::ValidModule, std::nullopt);
+  for (const EmbeddedFile &seed : corpus::seeds())
+    ASSERT_EQ(breeder.next("\n", {}, MaxInputSize, 1), seed.contents);
+  const std::string mutant = breeder.next("\n", {}, MaxInputSize, 1);
+  EXPECT_TRUE(records::link(mutant).ok());
+  EXPECT_EQ(breeder.handover().origin, Handover::Origin::Mutant);
+  EXPECT_EQ(breeder.handover().hash, hashBytes(mutant));
+  EXPECT_LE(breeder.next(someSeed(), {}, 10, 1).size(), 10U);
+}
+
+TEST(Counters, HitsAreFoundAtAnyPlace) {
+  std::vector<std::uint8_t> counters(19);
+  counters[0] = 1, counters[7] = 3, counters[8] = 200, counters[18] = 2;
+  std::vector<std::pair<std::size_t, int>> hits;
+  forEachHit(counters, [&](std::size_t at, std::uint8_t count) { hits.emplace_back(at, magnitude(count)); });
+  EXPECT_EQ(hits, (decltype(hits){{0, 1}, {7, 4}, {8, 128}, {18, 2}}));
+}
+
+class InCampaign : public testing::Test {
+protected:
+  std::vector<std::string> pending() const { return triage::listFolder(board.path(Scoreboard::Pending)); }
+
+  triage::ScratchFolder scratch = llvm::cantFail(triage::ScratchFolder::create());
+  std::unique_ptr<Folder> folder = llvm::cantFail(Folder::open(scratch.path(), 2));
+  Scoreboard &board = folder->board();
+  Slot &slot = board.slot(0);
+};
+
+TEST_F(InCampaign, DistinctModulesAreCountedToWithinTwoPercent) {
+  for (const std::uint64_t count : {100, 20000, 1000000}) {
+    for (std::uint64_t module = 0; module < count; ++module)
+      board.memory.noteModule(records::scramble(module));
+    EXPECT_NEAR(board.memory.distinctModules(), count, count / 50.0);
+  }
+}
+
+TEST_F(InCampaign, ASymptomIsQueuedRarelyAndNotOnceItIsSettled) {
+  std::size_t queued = 0;
+  for (int sighting = 0; sighting < 300; ++sighting) {
+    board.sighting(7).settled = sighting > 100;
+    board.propose(slot, Candidate::Rank::Divergence, 7);
+    for (const std::string &file : pending())
+      queued += std::remove(file.c_str()) == 0;
+  }
+  EXPECT_EQ(queued, 4U);
+}
+
+TEST_F(InCampaign, AWorkerHearsOfAnothersFind) {
+  board.slot(0).target = board.slot(1).target = *targetIndex("tracking");
+  Breeder breeder(InputKind::Operations, Membership{&board, 1});
+  board.addToCorpus(0, "a program");
+  std::vector<std::string> inputs(20);
+  std::ranges::generate(inputs, [&, seed = 0]() mutable { return breeder.next("", {}, 100, ++seed); });
+  EXPECT_THAT(inputs, Contains("a program").Times(1));
+}
+
+[[gnu::noinline]] int recurse(const volatile int *depth) {
+  const volatile int deeper = *depth + 1;
+  return deeper == 0 ? 0 : recurse(&deeper) + deeper;
+}
+
+TEST_F(InCampaign, AWorkerLivesThroughCrashesAndTellsThemApart) {
+  const auto crashEveryWay = [&] {
+    spreadNet(slot);
+    const volatile int zero = 0;
+    const std::function<void()> crashes[] = {[] { std::abort(); }, [] { llvm::report_fatal_error("fatal", false); },
+                                             [&] { recurse(&zero); }, [] { std::thread([] { std::abort(); }).join(); },
+                                             [] { std::string(std::size_t{1} << 31, 'x').swap(*new std::string); }};
+    std::set<std::uint64_t> stacks;
+    for (int round = 0; round < 2; ++round)
+      for (const std::function<void()> &crash : crashes)
+        if (!survives(crash) && survives([] {}))
+          stacks.insert(slot.lastStack), ++slot.crashes;
+    std::_Exit(stacks.size() >= std::size(crashes) ? 0 : 1);
+  };
+  EXPECT_EXIT(crashEveryWay(), testing::ExitedWithCode(0), "");
+  EXPECT_EQ(slot.crashes, 10U);
+}
+
+TEST_F(InCampaign, AHangEndsTheWorkerAndItsInputIsQueued) {
+  const Target hanging = {"roundtrip", InputKind::ValidModule, 1, [](std::string_view, const TargetOptions &) {
+                            // As many ticks of the processor's clock as a long hang would bring.
+                            for (int tick = 0; tick < 1000; ++tick)
+                              std::raise(SIGPROF);
+                            return oracle::Report();
+                          }};
+  Handover handover;
+  EXPECT_EXIT(Runner(hanging, Membership{&board, 0}).run("slow", handover), testing::ExitedWithCode(1), "");
+  board.salvage(slot);
+  ASSERT_EQ(pending().size(), 1U);
+  EXPECT_EQ(llvm::cantFail(inputs::readFile(pending()[0])), "slow");
+  EXPECT_EQ(Candidate::parse(pending()[0].substr(pending()[0].rfind('/') + 1))->rank, Candidate::Rank::Timeout);
+  EXPECT_EQ(slot.executions, 1U);
+}
+
+TEST(Runner, AloneItAbortsOnlyOnANewFinding) {
+  const Target diverging = {"read", InputKind::AnyBitcode, 1, [](std::string_view input, const TargetOptions &options) {
+                              options.oracle.onFinding({"module", "module/Old/field", "", true});
+                              if (!input.empty())
+                                options.oracle.onFinding({"module", "module/New/field", "what\ndiffers"});
+                              return oracle::Report();
+                            }};
+  Runner runner(diverging, std::nullopt);
+  Handover handover;
+  EXPECT_TRUE(runner.run("", handover));
+  EXPECT_DEATH(runner.run("x", handover), "^ASSERTION FAILED: module/New/field FuzzerHash=");
+}
+
+} // namespace
+} // namespace bitwring::fuzzers
