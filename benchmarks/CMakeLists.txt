@@ -16,3 +16,7 @@ if(EXISTS "${BITWRING_LLVM_SOURCE}/llvm/tools/llvm-dis-fuzzer/llvm-dis-fuzzer.cp
   set_target_properties(llvm-dis-fuzzer PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   target_link_libraries(llvm-dis-fuzzer PRIVATE bitwring_llvm -fsanitize=fuzzer)
 endif()
+
+if(BITWRING_LLVM_SOURCE AND LLVM_VERSION_MAJOR EQUAL 19)
+  add_subdirectory(planted)
+endif()

@@ -1,4 +1,4 @@
-find_package(CLI11 REQUIRED)
+find_package(CLI11 REQUIRED GLOBAL)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(bitwring ${sources})
 bitwring_target(bitwring LLVM)

@@ -40,4 +40,7 @@ target_link_libraries(bitwring_llvm_overlay PRIVATE bitwring_llvm_headers)
 if("-fprofile-instr-generate" IN_LIST coverage_flags)
   target_link_options(bitwring_llvm INTERFACE -fprofile-instr-generate)
 endif()
-target_link_libraries(bitwring_llvm INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,bitwring_llvm_overlay>")
+# A program may name another overlay in its BITWRING_OVERLAY property, as those with planted faults do.
+set(own_overlay "$<TARGET_PROPERTY:BITWRING_OVERLAY>")
+target_link_libraries(bitwring_llvm INTERFACE
+  "$<LINK_LIBRARY:WHOLE_ARCHIVE,$<IF:$<BOOL:${own_overlay}>,${own_overlay},bitwring_llvm_overlay>>")

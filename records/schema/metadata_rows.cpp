@@ -79,7 +79,7 @@ public:
     debug(Kind::DIMacro, "DIMacro", {Header, number("type", Max8), Line, Name, string("value")}).since(3, 8);
     debug(Kind::DIMacroFile, "DIMacroFile", {Header, number("type", Max8), Line, File, tuple("nodes")}).since(3, 8);
     debug(Kind::DIObjCProperty, "DIObjCProperty",
-          {Header, Name, File, Line, string("getter"), string("setter"), number("attributes", Max32), Type});
+          {Header, Name, File, Line, string("setter"), string("getter"), number("attributes", Max32), Type});
     debug(Kind::DIImportedEntity, "DIImportedEntity",
           {Header, Tag, Scope, metadata("entity", trait::Scope | trait::GlobalVariable), Line, Name, File.since(5),
            tuple("elements").since(14)});

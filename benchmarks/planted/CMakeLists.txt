@@ -1,0 +1,52 @@
+# Links this build's programs again, into planted/bin, against a copy of LLVM with faults in it. `planted` builds
+# bitwring and its fuzz targets, and `planted_tools` LLVM's own tools. See docs/planted-faults.md.
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+set(llvm "${BITWRING_LLVM_SOURCE}/llvm")
+set(folder "${PROJECT_BINARY_DIR}/planted")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${folder}/bin")
+set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
+
+set(patched BitcodeReader MetadataLoader ValueList BitcodeWriter ValueEnumerator BitstreamReader Metadata)
+list(JOIN patched "|" patched_pattern)
+list(TRANSFORM patched REPLACE "(.+)" "${folder}/source/\\1.cpp")
+add_custom_command(OUTPUT ${patched} DEPENDS plant.py faults.toml VERBATIM
+  COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/plant.py" "${llvm}/lib" "${folder}/source")
+
+add_library(planted_overlay STATIC ${patched}
+  "$<FILTER:$<TARGET_OBJECTS:bitwring_llvm_overlay>,EXCLUDE,/(${patched_pattern})\\.cpp>")
+get_target_property(overlay_options bitwring_llvm_overlay COMPILE_OPTIONS)
+set_target_properties(planted_overlay PROPERTIES CXX_STANDARD 17 COMPILE_OPTIONS "${overlay_options}")
+target_include_directories(planted_overlay PRIVATE "${llvm}/lib/Bitcode/Reader" "${llvm}/lib/Bitcode/Writer" "${llvm}/lib/IR")
+target_link_libraries(planted_overlay PRIVATE bitwring_llvm_headers)
+
+# planted_program(GROUP NAME SOURCE...): the program NAME, which the target GROUP builds.
+function(planted_program group name)
+  add_executable(planted_${name} ${ARGN})
+  set_target_properties(planted_${name} PROPERTIES OUTPUT_NAME ${name} BITWRING_OVERLAY planted_overlay LINKER_LANGUAGE CXX)
+  add_dependencies(${group} planted_${name})
+endfunction()
+
+add_custom_target(planted)
+get_property(fuzzers DIRECTORY "${PROJECT_SOURCE_DIR}/fuzzers" PROPERTY BUILDSYSTEM_TARGETS)
+foreach(program bitwring ${fuzzers})
+  get_target_property(type ${program} TYPE)
+  get_target_property(excluded ${program} EXCLUDE_FROM_ALL)
+  if(type STREQUAL EXECUTABLE AND NOT excluded)
+    planted_program(planted ${program} "$<TARGET_OBJECTS:${program}>")
+    foreach(property LINK_LIBRARIES LINK_OPTIONS OUTPUT_NAME)
+      get_target_property(value ${program} ${property})
+      if(value)
+        set_target_properties(planted_${program} PROPERTIES ${property} "${value}")
+      endif()
+    endforeach()
+  endif()
+endforeach()
+
+add_custom_target(planted_tools)
+foreach(tool llvm-as llvm-dis llvm-diff verify-uselistorder llvm-dis-fuzzer)
+  file(GLOB_RECURSE sources "${llvm}/tools/${tool}/*.cpp")
+  planted_program(planted_tools ${tool} ${sources})
+  target_compile_options(planted_${tool} PRIVATE -O0 -w)
+  target_link_libraries(planted_${tool} PRIVATE bitwring_llvm LLVMIRReader)
+endforeach()
+target_link_options(planted_llvm-dis-fuzzer PRIVATE -fsanitize=fuzzer)
