@@ -47,14 +47,11 @@ void vary(Mutation &m, NodeId node) {
       m.varyLink(node, m.random.below(m.graph.operands(node).size()));
 }
 
-/// The subprogram that is attached to a function, which gets one if it makes no call that would need a location.
+/// The subprogram that is attached to a function, which gets one if it has none.
 NodeId subprogramFor(Mutation &m, NodeId body) {
   Graph &graph = m.graph;
-  for (const NodeId record : graph.children(graph.child(body, Kind::AttachmentsBlock)))
-    if (&graph.row(record) != &rowOf(Kind::Attachment))
-      for (std::size_t i = 0; i < graph.operands(record).size(); i += 2)
-        if (firstText(graph, graph.linkAt(record, i)) == "dbg")
-          return graph.linkAt(record, i + 1);
+  if (const NodeId attached = attachedSubprogram(graph, body); attached != None)
+    return attached;
   if (m.release() < rowOf(Kind::DISubprogram).since || graph.child(body, Kind::DebugLoc) != None)
     return None;
   const NodeId subprogram = m.createMetadata(rowOf(Kind::DISubprogram), m.random.oneIn(2) ? body : None);
@@ -113,6 +110,15 @@ NodeId makeRecord(Mutation &m, const Row &row, NodeId instruction, NodeId scope)
 }
 
 } // namespace
+
+NodeId attachedSubprogram(const Graph &graph, NodeId body) {
+  for (const NodeId record : graph.children(graph.child(body, Kind::AttachmentsBlock)))
+    if (&graph.row(record) != &rowOf(Kind::Attachment))
+      for (std::size_t i = 0; i < graph.operands(record).size(); i += 2)
+        if (firstText(graph, graph.linkAt(record, i)) == "dbg")
+          return graph.linkAt(record, i + 1);
+  return None;
+}
 
 bool addMetadata(Mutation &m) {
   std::vector<const Row *> candidates;

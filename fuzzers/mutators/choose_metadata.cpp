@@ -116,7 +116,9 @@ NodeId Mutation::chooseMetadata(std::uint32_t wants, NodeId body) {
         return false;
       if (row.is(trait::ValueAsMetadata))
         return !isLocal(graph, graph.linkAt(node, 1)) &&
-               (isAny || graph.kind(graph.linkAt(node, 0)) == Kind::TypeInteger);
+               (isAny ||
+                (graph.kind(graph.linkAt(node, 0)) == Kind::TypeInteger &&
+                 scalarBits(graph, graph.linkAt(node, 0)) <= 64 && integerValue(graph, graph.linkAt(node, 1))));
       if (row.is(trait::String))
         return isAny || !firstText(graph, node).empty();
       return wants != trait::LocalScope || graph.isDistinct(subprogramOf(graph, node));

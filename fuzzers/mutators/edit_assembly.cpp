@@ -2,6 +2,7 @@
 #include "fuzzers/mutators/assembly.h"
 #include "fuzzers/mutators/choices.h"
 #include "fuzzers/mutators/list.h"
+#include "records/schema/schema.h"
 
 #include <algorithm>
 #include <span>
@@ -109,10 +110,12 @@ TypedValue chooseValue(Assembly &module, std::size_t position) {
 }
 
 /// Fills in a pattern: `V a typed value, `T its type, `O the value alone, `N a number, `A an alignment, `S a string,
-/// `G a global, `M a metadata node and `R a fresh local name.
+/// `K the key of an attribute, `G a global, `M a metadata node and `R a fresh local name.
 std::string expand(Assembly &module, std::size_t position, std::string_view pattern) {
   records::Random &random = module.random;
   const TypedValue value = pattern.find('`') == Nowhere ? TypedValue{} : chooseValue(module, position);
+  const records::Row &group = records::rowOf(records::Kind::AttributeGroup);
+  const std::span<const records::Enumerator> keys = group.fields[*group.fieldIndex("key")].values;
   std::string result;
   for (std::size_t i = 0; i < pattern.size(); ++i) {
     if (pattern[i] != '`') {
@@ -127,6 +130,7 @@ std::string expand(Assembly &module, std::size_t position, std::string_view patt
     case 'N': result += std::to_string(chooseNumber(random, random.pick({0xFFFFULL, 0xFFFFFFULL, 0xFFFFFFFFULL, ~0ULL}))); break;
     case 'A': result += std::to_string(std::uint64_t{1} << chooseNumber(random, 32)); break;
     case 'S': result += '"' + escaped(varyText(random, "s", true)) + '"'; break;
+    case 'K': result += random.pick(keys).name; break;
     case 'G': result += someToken(module, '@', "null"); break;
     case 'M': result += someToken(module, '!', "!{}"); break;
     default: result += "%v" + std::to_string(random.below(100000));
@@ -172,17 +176,17 @@ constexpr Clauses ClauseTable[] = {
      },
      "unnamed_addr|addrspace(`N)|`S=`S|`S|section `S|partition `S|comdat|align `A|gc `S|prefix `V|prologue `V|"
      "personality `V|!k `M|alignstack(`A)|allocsize(`N)|vscale_range(`A)|vscale_range(`A, `A)|uwtable(sync)|"
-     "memory(argmem: read)|allockind(\"alloc\")|builtin|strictfp|naked"},
+     "memory(argmem: read)|allockind(\"alloc\")|`K|`K|`K|`K|`K"},
     {[](const Assembly &module, std::size_t i) {
        return isScalarType(module.at(i)) && isAmong(module.at(i - 1), {"(", ","});
      },
      "`S=`S|`S|align `A|alignstack(`A)|dereferenceable(`N)|dereferenceable_or_null(`N)|byval(`T)|byref(`T)|sret(`T)|"
-     "inalloca(`T)|elementtype(`T)|nofpclass(`N)|range(i32 `N, `N)|initializes((`N, `N))|inreg|noundef|readnone|"
-     "readonly|nocapture|returned|swifterror|zeroext"},
+     "inalloca(`T)|elementtype(`T)|nofpclass(`N)|range(i32 `N, `N)|initializes((`N, `N))|"
+     "`K|`K|`K|`K|`K|`K"},
     {[](const Assembly &module, std::size_t i) {
        return module.at(i + 1) == "\n" && startsInstruction(module, module.lineOf(i).begin);
      },
-     ", !k `M|, !dbg `M|, !llvm.loop `M|, !prof `M|, !tbaa `M|, align `A|, addrspace(`N)|`S=`S|[ `S(`V) ]|[ `S() ]"},
+     ", !k `M|, !dbg `M|, !llvm.loop `M|, !prof `M|, !tbaa `M|, align `A|, addrspace(`N)|`K|`S=`S|[ `S(`V) ]|[ `S() ]"},
     {[](const Assembly &module, std::size_t i) {
        return module.at(i).is == Is::Word && module.at(i - 1) == "=" && module.at(i - 2).text[0] == '%';
      },

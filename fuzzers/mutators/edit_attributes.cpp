@@ -8,30 +8,20 @@ namespace {
 using Names = std::initializer_list<std::string_view>;
 constexpr std::uint64_t FunctionSlot = 0xFFFFFFFF, ResultSlot = 0;
 
-/// Whether the verifier lets the attribute stand on a result or parameter of the type. Nothing for one that is only
-/// for functions, which is what a key that is not named here is taken for.
-std::optional<bool> suitsValue(const Graph &graph, std::string_view key, NodeId type, bool isResult) {
-  const bool pointer = addressSpace(graph, type).has_value(), integer = graph.kind(type) == Kind::TypeInteger;
+/// Whether the attribute may stand on a result or parameter of the type. Most are for pointers.
+bool suitsType(const Graph &graph, std::string_view key, NodeId type) {
   if (isAnyOf<std::string_view>(key, {"noundef", "inreg", "alignstack"}))
-    return graph.kind(type) != Kind::TypeVoid && !(isResult && key == "alignstack");
+    return graph.kind(type) != Kind::TypeVoid;
   if (isAnyOf<std::string_view>(key, {"signext", "zeroext", "noext", "range", "allocalign"}))
-    return integer && !(isResult && key == "allocalign") && scalarBits(graph, type) <= 200;
-  if (isAnyOf<std::string_view>(key, {"align", "noalias", "nonnull", "dereferenceable", "dereferenceable_or_null"}))
-    return pointer;
-  if (isAnyOf<std::string_view>(key, {"byval", "byref", "sret", "nest", "nocapture", "captures", "readnone", "readonly",
-                                      "writeonly", "allocptr", "dead_on_unwind", "dead_on_return", "initializes",
-                                      "swiftself", "swiftasync"}))
-    return pointer && !isResult;
-  if (key == "nofpclass")
-    return isFloat(graph, type);
-  return std::nullopt;
+    return graph.kind(type) == Kind::TypeInteger && scalarBits(graph, type) <= 200;
+  return key == "nofpclass" ? isFloat(graph, type) : addressSpace(graph, type).has_value();
 }
 
 /// These put demands on the rest of the function or of the call.
 bool isDemanding(std::string_view key) {
   return isAnyOf<std::string_view>(key, {"immarg", "elementtype", "swifterror", "preallocated", "inalloca", "jumptable",
                                          "builtin", "speculatable", "optnone", "naked", "allocsize", "writable",
-                                         "returned", "strictfp"});
+                                         "returned", "sret", "strictfp"});
 }
 
 /// A list has at most one attribute from each of these sets, which is stricter than the verifier.
@@ -84,10 +74,9 @@ void addRange(Mutation &m, Givens &givens, std::uint64_t width) {
 Givens chooseAttribute(Mutation &m, NodeId list, std::uint64_t slot, NodeId type) {
   const Row &row = rowOf(Kind::AttributeGroup);
   const Enumerator key = m.random.pick(row.fields[*row.fieldIndex("key")].values);
-  const std::optional<bool> suits = suitsValue(m.graph, key.name, type, slot == ResultSlot);
-  if (!m.writes(key) || isDemanding(key.name) ||
-      (slot == FunctionSlot ? suits && key.name != "alignstack" : suits != true) || (key.name == "sret" && slot > 1) ||
-      conflicts(m.graph, list, key.name))
+  const unsigned place = slot == FunctionSlot ? OnFunction : slot == ResultSlot ? OnResult : OnParameter;
+  if (!m.writes(key) || isDemanding(key.name) || (placesOfAttribute(key.value) & place) == 0 ||
+      (place != OnFunction && !suitsType(m.graph, key.name, type)) || conflicts(m.graph, list, key.name))
     return {};
 
   const AttributeForm form =

@@ -72,6 +72,8 @@ bool Mutation::isOrdinaryUse(NodeId user, std::size_t position) {
     return isFree(user) && enumeratorOf(graph, user, "linkage") != "common";
   case Kind::Function:
     return field.name != "personality";
+  case Kind::Alloca:
+    return partOf(graph, user, "flags", "swifterror") == 0;
   case Kind::ConstAggregate:
   case Kind::MdValue:
     return true;
@@ -136,9 +138,10 @@ void Mutation::findGuards() {
             targetRow.is(trait::Global) && !row.is(trait::Global) && row.kind != Kind::ConstBlockAddress;
         if (!asksNothing && !isOrdinaryUse(node, i))
           pin(target);
-      } else if (targetRow.is(trait::String | trait::Tuple | trait::ValueAsMetadata) && row.is(trait::Node) &&
-                 !row.is(trait::Tuple)) {
-        if (targetRow.is(trait::ValueAsMetadata) || graph.field(node, operands[i]).name == "checksum")
+      } else if (targetRow.is(trait::String | trait::Tuple | trait::ValueAsMetadata) &&
+                 row.is(trait::Node | trait::Trailer) && !row.is(trait::Tuple)) {
+        if ((targetRow.is(trait::ValueAsMetadata) && row.is(trait::Node)) ||
+            graph.field(node, operands[i]).name == "checksum")
           pin(target);
         guards[index(target)] = std::max(guards[index(target)], Guard::Listed);
       }

@@ -156,7 +156,8 @@ private:
   NodeId call() {
     Givens givens{{"flags", ExplicitCallType}};
     NodeId callee = m.pick([&](NodeId node) {
-      return graph.kind(node) == Kind::Function && m.isFree(node) && graph.numberOf(node, "callingConvention") == 0;
+      return graph.kind(node) == Kind::Function && m.isFree(node) && graph.numberOf(node, "callingConvention") == 0 &&
+             !hasAttribute(graph, graph.linkOf(node, "attributes"), {"convergent"});
     });
     NodeId type = graph.linkOf(callee, "type");
     if (random.oneIn(4) && graph.version() >= 2) {
@@ -220,9 +221,8 @@ bool insertInstruction(Mutation &m) {
   while (m.random.oneIn(2))
     m.varyField(node);
   // In a function with debug information, a call that could be inlined needs a location.
-  if (const NodeId location = kind == Kind::Call ? graph.child(graph.parent(node), Kind::DebugLoc) : None;
-      location != None)
-    m.placeAfter(node, m.make(graph.row(location), m.givensOf(location)));
+  if (const NodeId scope = kind == Kind::Call ? attachedSubprogram(graph, graph.parent(node)) : None; scope != None)
+    m.placeAfter(node, m.make(Kind::DebugLoc, {{"scope", scope}}));
   return true;
 }
 

@@ -58,12 +58,17 @@ bool isDispensable(Mutation &m, NodeId node) {
   if (row.is(trait::Instruction))
     return graph.kind(graph.type(node)) != Kind::TypeToken;
   if (row.is(trait::Node))
-    return !row.is(trait::LocalScope | trait::Unit | trait::File | trait::Location | trait::AssignId |
-                   trait::DebugType);
+    return row.kind != Kind::DISubrange &&
+           !row.is(trait::LocalScope | trait::Unit | trait::File | trait::Location | trait::AssignId |
+                   trait::DebugType | trait::Expression | trait::LocalVariable);
+  if (row.kind == Kind::AttributeList)
+    return !hasAttribute(
+        graph, node,
+        {"elementtype", "swifterror", "inalloca", "preallocated", "immarg", "byval", "sret", "speculatable", "inreg"});
   return row.is(trait::Global | trait::Annotation) ||
          (row.is(trait::Trailer) && row.kind != Kind::DebugLoc && row.kind != Kind::DebugLocAgain) ||
          isAnyOf(row.kind, {Kind::FunctionBlock, Kind::OperandBundle, Kind::MdNamed, Kind::Comdat, Kind::SectionName,
-                            Kind::ModuleAsm, Kind::AttributeGroup});
+                            Kind::ModuleAsm});
 }
 
 } // namespace
@@ -75,7 +80,10 @@ bool cloneRecord(Mutation &m) {
     if (row.is(trait::Global))
       return graph.version() >= 2 && !isReserved(graph, candidate) &&
              (row.kind != Kind::Function || isDeclaration(graph, candidate));
-    return row.is(trait::Node) ? !row.is(trait::Unit) && m.release() >= Release{3, 9} : isMobile(m, candidate);
+    return row.is(trait::Node)
+               ? !row.is(trait::Unit) && graph.operands(graph.linkOf(candidate, "retainedNodes")).empty() &&
+                     m.release() >= Release{3, 9}
+               : isMobile(m, candidate);
   });
   if (node == None)
     return false;

@@ -131,8 +131,10 @@ private:
       mutation.emplace(graph.emplace(*parent.graph()), random);
       mutation->donor = (donor ? *donor : parent).graph();
     }
+    // One that gives up may have added constants or metadata on the way.
+    const std::size_t nodes = graph->size();
     const bool changed = edit(*mutation);
-    if (changed)
+    if (changed || graph->size() != nodes)
       mutation->forget();
     return changed;
   }

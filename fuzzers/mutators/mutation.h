@@ -142,6 +142,8 @@ private:
 
 /// The subprogram of a local scope, or of a node that has one, or None.
 NodeId subprogramOf(const Graph &graph, NodeId node);
+/// The subprogram that is attached to a function's block, or None.
+NodeId attachedSubprogram(const Graph &graph, NodeId body);
 /// The DWARF tags that a kind of node may have. Empty if it may have any.
 std::span<const std::uint16_t> tagsOf(Kind kind);
 /// Whether a list has an attribute with one of the names.

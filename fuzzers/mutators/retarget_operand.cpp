@@ -204,7 +204,9 @@ bool extendList(Mutation &m) {
     const NodeId pointer = m.pointerType(m.integerType(8));
     const NodeId type =
         isFilter ? m.type(Kind::TypeArray, {{"length", m.random.below(3)}, {"element", pointer}}) : pointer;
-    m.extend(node, {{"clauseKinds", isFilter}, {"clauses", m.chooseConstant(type, graph.parent(node))}});
+    const NodeId clause = m.chooseConstant(type, graph.parent(node));
+    const bool isUndefined = isAnyOf(graph.kind(clause), {Kind::ConstUndef, Kind::ConstPoison});
+    m.extend(node, {{"clauseKinds", isFilter}, {"clauses", isUndefined ? m.constant(type) : clause}});
     return true;
   }
 

@@ -97,10 +97,12 @@ private:
       const Field &field = graph.field(node, operand);
       if (field.wants == trait::LocalScope && !graph.isDistinct(subprogramOf(graph, operand.node())))
         return false;
-      if ((field.name == "sizeNode" || field.name == "offsetNode") && graph.kind(operand.node()) == Kind::MdValue &&
-          !isInteger(graph, graph.linkAt(operand.node(), 0)))
+      if (field.name == "sizeNode" && operand.isLink() && graph.kind(operand.node()) != Kind::MdValue &&
+          !isAnyOf(graph.kind(node), {Kind::DIDerivedType, Kind::DICompositeType}))
         return false;
     }
+    if (number("atomGroup") != 0 && graph.numberOf(subprogramOf(graph, node), "keyInstructions") == 0)
+      return false;
     switch (graph.kind(node)) {
     case Kind::GenericDINode:
       return tag != 0;
@@ -113,6 +115,8 @@ private:
     case Kind::DIModule:
       return has("name");
     case Kind::DIFile:
+      if (!has("filename"))
+        return false;
       return has("checksum") ? firstText(graph, link("checksum")).size() ==
                                    std::array{0U, 32U, 40U, 64U}[number("checksumkind") & 3]
                              : number("checksumkind") == 0;
@@ -132,7 +136,9 @@ private:
       return isAnyOf<std::uint64_t>(number("encoding"), {0x0D, 0x0E}) &&
              (number("factor") == 0 || !is("kind", {"rational"}));
     case Kind::DIDerivedType:
-      if (tag == PointerToMember && has("extraData") && !graph.row(link("extraData")).is(trait::DebugType))
+      if (has("extraData") &&
+          !graph.row(link("extraData"))
+               .is(tag == PointerToMember ? trait::DebugType : trait::ValueAsMetadata | trait::String))
         return false;
       return number("dwarfAddressSpace") == 0 || isAnyOf<std::uint64_t>(tag, {Pointer, Reference, RvalueReference});
     case Kind::DICompositeType:

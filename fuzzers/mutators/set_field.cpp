@@ -9,7 +9,7 @@ namespace {
 /// Changing one of these would change the node's type or its role, and so break its users.
 bool isStructural(Kind kind, std::string_view name) {
   return isAnyOf<std::string_view>(name, {"addressSpace", "declaration", "indices", "clauseKinds", "marker", "musttail",
-                                          "swifterror", "bitWidth", "definition", "checksumkind"}) ||
+                                          "swifterror", "bitWidth", "definition", "checksumkind", "unwind"}) ||
          (name == "isDefinition" && kind == Kind::DISubprogram) || (name == "opcode" && kind == Kind::ConstCast);
 }
 
@@ -63,7 +63,7 @@ std::uint64_t chooseFor(Mutation &m, NodeId node, const Field &field, std::uint6
     return field.max == 1 ? old == 0 : m.random.below(256);
   if (field.name == "thisAdjustment")
     return static_cast<std::int32_t>(chooseNumber(m.random, 0xFFFFFFFF));
-  return chooseNumber(m.random, field.max);
+  return chooseNumber(m.random, field.name == "coroSuspendIdx" ? 0xFFFFFFFF : field.max);
 }
 
 /// Replaces the numbers of a constant, an expression or an enumerator, which must agree with each other and the type.
@@ -244,7 +244,16 @@ bool ageRecord(Mutation &m) {
           older.selector.value);
   if (older.kind == Kind::DISubprogram)
     givens.emplace_back("isDefinition", partOf(graph, node, "spFlags", "definition"));
-  return m.tryEdit(node, [&] { m.remake(node, older, givens); });
+  const NodeId unit = graph.linkOf(node, "unit");
+  if (!m.tryEdit(node, [&] { m.remake(node, older, givens); }))
+    return false;
+  // Before a subprogram named its unit, the unit listed its subprograms.
+  if (unit != None && !graph.find(node, "unit") && m.hoist(node)) {
+    Givens listed = m.givensOf(graph.linkOf(unit, "subprograms"));
+    listed.emplace_back("operands", node);
+    m.set(unit, {"subprograms", m.place(m.make(Kind::MdTuple, listed))});
+  }
+  return true;
 }
 
 } // namespace bitwring::mutators

@@ -92,7 +92,8 @@ Release Builder::release() {
   if (!knownRelease) {
     Release newest = graph.version() >= 2 ? Release{5} : OldestRelease;
     graph.forEach([&](NodeId node) {
-      newest = std::max(newest, graph.row(node).since);
+      // Opaque pointers were an experiment, and the records that go with them unfinished, until 15.
+      newest = std::max(newest, graph.kind(node) == Kind::TypePointer ? Release{15} : graph.row(node).since);
       if (!graph.operands(node).empty())
         newest = std::max(newest, graph.field(node, graph.operands(node).back()).since);
     });
