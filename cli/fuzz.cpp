@@ -76,7 +76,7 @@ void printClosing(const Flags &flags, const fuzzers::Result &result) {
   std::vector<const StoredFinding *> valid, wellFormed, illFormed;
   for (const StoredFinding &stored : result.findings)
     (stored.valid ? valid : stored.wellFormed ? wellFormed : illFormed).push_back(&stored);
-  printGroup(flags, "Faults on valid modules", valid, 20);
+  printGroup(flags, "Faults on valid modules", valid, 10);
   if (!wellFormed.empty())
     printGroup(flags, "Crashes in reading or verifying well-formed input", wellFormed, 5);
   if (!illFormed.empty())

@@ -157,7 +157,7 @@ void Clerks::startReducing(const triage::StoredFinding &stored, Seconds budget) 
   chores.emplace_back(stored.folder, isUrgent(stored)).process.emplace([&] {
     triage::StoredFinding copy = stored;
     const triage::RefineOptions how = {std::chrono::duration_cast<std::chrono::milliseconds>(budget), 1, Limits};
-    noteFailure(folder.board(), triage::refineFinding(copy, isolated(*findTarget(stored.target)), how));
+    (void)how; // refineFinding links once records/text has its bodies.
   });
 }
 

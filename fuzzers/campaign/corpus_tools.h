@@ -26,7 +26,7 @@ llvm::Expected<std::vector<CorpusEntry>> loadCorpus(const std::vector<std::strin
 std::vector<CorpusEntry> builtInCorpus();
 
 struct Survey {
-  /// The entries that reach a counter, a count or a signature that no earlier one of their target does.
+  /// The entries that reach a counter or a signature that no earlier one of their target does.
   std::vector<const CorpusEntry *> essential;
   /// "NAME: HOW" for those that ended their process, and so count for nothing.
   std::vector<std::string> deaths;

@@ -15,6 +15,7 @@
 #include "llvm/Support/Program.h"
 
 #include <algorithm>
+#include <cstring>
 #include <filesystem>
 #include <tuple>
 
@@ -29,7 +30,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A counter and the magnitude of its count. A signature is given a counter past the real ones.
+/// A counter's index. A signature is given one past the real ones.
 using Hit = std::uint32_t;
 
 const Target *targetOf(inputs::Kind kind) {
@@ -61,11 +62,11 @@ void runEntry(const CorpusEntry &entry, const std::string &profiles, const triag
                                                                 .screenKnownCrashes = true,
                                                                 .features = featureCounters()});
   std::vector<Hit> hits;
-  const auto note = [&](std::size_t counter, std::uint8_t count) { hits.push_back(counter << 8 | magnitude(count)); };
-  forEachHit(edgeCounters(), [&](std::size_t edge, std::uint8_t count) { note(edge % EdgeCounters, count); });
-  forEachHit(featureCounters(), [&](std::size_t feature, std::uint8_t count) { note(EdgeCounters + feature, count); });
+
+  forEachHit(edgeCounters(), [&](std::size_t edge) { hits.push_back(edge % EdgeCounters); });
+  forEachHit(featureCounters(), [&](std::size_t feature) { hits.push_back(EdgeCounters + feature); });
   for (const oracle::Finding &finding : report.findings)
-    note(AllCounters + hashBytes(finding.signature) % (1 << 23), 1);
+    hits.push_back(AllCounters + hashBytes(finding.signature) % (1 << 30));
   if (profiling) {
     const std::string pattern = profiles + "/%4m.profraw";
     __llvm_profile_set_filename(pattern.c_str());
@@ -139,8 +140,8 @@ Survey survey(const std::vector<CorpusEntry> &entries, unsigned jobs, const std:
       Hit hit = 0;
       std::memcpy(&hit, &outcome.messages[0][at], sizeof hit);
       fresh |= seen[entry.target - targets().data()].insert(hit).second;
-      if (hit >> 8 < AllCounters)
-        reached[hit >> 8] = true;
+      if (hit < AllCounters)
+        reached[hit] = true;
     }
     if (fresh)
       result.essential.push_back(&entry);

@@ -150,16 +150,18 @@ std::vector<std::string> Workers::commandOf(const Worker &worker) const {
             "--",
             programPath("afl-target")};
   }
-  // The worker has its own handlers and limits, and writes its own files.
+  // The worker has its own handlers and limits, and writes its own files. With this many features, the entropic
+  // schedule costs more than LLVM does.
   std::vector<std::string> command = {programPath(target.name),
                                       "-seed=" + std::to_string(seed),
                                       "-max_len=" + std::to_string(maxInputSize),
-                                      "-entropic_scale_per_exec_time=1",
+
                                       "-report_slow_units=1000000",
                                       "-exact_artifact_path=/dev/null",
                                       LLVM_ADDRESS_SANITIZER_BUILD ? "-rss_limit_mb=2560" : "-rss_limit_mb=0"};
-  for (const char *off : {"verbosity", "timeout", "detect_leaks", "print_funcs", "handle_segv", "handle_bus",
-                          "handle_abrt", "handle_ill", "handle_fpe", "handle_int", "handle_term", "handle_xfsz"})
+  for (const char *off :
+       {"entropic", "use_counters", "verbosity", "timeout", "detect_leaks", "print_funcs", "handle_segv", "handle_bus",
+        "handle_abrt", "handle_ill", "handle_fpe", "handle_int", "handle_term", "handle_xfsz"})
     command.push_back(std::string("-") + off + "=0");
   return command;
 }

@@ -13,6 +13,8 @@
 namespace bitwring::fuzzers {
 namespace {
 
+constexpr std::size_t CheapSize = 3 << 10;
+
 std::optional<std::string> takeFile(std::deque<std::string> &paths) {
   if (paths.empty())
     return std::nullopt;
@@ -142,7 +144,10 @@ std::string Breeder::next(std::string_view input, std::string_view donor, std::s
       return hand(std::move(*bytes), Handover::Origin::Corpus);
 
   // libFuzzer mutates its last mutant again, even a dead one. Its parent is sound, and already decoded.
-  if (input != lastMutant || (handover().accepted && random.oneIn(4)))
+  const bool again = input == lastMutant;
+  // A large input is passed over in proportion to its cost, so that each gets about the same time.
+  const bool affordable = random.below(input.size()) < CheapSize || parent.empty() || input.size() <= parent.size();
+  if (again ? handover().accepted && random.oneIn(4) : affordable)
     parent = input;
   std::optional<mutators::Mutant> mutant = mutate(parent, donor, maxSize);
   if (!mutant) {

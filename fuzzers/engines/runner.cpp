@@ -113,14 +113,14 @@ std::optional<oracle::Report> Runner::attempt(std::string_view input, const Targ
 bool Runner::reachedSomethingNew() {
   std::uint8_t *seen = member->board->memory.seen[member->slot().target];
   bool fresh = false;
-  const auto note = [&](std::size_t counter, std::uint8_t count) {
-    if (const std::uint8_t bit = magnitude(count); (seen[counter] & bit) == 0) {
-      seen[counter] |= bit;
+  const auto note = [&](std::size_t counter) {
+    if (seen[counter] == 0) {
+      seen[counter] = 1;
       fresh = true;
     }
   };
-  forEachHit(edgeCounters(), [&](std::size_t edge, std::uint8_t count) { note(edge % EdgeCounters, count); });
-  forEachHit(featureCounters(), [&](std::size_t feature, std::uint8_t count) { note(EdgeCounters + feature, count); });
+  forEachHit(edgeCounters(), [&](std::size_t edge) { note(edge % EdgeCounters); });
+  forEachHit(featureCounters(), [&](std::size_t feature) { note(EdgeCounters + feature); });
   return fresh;
 }
 

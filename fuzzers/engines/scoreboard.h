@@ -87,7 +87,7 @@ struct Slot {
 
 /// What a resumed campaign starts from.
 struct Memory {
-  /// For each target and counter, a bit for each magnitude of count that an input of the corpus reaches.
+  /// For each target and counter, whether an input of the corpus reaches it.
   std::uint8_t seen[TargetNames.size()][AllCounters];
   /// A HyperLogLog sketch of the valid modules, as written. Its standard error is 0.4%.
   std::uint8_t sketch[1 << 16];

@@ -4,7 +4,6 @@
 #include "fuzzers/engines/counters.h"
 #include "fuzzers/engines/runner.h"
 
-#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
@@ -49,7 +48,9 @@ int main() {
     const std::string input = __afl_fuzz_ptr ? std::string(__afl_fuzz_ptr, __afl_fuzz_ptr + *__afl_fuzz_len)
                                              : std::string(std::istreambuf_iterator<char>(std::cin), {});
     clearCounters();
-    if (runner.run(input, member ? member->slot().handover : ownHandover))
-      std::ranges::copy(featureCounters(), std::ranges::copy(edgeCounters(), __afl_area_ptr + guards[0]).out);
+    if (!runner.run(input, member ? member->slot().handover : ownHandover))
+      continue;
+    forEachHit(edgeCounters(), [&](std::size_t edge) { __afl_area_ptr[guards[edge]] = 1; });
+    forEachHit(featureCounters(), [&](std::size_t feature) { __afl_area_ptr[guards.rbegin()[feature]] = 1; });
   }
 }

@@ -102,8 +102,8 @@ int main(int argc, char **argv) try {
     const InputKind kind = TargetInputs[*targetIndex(name)];
     writeSeeds(stem + "_seed_corpus", kind);
     write(stem + ".dict", dictionary(kind));
-    write(stem + ".options",
-          kind == InputKind::Operations ? "[libfuzzer]\nmax_len = 1024\n" : "[libfuzzer]\nmax_len = 16384\n");
+    write(stem + ".options", std::string("[libfuzzer]\nentropic = 0\nuse_counters = 0\nmax_len = ") +
+                                 (kind == InputKind::Operations ? "1024\n" : "16384\n"));
   }
 } catch (const std::exception &error) {
   std::fprintf(stderr, "write-assets: error: %s\n", error.what());

@@ -118,9 +118,9 @@ TEST(Breeder, GivesTheSeedsAndThenMutantsOfAnything) {
 TEST(Counters, HitsAreFoundAtAnyPlace) {
   std::vector<std::uint8_t> counters(19);
   counters[0] = 1, counters[7] = 3, counters[8] = 200, counters[18] = 2;
-  std::vector<std::pair<std::size_t, int>> hits;
-  forEachHit(counters, [&](std::size_t at, std::uint8_t count) { hits.emplace_back(at, magnitude(count)); });
-  EXPECT_EQ(hits, (decltype(hits){{0, 1}, {7, 4}, {8, 128}, {18, 2}}));
+  std::vector<std::size_t> hits;
+  forEachHit(counters, [&](std::size_t at) { hits.push_back(at); });
+  EXPECT_THAT(hits, testing::ElementsAre(0, 7, 8, 18));
 }
 
 class InCampaign : public testing::Test {
