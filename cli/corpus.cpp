@@ -167,6 +167,8 @@ Exit coverage(const Flags &flags) {
 
 } // namespace
 
+Command neonCommand();
+
 Command corpusCommand() {
   const auto flags = std::make_shared<Flags>();
   const Option jobs = {"-j,--jobs", &flags->jobs, "How many cores to use (default: all)", "N"};
@@ -202,7 +204,8 @@ Command corpusCommand() {
              target,
              jobs,
              verbose},
-            [flags] { return coverage(*flags); }}}};
+            [flags] { return coverage(*flags); }},
+           neonCommand()}};
 }
 
 } // namespace bitwring::cli

@@ -9,7 +9,6 @@ find_package(LLVM REQUIRED CONFIG)
 if(LLVM_VERSION_MAJOR LESS 19)
   message(FATAL_ERROR "bitwring needs LLVM 19 or newer, and ${LLVM_DIR} is LLVM ${LLVM_PACKAGE_VERSION}")
 endif()
-find_program(BITWRING_LLVM_AS NAMES llvm-as "llvm-as-${LLVM_VERSION_MAJOR}" HINTS "${LLVM_TOOLS_BINARY_DIR}" NO_CACHE)
 
 add_library(bitwring_llvm_headers INTERFACE)
 target_include_directories(bitwring_llvm_headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})

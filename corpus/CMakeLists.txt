@@ -1,6 +1,12 @@
 # Assembles seeds/TOPIC/STEM.ll into the build's seeds/TOPIC/STEM.bc and compiles both into bitwring_corpus.
 # docs/corpus.md describes the header comments.
-find_program(BITWRING_OPT NAMES opt "opt-${LLVM_VERSION_MAJOR}" HINTS "${LLVM_TOOLS_BINARY_DIR}" NO_CACHE REQUIRED)
+
+# It links LLVM as shipped: a patched writer must not make the seeds.
+add_executable(assemble_seed assemble_seed.cpp)
+bitwring_target(assemble_seed)
+target_link_libraries(assemble_seed PRIVATE bitwring_llvm_headers LLVMBitWriter LLVMAsmParser LLVMAnalysis)
+set_target_properties(assemble_seed PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
 set(seed_sources "${CMAKE_CURRENT_SOURCE_DIR}/seeds")
 set(seed_folder "${PROJECT_BINARY_DIR}/seeds")
 file(GLOB sources CONFIGURE_DEPENDS "${seed_sources}/*/*.ll")
@@ -14,11 +20,11 @@ foreach(source IN LISTS sources)
       continue()
     endif()
   endif()
-  set(writer "${BITWRING_LLVM_AS}")
+  set(flags "")
   if(header MATCHES "\n; write: summary")
-    set(writer "${BITWRING_OPT}" -module-summary -module-hash)
+    set(flags -summary)
   elseif(header MATCHES "\n; write: debug-intrinsics" AND LLVM_VERSION_MAJOR LESS 21)
-    list(APPEND writer -write-experimental-debuginfo-iterators-to-bitcode=false)
+    set(flags -debug-intrinsics -write-experimental-debuginfo-iterators-to-bitcode=false)
   endif()
   cmake_path(GET source FILENAME name)
   cmake_path(GET source PARENT_PATH folder)
@@ -27,10 +33,34 @@ foreach(source IN LISTS sources)
   set(seed "${seed_folder}/${topic}/${stem}.bc")
   file(MAKE_DIRECTORY "${seed_folder}/${topic}")
   # The input's path becomes the module's source file name, so it must not depend on where the checkout is.
-  add_custom_command(OUTPUT "${seed}" DEPENDS "${source}" WORKING_DIRECTORY "${folder}" VERBATIM
-    COMMAND ${writer} "${name}" -o "${seed}")
+  add_custom_command(OUTPUT "${seed}" DEPENDS "${source}" assemble_seed.cpp WORKING_DIRECTORY "${folder}" VERBATIM
+    COMMAND assemble_seed ${flags} "${name}" -o "${seed}")
   list(APPEND seeds "${seed}")
 endforeach()
+
+bitwring_library(neon LLVM FILES neon/generator.cpp neon/intrinsics.cpp USES bitwring_triage)
+
+# The compiler writes a few NEON modules, if it has the header and the LLVM under test can read what it writes.
+option(BITWRING_NEON_SEEDS "Add callers of NEON intrinsics to the seeds" ON)
+execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=include/arm_neon.h
+  OUTPUT_VARIABLE neon_header OUTPUT_STRIP_TRAILING_WHITESPACE)
+string(REGEX MATCH "^[0-9]+" compiler_major "${CMAKE_C_COMPILER_VERSION}")
+if(BITWRING_NEON_SEEDS AND NOT BITWRING_FUZZERS_ONLY AND CMAKE_C_COMPILER_ID STREQUAL "Clang" AND EXISTS "${neon_header}"
+   AND compiler_major LESS_EQUAL LLVM_VERSION_MAJOR)
+  add_executable(make_neon_seeds neon/make_seeds.cpp)
+  bitwring_target(make_neon_seeds LLVM)
+  target_link_libraries(make_neon_seeds PRIVATE bitwring_neon)
+  set_target_properties(make_neon_seeds PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  set(neon_modules 6)
+  set(neon_seeds "")
+  foreach(number RANGE 1 ${neon_modules})
+    list(APPEND neon_seeds "${seed_folder}/neon/neon-aarch64-${number}.bc" "${seed_folder}/neon/neon-arm-${number}.bc")
+  endforeach()
+  # Named as a command, the tool is built first; merely linking it again does not make the seeds again.
+  add_custom_command(OUTPUT ${neon_seeds} DEPENDS neon/generator.cpp neon/intrinsics.cpp "${neon_header}" VERBATIM
+    COMMAND make_neon_seeds "${CMAKE_C_COMPILER}" "${seed_folder}/neon" ${neon_modules})
+  list(APPEND seeds ${neon_seeds})
+endif()
 
 bitwring_library(corpus FILES corpus.cpp USES bitwring_records)
 bitwring_embed(bitwring_corpus embeddedSeeds BASE "${seed_folder}" FILES ${seeds})

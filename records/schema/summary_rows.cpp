@@ -30,7 +30,8 @@ void addSummaryRows(Table &table) {
     return table.add(makeKind(BlockId::Summary, code), name, fields).since(3, 9);
   };
   add(1, "function",
-      {Value, Flags, Instructions, FunctionFlags, ReferenceCount, ReadOnly, WriteOnly, References, Callees});
+      {Value, Flags, Instructions, FunctionFlags, ReferenceCount, ReadOnly, WriteOnly, References, Callees})
+      .until(17);
   add(2, "function_profile",
       {Value, Flags, Instructions, FunctionFlags, ReferenceCount, ReadOnly, WriteOnly, References, WeightedCallees,
        Weights});

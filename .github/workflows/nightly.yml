@@ -1,0 +1,133 @@
+# Fuzzes and runs the conformance report each night, and publishes the site on GitHub Pages.
+name: Nightly
+
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency: nightly
+
+env:
+  BITWRING: build/fuzz/bin/bitwring
+  SHARDS: 4
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/build fuzz
+      # An artifact would lose the files' modes.
+      - run: tar -czf programs.tar.gz build/fuzz/bin
+      - uses: actions/upload-artifact@v4
+        with:
+          name: programs
+          path: programs.tar.gz
+
+  fuzz:
+    needs: build
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 150
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: programs
+      - run: tar -xzf programs.tar.gz && scripts/install-llvms
+      - uses: actions/cache@v4
+        with:
+          path: nightly/campaign
+          key: campaign-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: campaign-
+      # Status 1 is a new finding, which the site shows. Failing here would keep the corpus out of the cache.
+      - run: scripts/nightly --dir nightly --time 3600 --no-report || (($? == 1))
+      - uses: actions/upload-artifact@v4
+        with:
+          name: findings
+          path: |
+            nightly/campaign/summary.json
+            nightly/campaign/findings
+            nightly/triage
+
+  shard:
+    needs: build
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 120
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: programs
+      - run: |
+          tar -xzf programs.tar.gz && scripts/install-llvms
+          apt-get -qq install -y --no-install-recommends clang-14 clang-19 clang-22
+      - run: scripts/nightly --dir nightly --no-fuzz -- --neon --shard "${{ matrix.shard }}/$SHARDS" || (($? == 1))
+      - uses: actions/upload-artifact@v4
+        with:
+          name: shard-${{ matrix.shard }}
+          path: |
+            nightly/report/results.json
+            nightly/report/cases
+
+  merge:
+    needs: [fuzz, shard]
+    if: ${{ !cancelled() && needs.shard.result == 'success' }}
+    runs-on: ubuntu-latest
+    container: debian:12
+    outputs:
+      status: ${{ steps.report.outputs.status }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          path: artifacts
+      - run: tar -xzf artifacts/programs/programs.tar.gz && scripts/install-llvms 19
+      - uses: actions/cache@v4
+        with:
+          path: nightly/report/history
+          key: history-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: history-
+      - id: report
+        run: |
+          mkdir -p nightly
+          if [[ -d artifacts/findings/campaign ]]; then mv artifacts/findings/campaign nightly/; fi
+          status=0
+          scripts/nightly --dir nightly --no-fuzz -- --merge artifacts/shard-* || status=$?
+          echo "status=$status" >>"$GITHUB_OUTPUT"
+          cat nightly/report/summary.md >>"$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: nightly/report
+
+  publish:
+    needs: merge
+    if: ${{ !cancelled() && needs.merge.result == 'success' }}
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@v4
+      - name: Fail on a new conformance failure, now that the site shows it
+        env:
+          STATUS: ${{ needs.merge.outputs.status }}
+        run: exit "$STATUS"

@@ -1,0 +1,83 @@
+// bitwring corpus neon: a caller for every NEON intrinsic, as each clang compiles it.
+#include "cli/command.h"
+#include "corpus/neon/generator.h"
+#include "triage/terminal.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <cstdio>
+#include <memory>
+
+namespace bitwring::cli {
+namespace {
+
+struct Flags {
+  std::string out, clang;
+  std::vector<std::string> architectures;
+  bool minimal = false;
+  unsigned jobs = 0;
+};
+
+constexpr unsigned MinimalModules = 6;
+
+Exit generate(const Flags &flags) {
+  if (!triage::listFolder(flags.out).empty())
+    return fail(triage::printableLine(flags.out) + " is not empty");
+  // Each compiler, after the folder for its modules.
+  std::vector<std::pair<std::string, std::string>> compilers;
+  if (!flags.clang.empty())
+    compilers.emplace_back("", flags.clang);
+  else
+    for (const triage::InstalledLlvm &release : corpus::installedClangs())
+      compilers.emplace_back("clang-" + release.release + "/", release.tool("clang"));
+  if (compilers.empty())
+    return fail("no installed LLVM has a clang; name one with --clang");
+
+  std::vector<triage::NamedFile> files;
+  for (const auto &[folder, clang] : compilers)
+    for (const std::string_view architecture : corpus::NeonArchitectures) {
+      if (!flags.architectures.empty() && !llvm::is_contained(flags.architectures, architecture))
+        continue;
+      llvm::Expected<corpus::NeonSuite> suite =
+          corpus::generateNeon({clang, architecture, flags.minimal ? MinimalModules : 0, flags.jobs});
+      if (!suite)
+        return fail(triage::printable(llvm::toString(suite.takeError())));
+      std::string text = clang + ", " + std::string(architecture) + ": " +
+                         triage::counted(suite->intrinsics, "intrinsic") + " with " +
+                         triage::counted(suite->immediates, "immediate") + " in " +
+                         triage::counted(suite->files.size() / 2, "module") + "; " +
+                         std::to_string(suite->refused.size()) + " not compiled\n";
+      for (const auto &[intrinsic, reason] : suite->refused)
+        text += llvm::join_items("", "  ", intrinsic, ": ", reason, "\n");
+      std::fputs(triage::printable(text).c_str(), stdout);
+      std::fflush(stdout);
+      for (triage::NamedFile &file : suite->files)
+        files.push_back({folder + file.name, std::move(file.contents)});
+    }
+  llvm::Expected<bool> made = triage::writeFolder(flags.out, files);
+  if (!made)
+    return fail(triage::printable(llvm::toString(made.takeError())));
+  return *made ? Exit::Clean : fail(triage::printableLine(flags.out) + " is not empty");
+}
+
+} // namespace
+
+Command neonCommand() {
+  const auto flags = std::make_shared<Flags>();
+  return {"neon",
+          "Generate modules that call every NEON intrinsic in a clang's arm_neon.h",
+          {{"--out", &flags->out, "A new or empty folder", "DIR", true},
+           {"--clang", &flags->clang, "The compiler (default: each installed one, in a folder of its own)", "PROGRAM"},
+           {"--arch",
+            &flags->architectures,
+            "Only this architecture",
+            "NAME",
+            false,
+            {std::begin(corpus::NeonArchitectures), std::end(corpus::NeonArchitectures)}},
+           {"--minimal", &flags->minimal, "Only enough to show every type, feature and shape of call"},
+           {"-j,--jobs", &flags->jobs, "How many cores to use (default: all)", "N"}},
+          [flags] { return generate(*flags); }};
+}
+
+} // namespace bitwring::cli

@@ -1,0 +1,48 @@
+// The modules that a report gives to each writer.
+#pragma once
+
+#include "conformance/implementations.h"
+
+namespace bitwring::conformance {
+
+struct Case {
+  /// The file's stem. No two cases of a report share one.
+  std::string name;
+  /// Where it comes from: "corpus/TOPIC", "reproducers", "cases", "neon" or an implementation's name.
+  std::string group;
+  /// ".ll", ".bc", or what a configured writer takes.
+  std::string extension;
+  std::string contents;
+  /// For bitcode, the name of its writer.
+  std::string author = std::string(GivenWriter);
+  /// Releases older than this are not given it.
+  records::Release authorRelease = records::OldestRelease;
+
+  // What the comments at its top state.
+  /// The major versions whose syntax it is in.
+  unsigned oldest = 0, newest = ~0U;
+  /// What `main` returns. No other case is ever executed.
+  std::optional<int> exitCode;
+  bool withSummary = false;
+
+  /// For a reproducer, its summary.
+  std::string knownFault;
+
+  bool isAssembly() const { return extension == ".ll"; }
+  bool isBitcode() const { return extension == ".bc"; }
+};
+
+/// Makes a case of a file, whose path gives the name and the extension. Our text form becomes bitcode.
+Case makeCase(std::string_view path, std::string group, std::string_view contents);
+
+/// The corpus and the reproducers, the implementations' own cases, and those in `folders`, which replace built-in ones
+/// of the same name.
+llvm::Expected<std::vector<Case>> gatherCases(const Words &folders, const std::vector<Implementation> &roster);
+
+/// Adds what each installed clang makes of every NEON intrinsic. The modules are kept in `work`.
+llvm::Error addNeonCases(std::vector<Case> &cases, const std::string &work, unsigned jobs);
+
+/// `name` as one part of a path or a URL, and different for each name.
+std::string fileNameOf(std::string_view name);
+
+} // namespace bitwring::conformance

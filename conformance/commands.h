@@ -1,0 +1,26 @@
+// Runs an implementation's programs, and says what their failures mean.
+#pragma once
+
+#include "conformance/implementations.h"
+
+namespace bitwring::conformance {
+
+/// One of an LLVM's tools, such as {"opt", "-S"}, from standard input to standard output.
+triage::Outcome runTool(const Implementation &llvm, Words words, std::string_view input);
+/// The same for a shell.
+std::string toolLine(const Implementation &llvm, Words words);
+
+/// A configured command. `input` reaches it as the file `{input}`, named `fileName`, or else on standard input. The
+/// outcome's `out` is the file `{output}`, or else standard output. `folder` holds both files and is left without them.
+triage::Outcome runCommand(const Implementation &owner, const Words &command, std::string_view input,
+                           const std::string &folder, const std::string &fileName);
+/// The same for a shell, reading the file at `path`.
+std::string commandLine(const Words &command, const std::string &path);
+
+/// `words` with `value` in place of each `placeholder`.
+Words substituted(Words words, std::string_view placeholder, std::string_view value);
+
+/// What a run that did not succeed amounts to. The detail is free of addresses, so it is the same each time.
+Problem failureOf(std::string check, const triage::Outcome &outcome, std::string command);
+
+} // namespace bitwring::conformance

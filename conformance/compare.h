@@ -1,0 +1,23 @@
+// Compares two modules as LLVM prints them, numbering aside, and tells what was dropped from what was changed.
+#pragma once
+
+#include "conformance/results.h"
+
+namespace bitwring::conformance {
+
+struct Comparison {
+  /// `Pass`, `Dropped` (only metadata, attributes or optimisation flags are missing) or `Changed`.
+  Status status = Status::Pass;
+  /// The first few differences, each as a place, a `-` line and a `+` line.
+  std::string detail;
+
+  bool same() const { return status == Status::Pass; }
+};
+
+/// Both must come from one release's printer. What LLVM's upgrades change on purpose does not count.
+Comparison compareModules(std::string_view expected, std::string_view actual);
+
+/// Only whether both have the same variables, functions and named metadata, which holds between any two releases.
+Comparison compareSymbols(std::string_view expected, std::string_view actual);
+
+} // namespace bitwring::conformance

@@ -1,0 +1,37 @@
+// The failures that are known, so that only a new one fails a run.
+//
+// A file has a line for each: `CASE WRITER READER STATUS  # reason`. Each of the four may be a pattern.
+#pragma once
+
+#include "conformance/results.h"
+
+namespace bitwring::conformance {
+
+class Expectations {
+public:
+  /// An error starts with `path` and the line.
+  static llvm::Expected<Expectations> parse(std::string_view text, const std::string &path);
+  /// The faults of LLVM's releases that our own cases meet.
+  static Expectations builtIn();
+
+  /// Gives each failure that a line covers its excuse.
+  void excuse(Results &results) const;
+
+  /// The file's text with a line added for each new failure, and without the lines whose results have all stopped
+  /// failing. Comments, patterns, and lines about what was not tested stay.
+  std::string updated(const Results &results) const;
+
+private:
+  struct Line {
+    std::string text;
+    /// Four, or none for a comment.
+    std::vector<std::string> patterns;
+    std::string reason;
+
+    bool concerns(const Result &result) const;
+    bool covers(const Result &result) const;
+  };
+  std::vector<Line> lines;
+};
+
+} // namespace bitwring::conformance

@@ -1,0 +1,134 @@
+// Keeps a report's history, and compares a run with it.
+#include "conformance/history.h"
+
+#include "triage/files.h"
+#include "triage/json.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+#include <algorithm>
+#include <ctime>
+#include <set>
+
+namespace bitwring::conformance {
+namespace {
+
+namespace json = llvm::json;
+
+char markOf(Status status) { return static_cast<char>('0' + static_cast<int>(status)); }
+
+std::string cellOf(const Result &result) { return result.writer + " " + result.reader; }
+
+std::vector<std::string> filesOf(const std::string &out) {
+  std::vector<std::string> files = triage::listFolder(out + "/history");
+  std::erase_if(files, [](llvm::StringRef file) { return !file.ends_with(".json"); });
+  return files;
+}
+
+Change::Kind kindOf(std::optional<Status> before, Status now) {
+  if (!before || (*before == Status::Unsupported && isFailure(now)))
+    return Change::Kind::NewFailure;
+  if (isFailure(now) && now > *before)
+    return Change::Kind::Regression;
+  if (now == Status::Unsupported)
+    return Change::Kind::NoLongerSupported;
+  return now == Status::Pass && isFailure(*before) ? Change::Kind::Fixed : Change::Kind::Other;
+}
+
+} // namespace
+
+PastRun PastRun::of(const Results &results) {
+  PastRun run;
+  const std::time_t now = std::time(nullptr);
+  char text[32];
+  run.time.assign(text, std::strftime(text, sizeof text, "%F %T", std::gmtime(&now)));
+  for (const Result &result : results.results) {
+    if (run.cases.empty() || run.cases.back() != result.caseName)
+      run.cases.push_back(result.caseName);
+    std::string &marks = run.cells[cellOf(result)];
+    marks.resize(run.cases.size(), ' ');
+    marks.back() = markOf(result.status);
+  }
+  return run;
+}
+
+std::optional<Status> PastRun::statusOf(const Result &result) const {
+  const auto cell = cells.find(cellOf(result));
+  const auto found = std::ranges::lower_bound(cases, result.caseName);
+  const std::size_t index = found - cases.begin();
+  if (cell == cells.end() || found == cases.end() || *found != result.caseName || index >= cell->second.size())
+    return std::nullopt;
+  const char mark = cell->second[index];
+  return mark < markOf(Status::Pass) || mark > markOf(Status::Timeout) ? std::nullopt
+                                                                       : std::optional(static_cast<Status>(mark - '0'));
+}
+
+std::size_t PastRun::count(Status from, Status to) const {
+  std::size_t total = 0;
+  for (const auto &cell : cells)
+    total += llvm::count_if(cell.second, [&](char mark) { return mark >= markOf(from) && mark <= markOf(to); });
+  return total;
+}
+
+llvm::Expected<std::vector<PastRun>> readHistory(const std::string &out) {
+  std::vector<PastRun> history;
+  for (const std::string &path : filesOf(out)) {
+    llvm::Expected<json::Object> file = readJsonFile(path);
+    if (!file)
+      return llvm::createStringError(llvm::toString(file.takeError()) + "; remove the file to go on without that run");
+    const json::Value value = std::move(*file);
+    json::Path::Root root;
+    json::ObjectMapper object(value, root);
+    PastRun &run = history.emplace_back();
+    if (!object.map("time", run.time) || !object.map("cases", run.cases) || !object.map("cells", run.cells) ||
+        !object.mapOptional("figures", run.figures))
+      return llvm::createStringError(path + ": " + llvm::toString(root.getError()));
+  }
+  return history;
+}
+
+llvm::Error addToHistory(const std::string &out, const PastRun &run) {
+  // Numbers keep the order even when the clock does not.
+  unsigned last = 0;
+  for (const std::string &file : filesOf(out))
+    if (unsigned number = 0; !llvm::sys::path::stem(file).getAsInteger(10, number))
+      last = std::max(last, number);
+  const json::Value file = json::Object{{"format", triage::JsonFormat},
+                                        {"time", run.time},
+                                        {"cases", run.cases},
+                                        {"cells", objectOf(run.cells)},
+                                        {"figures", objectOf(run.figures)}};
+  return triage::writeFile(llvm::formatv("{0}/history/{1,0+6}.json", out, last + 1),
+                           llvm::formatv("{0}\n", file).str());
+}
+
+std::vector<Change> changesSince(const std::vector<PastRun> &history, const Results &results) {
+  std::vector<Change> changes;
+  if (history.empty())
+    return changes;
+  for (const Result &result : results.results) {
+    std::optional<Status> before;
+    for (auto run = history.rbegin(); !before && run != history.rend(); ++run)
+      before = run->statusOf(result);
+    if (before ? *before != result.status : isFailure(result.status))
+      changes.push_back({kindOf(before, result.status), before, &result});
+  }
+  std::ranges::sort(changes, {}, [](const Change &change) { return std::pair(change.kind, change.result); });
+  return changes;
+}
+
+std::vector<std::string> departedSince(const std::vector<PastRun> &history, const Results &results) {
+  std::set<std::string> names;
+  if (!history.empty())
+    for (const auto &cell : history.back().cells) {
+      const auto [writer, reader] = llvm::StringRef(cell.first).split(' ');
+      names.insert({writer.str(), reader.str()});
+    }
+  for (const Party &party : results.parties)
+    names.erase(party.name);
+  return {names.begin(), names.end()};
+}
+
+} // namespace bitwring::conformance

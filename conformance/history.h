@@ -1,0 +1,42 @@
+// The runs that came before, one file each in a report's history/, and what has changed since.
+#pragma once
+
+#include "conformance/results.h"
+
+namespace bitwring::conformance {
+
+struct PastRun {
+  /// In UTC, as "2026-12-25 03:00:00".
+  std::string time;
+  std::vector<std::string> cases;
+  /// For each "WRITER READER", a character for each case: its status's number, or a space where it was not tested.
+  std::map<std::string, std::string> cells;
+  /// What the campaign of that night reached, by the figure's name.
+  std::map<std::string, double> figures;
+
+  static PastRun of(const Results &results);
+  std::optional<Status> statusOf(const Result &result) const;
+  std::size_t count(Status from, Status to) const;
+};
+
+/// Oldest first.
+llvm::Expected<std::vector<PastRun>> readHistory(const std::string &out);
+llvm::Error addToHistory(const std::string &out, const PastRun &run);
+
+struct Change {
+  /// The worst first.
+  enum class Kind { Regression, NewFailure, NoLongerSupported, Fixed, Other };
+
+  Kind kind;
+  /// In the last run that tested it.
+  std::optional<Status> before;
+  const Result *result;
+};
+
+/// By kind. Nothing on a first run.
+std::vector<Change> changesSince(const std::vector<PastRun> &history, const Results &results);
+
+/// The writers and readers of the last run that this one lacks.
+std::vector<std::string> departedSince(const std::vector<PastRun> &history, const Results &results);
+
+} // namespace bitwring::conformance

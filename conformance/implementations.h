@@ -1,0 +1,84 @@
+// The readers and writers that a report tests.
+#pragma once
+
+#include "conformance/results.h"
+#include "records/schema/schema.h"
+#include "triage/process.h"
+
+#include <functional>
+
+namespace bitwring::conformance {
+
+using Words = std::vector<std::string>;
+
+struct Implementation {
+  enum class Kind {
+    Llvm,       ///< A `bin` folder, which both reads and writes.
+    Commands,   ///< From a configuration file.
+    Reencoding, ///< Our own rewrite of an LLVM's output.
+    Author,     ///< Stands for whatever wrote the cases that are bitcode already.
+    Lint,
+  };
+
+  Kind kind = Kind::Commands;
+  std::string name, version;
+  /// The newest release whose bitcode it deals in, where that is known.
+  std::optional<records::Release> release;
+  triage::Limits limits = {.time = std::chrono::seconds(30)};
+
+  std::string bin;
+  /// Its `lli` works on this machine.
+  bool executes = false;
+
+  Words read, write, rewrite, prepare, versionCommand;
+  /// The extension of the cases that `write` takes, and a folder of more such cases.
+  std::string takes = ".ll", cases;
+  /// `read` prints the module as LLVM assembly.
+  bool prints = false;
+  std::optional<int> unsupportedExit;
+  /// Left out, not failed, where its program is missing.
+  bool optional = false;
+
+  /// Gives nothing where the rewrite does not apply.
+  std::function<std::optional<std::string>(std::string_view bitcode)> reencode;
+
+  /// Changes when it does, so that cached results lapse.
+  std::string identity;
+  /// What kept it from reading or writing anything at all. Every result of that side is then this.
+  std::optional<Problem> readOutage, writeOutage;
+
+  bool isLlvm() const { return kind == Kind::Llvm; }
+  bool reads() const { return isLlvm() || kind == Kind::Lint || !read.empty(); }
+  bool writes() const { return kind == Kind::Commands ? !write.empty() || !rewrite.empty() : kind != Kind::Lint; }
+  std::string tool(std::string_view toolName) const { return bin + "/" + std::string(toolName); }
+};
+
+/// The writer of a user's bitcode cases.
+inline constexpr std::string_view GivenWriter = "as-given";
+
+struct Configuration {
+  /// Whether the installed LLVM releases take part.
+  bool discover = true;
+  std::vector<Implementation> implementations;
+};
+
+/// Adds a TOML file's settings to `configuration`. An error starts with the path and the line.
+llvm::Error addConfiguration(Configuration &configuration, const std::string &path);
+
+/// Everything that takes part, LLVM's releases first and oldest first, each tried once and given its identity. `use`
+/// holds patterns of names, or nothing for all. `work` is a folder that lasts, for what `prepare` commands make.
+llvm::Expected<std::vector<Implementation>> assembleRoster(Configuration configuration, const Words &use,
+                                                           const std::string &work);
+
+/// Our re-encodings, as writers.
+std::vector<Implementation> reencodings();
+
+/// Whether `text` is `pattern` or fits it as a shell's glob, braces included.
+bool matches(std::string_view pattern, std::string_view text);
+
+/// Sixteen hexadecimal digits that stand for `bytes`.
+std::string digest(std::string_view bytes);
+/// The size and time of change of a file, or nothing if it is missing.
+std::string stamp(const std::string &path);
+
+} // namespace bitwring::conformance

@@ -1,0 +1,106 @@
+// Arranges results for the outputs, and reads a campaign's folder.
+#include "conformance/outputs.h"
+#include "triage/finding_folder.h"
+#include "triage/json.h"
+#include "triage/terminal.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <algorithm>
+
+namespace bitwring::conformance {
+namespace {
+
+constexpr std::array<const char *, 5> ChangeNames = {"regression", "new failure", "no longer supported", "fixed",
+                                                     "other change"};
+
+} // namespace
+
+llvm::Expected<Campaign> readCampaign(const std::string &folder) {
+  llvm::Expected<llvm::json::Object> summary = readJsonFile(folder + "/summary.json");
+  if (!summary)
+    return summary.takeError();
+  llvm::Expected<std::vector<triage::StoredFinding>> findings = triage::loadFindings(folder + "/findings");
+  if (!findings)
+    return findings.takeError();
+  Campaign campaign;
+  for (const char *key : {"seconds", "executions", "valid"})
+    if (const std::optional<double> figure = summary->getNumber(key))
+      campaign.figures[key] = *figure;
+  if (const llvm::json::Object *coverage = summary->getObject("coverage"))
+    for (const char *key : {"edges", "features"})
+      if (const double figure = coverage->getNumber(key).value_or(0); figure != 0)
+        campaign.figures[std::string(key) + " covered"] = figure;
+  campaign.figures["findings"] = findings->size();
+  for (const triage::StoredFinding &stored : *findings) {
+    llvm::json::Object finding = triage::jsonOf(stored.finding, nullptr);
+    finding["input"] = stored.valid ? "valid module" : stored.wellFormed ? "well-formed input" : "ill-formed input";
+    finding["target"] = triage::jsonText(stored.target);
+    campaign.findings.push_back(std::move(finding));
+  }
+  return campaign;
+}
+
+Overview::Overview(const Results &all, std::vector<PastRun> earlier, std::optional<Campaign> ofTheNight)
+    : results(all), history(std::move(earlier)), campaign(std::move(ofTheNight)),
+      changes(changesSince(history, results)), departed(departedSince(history, results)) {
+  history.push_back(PastRun::of(results));
+  if (campaign)
+    history.back().figures = campaign->figures;
+  for (const Result &result : results.results) {
+    Cell &each = cells[{result.writer, result.reader}];
+    each.results.push_back(&result);
+    each.passed += result.status == Status::Pass;
+    each.failed += isFailure(result.status);
+    each.fresh += result.isNewFailure();
+    each.worst = std::max(each.worst, result.status);
+  }
+  for (const Party &party : results.parties) {
+    if (llvm::any_of(cells, [&](const auto &entry) { return entry.first.first == party.name; }))
+      writers.push_back(party.name);
+    if (llvm::any_of(cells, [&](const auto &entry) { return entry.first.second == party.name; }))
+      readers.push_back(party.name);
+  }
+}
+
+const Cell *Overview::cell(const std::string &writer, const std::string &reader) const {
+  const auto found = cells.find({writer, reader});
+  return found == cells.end() ? nullptr : &found->second;
+}
+
+std::string Overview::headline() const {
+  if (history.size() < 2)
+    return "This is the first run.";
+  std::vector<std::string> parts;
+  for (const auto &[index, kind] : llvm::enumerate(ChangeNames)) {
+    const auto which = static_cast<Change::Kind>(index);
+    const bool isNoun = which != Change::Kind::Fixed && which != Change::Kind::NoLongerSupported;
+    if (const std::size_t count = std::ranges::count(changes, which, &Change::kind))
+      parts.push_back(isNoun ? triage::counted(count, kind) : std::to_string(count) + " " + kind);
+  }
+  return (parts.empty() ? "No result has changed" : llvm::join(parts, ", ")) + " since " +
+         history[history.size() - 2].time + " UTC." +
+         (departed.empty() ? "" : " No longer tested: " + llvm::join(departed, ", ") + ".");
+}
+
+std::string ChangeGroup::caseList() const {
+  constexpr std::size_t Named = 3;
+  return llvm::join(llvm::ArrayRef(cases).take_front(Named), ", ") +
+         (cases.size() > Named ? " and " + std::to_string(cases.size() - Named) + " more" : "");
+}
+
+std::vector<ChangeGroup> groupChanges(const std::vector<Change> &changes) {
+  std::map<std::tuple<Change::Kind, std::string, std::string, std::optional<Status>, Status>, ChangeGroup> byKey;
+  for (const auto &[kind, before, result] : changes) {
+    const ChangeGroup empty = {ChangeNames[static_cast<std::size_t>(kind)], before ? name(*before) : "not tested",
+                               name(result->status), result->writer, result->reader};
+    byKey.try_emplace({kind, result->writer, result->reader, before, result->status}, empty)
+        .first->second.cases.push_back(result->caseName);
+  }
+  std::vector<ChangeGroup> groups;
+  llvm::append_range(groups, llvm::make_second_range(byKey));
+  return groups;
+}
+
+} // namespace bitwring::conformance

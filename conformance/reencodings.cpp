@@ -1,0 +1,40 @@
+// The legal re-encodings that every reader is given. Each costs a process for every case and reader, so the rewrites
+// are gathered into three writers.
+#include "conformance/implementations.h"
+#include "records/graph/link.h"
+#include "records/rewrites/rewrite.h"
+
+#include "llvm/Support/xxhash.h"
+
+namespace bitwring::conformance {
+namespace {
+
+std::string writerOf(llvm::StringRef rewrite) {
+  if (rewrite == "no-abbreviations" || rewrite == "long-forms")
+    return "reencoded-plain";
+  if (rewrite.starts_with("shuffle-") || rewrite.starts_with("hoist-") || rewrite.starts_with("sink-"))
+    return "reencoded-order";
+  return "reencoded-stream";
+}
+
+} // namespace
+
+std::vector<Implementation> reencodings() {
+  std::map<std::string, records::Rewrites> groups;
+  for (const records::Rewrite &rewrite : records::rewrites())
+    groups[writerOf(rewrite.name)].push_back(&rewrite);
+  std::vector<Implementation> writers;
+  for (const auto &[writer, chosen] : groups) {
+    const auto reencode = [chosen](std::string_view bitcode) -> std::optional<std::string> {
+      records::Linked linked = records::link(bitcode);
+      // What has records that we do not know cannot be renumbered safely.
+      if (!linked.problems.empty())
+        return std::nullopt;
+      return records::rewrite(std::move(linked.graph), chosen, llvm::xxh3_64bits(llvm::StringRef(bitcode)));
+    };
+    writers.push_back({.kind = Implementation::Kind::Reencoding, .name = writer, .reencode = reencode});
+  }
+  return writers;
+}
+
+} // namespace bitwring::conformance

@@ -1,0 +1,173 @@
+// Results to and from JSON, and the merging of shards.
+#include "conformance/results.h"
+
+#include "inputs/inputs.h"
+#include "triage/json.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+namespace bitwring::conformance {
+
+namespace json = llvm::json;
+using triage::jsonText;
+
+std::optional<Status> statusNamed(std::string_view text) {
+  const auto *found = std::ranges::find(StatusNames, text);
+  return found == StatusNames.end() ? std::nullopt : std::optional(static_cast<Status>(found - StatusNames.begin()));
+}
+
+void Result::add(Problem problem) {
+  status = std::max(status, problem.status);
+  problems.push_back(std::move(problem));
+}
+
+void Results::sort() {
+  std::map<std::string_view, std::size_t> place;
+  for (const Party &party : parties)
+    place.emplace(party.name, place.size());
+  std::ranges::sort(results, {}, [&](const Result &each) {
+    return std::tuple<std::string_view, std::size_t, std::size_t>(each.caseName, place[each.writer],
+                                                                  place[each.reader]);
+  });
+}
+
+std::size_t Results::failures() const { return std::ranges::count_if(results, isFailure, &Result::status); }
+
+std::size_t Results::newFailures() const { return std::ranges::count_if(results, &Result::isNewFailure); }
+
+// LLVM's JSON mapper finds these by their arguments' namespace.
+
+static bool fromJSON(const json::Value &value, Status &status, json::Path path) {
+  const std::optional<Status> named = statusNamed(value.getAsString().value_or(""));
+  if (!named)
+    path.report("expected a status");
+  status = named.value_or(Status::Pass);
+  return named.has_value();
+}
+
+static json::Value toJSON(const Problem &problem) {
+  return json::Object{{"check", problem.check},
+                      {"status", name(problem.status)},
+                      {"detail", jsonText(problem.detail)},
+                      {"command", jsonText(problem.command)}};
+}
+
+static bool fromJSON(const json::Value &value, Problem &problem, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("check", problem.check) && object.map("status", problem.status) &&
+         object.map("detail", problem.detail) && object.map("command", problem.command);
+}
+
+static json::Value toJSON(const Party &party) {
+  return json::Object{
+      {"name", party.name}, {"version", jsonText(party.version)}, {"writes", party.writes}, {"reads", party.reads}};
+}
+
+static bool fromJSON(const json::Value &value, Party &party, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("name", party.name) && object.map("version", party.version) &&
+         object.map("writes", party.writes) && object.map("reads", party.reads);
+}
+
+static json::Value toJSON(const Tally &tally) {
+  return json::Object{{"written", tally.written}, {"read", tally.read}, {"failed", tally.failed}};
+}
+
+static bool fromJSON(const json::Value &value, Tally &tally, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("written", tally.written) && object.map("read", tally.read) &&
+         object.map("failed", tally.failed);
+}
+
+json::Value toJSON(const Result &result) {
+  json::Object object{
+      {"case", result.caseName}, {"writer", result.writer}, {"reader", result.reader}, {"status", name(result.status)}};
+  if (isFailure(result.status)) {
+    object["problems"] = result.problems;
+    object["expected"] = !result.excuse.empty();
+    if (!result.excuse.empty())
+      object["reason"] = jsonText(result.excuse);
+  }
+  return object;
+}
+
+bool fromJSON(const json::Value &value, Result &result, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("case", result.caseName) && object.map("writer", result.writer) &&
+         object.map("reader", result.reader) && object.map("status", result.status) &&
+         object.mapOptional("problems", result.problems) && object.mapOptional("reason", result.excuse) &&
+         isFailure(result.status) == !result.problems.empty();
+}
+
+std::string resultsJson(const Results &results) {
+  json::Object records;
+  for (const auto &[kind, tallies] : results.records)
+    records[kind] = objectOf(tallies);
+  json::Object object{{"format", triage::JsonFormat},
+                      {"implementations", results.parties},
+                      {"results", results.results},
+                      {"records", std::move(records)}};
+  if (!results.shard.empty())
+    object["shard"] = results.shard;
+  return llvm::formatv("{0:1}\n", json::Value(std::move(object)));
+}
+
+llvm::Expected<json::Object> readJsonFile(const std::string &path) {
+  llvm::Expected<std::string> text = inputs::readFile(path);
+  if (!text)
+    return text.takeError();
+  llvm::Expected<json::Value> value = json::parse(*text);
+  if (!value)
+    return llvm::createStringError(path + ": " + llvm::toString(value.takeError()));
+  json::Object *object = value->getAsObject();
+  if (!object || object->getInteger("format") != triage::JsonFormat)
+    return llvm::createStringError(path + ": not in a format that this version of bitwring writes");
+  return std::move(*object);
+}
+
+static llvm::Expected<Results> readResults(const std::string &path) {
+  llvm::Expected<json::Object> file = readJsonFile(path);
+  if (!file)
+    return file.takeError();
+  const json::Value value = std::move(*file);
+  json::Path::Root root;
+  json::ObjectMapper object(value, root);
+  Results read;
+  if (!object.mapOptional("shard", read.shard) || !object.map("implementations", read.parties) ||
+      !object.map("results", read.results) || !object.map("records", read.records))
+    return llvm::createStringError(path + ": " + llvm::toString(root.getError()));
+  return read;
+}
+
+llvm::Expected<Results> mergeShards(const std::vector<std::string> &folders) {
+  Results whole;
+  std::set<std::string> wanted;
+  for (std::size_t number = 1; number <= folders.size(); ++number)
+    wanted.insert(llvm::formatv("{0}/{1}", number, folders.size()));
+  for (const std::string &folder : folders) {
+    llvm::Expected<Results> part = readResults(folder + "/results.json");
+    if (!part)
+      return part.takeError();
+    if (wanted.erase(part->shard) == 0)
+      return llvm::createStringError(folder + " holds " + (part->shard.empty() ? "no shard" : "shard " + part->shard) +
+                                     ": name each shard of one run exactly once");
+    if (&folder != &folders.front() &&
+        !std::ranges::equal(whole.parties, part->parties, {}, &Party::name, &Party::name))
+      return llvm::createStringError(folder + " and " + folders.front() + " tested different implementations");
+    whole.parties = std::move(part->parties);
+    std::ranges::move(part->results, std::back_inserter(whole.results));
+    for (const auto &[kind, tallies] : part->records)
+      for (const auto &[party, tally] : tallies) {
+        Tally &sum = whole.records[kind][party];
+        sum = {sum.written + tally.written, sum.read + tally.read, sum.failed + tally.failed};
+      }
+  }
+  whole.sort();
+  return whole;
+}
+
+} // namespace bitwring::conformance

@@ -1,0 +1,92 @@
+// What a report finds: one result for each case, writer and reader.
+#pragma once
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/JSON.h"
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bitwring::conformance {
+
+/// From `Dropped` on they are failures, the mildest first.
+enum class Status { Pass, Unsupported, Dropped, Changed, Rejected, Invalid, Crash, Timeout };
+inline constexpr std::array<std::string_view, 8> StatusNames = {"pass",     "unsupported", "dropped", "changed",
+                                                                "rejected", "invalid",     "crash",   "timeout"};
+
+inline std::string name(Status status) { return std::string(StatusNames[static_cast<std::size_t>(status)]); }
+std::optional<Status> statusNamed(std::string_view text);
+constexpr bool isFailure(Status status) { return status >= Status::Dropped; }
+
+struct Problem {
+  /// Which part of the judgement saw it, such as "read" or "lazy".
+  std::string check;
+  Status status = Status::Changed;
+  std::string detail;
+  /// Shows it, when bash runs it in the report's folder.
+  std::string command;
+};
+
+struct Result {
+  std::string caseName, writer, reader;
+  /// The worst of the problems'.
+  Status status = Status::Pass;
+  std::vector<Problem> problems;
+  /// Why a failure is expected. Empty for one that is new.
+  std::string excuse;
+
+  void add(Problem problem);
+  bool isNewFailure() const { return isFailure(status) && excuse.empty(); }
+  /// "CASE: WRITER -> READER".
+  std::string title() const { return caseName + ": " + writer + " -> " + reader; }
+};
+
+/// An implementation, as results describe it.
+struct Party {
+  std::string name, version;
+  bool writes = false, reads = false;
+};
+
+/// How one implementation fared with files that hold one kind of record.
+struct Tally {
+  std::uint64_t written = 0, read = 0, failed = 0;
+};
+
+struct Results {
+  /// "2/4", or empty for a whole run.
+  std::string shard;
+  std::vector<Party> parties;
+  /// By case, and then in the order of the parties.
+  std::vector<Result> results;
+  /// By kind of record, then by implementation.
+  std::map<std::string, std::map<std::string, Tally>> records;
+
+  void sort();
+  std::size_t failures() const;
+  std::size_t newFailures() const;
+};
+
+llvm::json::Value toJSON(const Result &result);
+bool fromJSON(const llvm::json::Value &value, Result &result, llvm::json::Path path);
+
+/// LLVM's own conversion from a map does not compile.
+template <typename T> llvm::json::Object objectOf(const std::map<std::string, T> &map) {
+  llvm::json::Object object;
+  for (const auto &[key, value] : map)
+    object[key] = value;
+  return object;
+}
+
+/// The text of results.json.
+std::string resultsJson(const Results &results);
+/// The results of one whole run, from the folders of all its shards.
+llvm::Expected<Results> mergeShards(const std::vector<std::string> &folders);
+
+/// The object in a JSON file of our format. The error names the path.
+llvm::Expected<llvm::json::Object> readJsonFile(const std::string &path);
+
+} // namespace bitwring::conformance

@@ -1,0 +1,97 @@
+// A report for CI systems: JUnit's XML, and Markdown for a job's summary.
+#include "conformance/outputs.h"
+#include "triage/terminal.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace bitwring::conformance {
+namespace {
+
+constexpr std::size_t MostListed = 30;
+
+std::string xml(std::string_view text) {
+  std::string escaped;
+  llvm::raw_string_ostream stream(escaped);
+  llvm::printHTMLEscaped(triage::printable(text), stream);
+  return escaped;
+}
+
+std::string markdown(std::string_view text) {
+  std::string escaped;
+  for (const char each : triage::printableLine(text))
+    escaped += llvm::StringRef("\\`*_{}[]<>()#+!|&~@:$").contains(each) ? "&#" + std::to_string(each) + ";"
+                                                                        : std::string(1, each);
+  return escaped;
+}
+
+std::string testCase(const Result &result, const std::string &suite) {
+  const std::string start = "    <testcase classname=\"" + xml(suite) + "\" name=\"" + xml(result.caseName) + "\"";
+  if (result.status == Status::Pass)
+    return start + "/>\n";
+  if (!result.isNewFailure())
+    return start + "><skipped message=\"" +
+           xml(name(result.status) + (result.excuse.empty() ? "" : ", as expected: " + result.excuse)) +
+           "\"/></testcase>\n";
+  std::string text;
+  for (const Problem &problem : result.problems)
+    text += problem.check + ": " + problem.detail + "\n" + problem.command + "\n";
+  return llvm::formatv("{0}><failure type=\"{1}\" message=\"{1}\">{2}</failure></testcase>\n", start,
+                       name(result.status), xml(text));
+}
+
+} // namespace
+
+std::string junitXml(const Overview &overview) {
+  std::string text = llvm::formatv("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                                   "<testsuites name=\"bitwring\" tests=\"{0}\" failures=\"{1}\">\n",
+                                   overview.results.results.size(), overview.results.newFailures());
+  for (const auto &[pair, cell] : overview.cells) {
+    const std::string suite = pair.first + " to " + pair.second;
+    text += llvm::formatv("  <testsuite name=\"{0}\" tests=\"{1}\" failures=\"{2}\" errors=\"0\" skipped=\"{3}\">\n",
+                          xml(suite), cell.results.size(), cell.fresh, cell.results.size() - cell.passed - cell.fresh);
+    for (const Result *result : cell.results)
+      text += testCase(*result, suite);
+    text += "  </testsuite>\n";
+  }
+  return text + "</testsuites>\n";
+}
+
+std::string markdownSummary(const Overview &overview) {
+  const Results &results = overview.results;
+  std::string text = "## Bitcode conformance\n\n" + triage::counted(results.results.size(), "result") + ", " +
+                     triage::counted(results.failures(), "failure") + ", **" + std::to_string(results.newFailures()) +
+                     " not expected**. " + markdown(overview.headline()) + "\n\n";
+  const std::vector<ChangeGroup> groups = groupChanges(overview.changes);
+  for (const ChangeGroup &group : llvm::ArrayRef(groups).take_front(MostListed))
+    text += llvm::formatv("- **{0}**, {1} to {2}, {3} → {4}: {5}\n", group.kind, markdown(group.writer),
+                          markdown(group.reader), group.before, group.now, markdown(group.caseList()));
+
+  text += "\n| written by ↓ read by → |";
+  for (const std::string &reader : overview.readers)
+    text += " " + markdown(reader) + " |";
+  text += "\n|---|";
+  for (std::size_t column = 0; column < overview.readers.size(); ++column)
+    text += "--:|";
+  for (const std::string &writer : overview.writers) {
+    text += "\n| " + markdown(writer) + " |";
+    for (const std::string &reader : overview.readers) {
+      if (const Cell *cell = overview.cell(writer, reader))
+        text +=
+            llvm::formatv(cell->fresh != 0 ? " **{0}/{1}**" : " {0}/{1}", cell->passed, cell->passed + cell->failed);
+      text += " |";
+    }
+  }
+  text += "\n\nCases passed, of those supported. Bold cells have a failure that is not expected.\n\n";
+
+  std::size_t listed = 0;
+  for (const Result &result : results.results)
+    if (result.isNewFailure() && ++listed <= MostListed)
+      text += llvm::formatv("- {0}: {1} to {2}, {3}\n", markdown(result.caseName), markdown(result.writer),
+                            markdown(result.reader), name(result.status));
+  if (listed > MostListed)
+    text += "- and " + std::to_string(listed - MostListed) + " more\n";
+  return text;
+}
+
+} // namespace bitwring::conformance

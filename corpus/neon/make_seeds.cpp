@@ -1,0 +1,18 @@
+// The build's tool for the NEON seeds. Usage: make_neon_seeds CLANG FOLDER MODULES
+#include "corpus/neon/generator.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+int main(int count, char **arguments) {
+  using namespace bitwring;
+  unsigned modules = 0;
+  if (count != 4 || !llvm::to_integer(arguments[3], modules))
+    return 2;
+  const llvm::ExitOnError check("NEON seeds (-DBITWRING_NEON_SEEDS=OFF builds without them): ");
+  for (const std::string_view architecture : corpus::NeonArchitectures) {
+    const corpus::NeonSuite suite = check(corpus::generateNeon({arguments[1], architecture, modules}));
+    for (const triage::NamedFile &file : suite.files)
+      if (file.name.ends_with(".bc"))
+        check(triage::writeFile(std::string(arguments[2]) + "/neon-" + file.name, file.contents));
+  }
+}

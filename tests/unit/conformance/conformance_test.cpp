@@ -1,0 +1,165 @@
+// The comparison of printed modules, expectations, the headers of cases, and what the seeds cover.
+#include "conformance/cases.h"
+#include "conformance/compare.h"
+#include "conformance/expectations.h"
+#include "corpus/corpus.h"
+#include "records/bitstream/stream.h"
+#include "triage/installed_llvm.h"
+
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <set>
+
+namespace bitwring::conformance {
+namespace {
+
+std::string verdict(std::string_view expected, std::string_view actual) {
+  return name(compareModules(expected, actual).status);
+}
+
+std::string body(const std::string &lines, const std::string &rest = "") {
+  return "define void @f() {\n" + lines + "\n}\n" + rest;
+}
+
+TEST(Compare, NumberingAndCommentsDoNotCount) {
+  EXPECT_EQ(verdict(body("ret void, !a !0 ; preds = %x", "!0 = !{!1}\n!1 = distinct !{!0}"),
+                    body("ret void, !a !5", "!4 = distinct !{!5}\n!5 = !{!4}")),
+            "pass");
+  EXPECT_EQ(verdict("declare void @f() #0\nattributes #0 = { cold }", "declare void @f() #3\nattributes #3 = { cold }"),
+            "pass");
+  EXPECT_EQ(verdict("@s = constant [3 x i8] c\"a;b\"", "@s = constant [3 x i8] c\"a;c\""), "changed");
+}
+
+TEST(Compare, LosingWhatIsOptionalIsDropped) {
+  EXPECT_EQ(verdict("!n = !{!0}\n!0 = !T(a: 1, b: !1)\n!1 = !{}", "!n = !{!0}\n!0 = !T(a: 1)"), "dropped");
+  EXPECT_EQ(verdict("!n = !{!0}\n!0 = !{!1}\n!1 = !{}", "!n = !{!0}\n!0 = !{null}"), "dropped");
+  EXPECT_EQ(verdict("!n = !{}", ""), "dropped");
+  EXPECT_EQ(verdict(body("%a = add nsw i8 1, 2, !x !0"), body("%a = add i8 1, 2")), "dropped");
+  EXPECT_EQ(verdict(body("#dbg_value(i8 1, !0)\nret void"), body("ret void")), "dropped");
+  EXPECT_EQ(verdict("declare void @f(ptr dereferenceable(4)) #0\nattributes #0 = { cold }", "declare void @f(ptr)"),
+            "dropped");
+}
+
+TEST(Compare, LosingMeaningIsChanged) {
+  EXPECT_EQ(verdict(body("load volatile i8, ptr null"), body("load i8, ptr null")), "changed");
+  EXPECT_EQ(verdict(body("fence acquire\nret void"), body("ret void")), "changed");
+  EXPECT_EQ(verdict("declare void @f(i8 signext)", "declare void @f(i8)"), "changed");
+  EXPECT_EQ(verdict("@g = weak global i8 0", "@g = global i8 0"), "changed");
+  EXPECT_EQ(verdict("@g = global i8 0", ""), "changed");
+  EXPECT_EQ(verdict("%t = type { i8 }", "%t = type { i16 }"), "changed");
+  EXPECT_EQ(verdict("!n = !{!0}\n!0 = distinct !{}", "!n = !{!0}\n!0 = !{}"), "changed");
+}
+
+TEST(Compare, InventingIsChanged) {
+  EXPECT_EQ(verdict("", "@g = global i8 0"), "changed");
+  EXPECT_EQ(verdict(body("%a = add i8 1, 2"), body("%a = add nsw i8 1, 2")), "changed");
+  EXPECT_EQ(verdict(body("ret void"), body("fence acquire\nret void")), "changed");
+  EXPECT_EQ(verdict("!n = !{!0}\n!0 = !T(a: 1)", "!n = !{!0}\n!0 = !T(a: 1, b: 2)"), "changed");
+}
+
+TEST(Compare, DistinctNodesMatchOneToOne) {
+  const std::string two = "!n = !{!0, !1}\n!0 = distinct !{}\n!1 = distinct !{}",
+                    one = "!n = !{!0, !0}\n!0 = distinct !{}";
+  EXPECT_EQ(verdict(two, one), "changed");
+  EXPECT_EQ(verdict(one, two), "changed");
+}
+
+TEST(Compare, IntendedUpgradesPassAndNearMissesDoNot) {
+  const auto layout = [](const std::string &text) { return "target datalayout = \"" + text + "\""; };
+  EXPECT_EQ(verdict(layout("e-n64-S128"), layout("e-p270:32:32-i128:128-n32:64-S128")), "pass");
+  EXPECT_EQ(verdict(layout("e-S128"), layout("E-S128")), "changed");
+  EXPECT_EQ(verdict(layout("e-i128:128"), layout("e")), "changed");
+  EXPECT_EQ(verdict("declare void @llvm.dbg.value(metadata)", ""), "pass");
+  EXPECT_EQ(verdict("declare void @value(metadata)", ""), "changed");
+  EXPECT_EQ(verdict(body("call void @f() strictfp"), body("call void @f() nobuiltin")), "pass");
+  EXPECT_EQ(verdict("define void @f() strictfp {\ncall void @f() strictfp\n}",
+                    "define void @f() strictfp {\ncall void @f() nobuiltin\n}"),
+            "changed");
+}
+
+TEST(Compare, FollowsALongChain) {
+  std::string chain = "!n = !{!0}\n";
+  for (int node = 0; node < 50000; ++node)
+    chain += "!" + std::to_string(node) + " = !{!" + std::to_string(node + 1) + "}\n";
+  EXPECT_EQ(verdict(chain + "!50000 = !{i8 1}", chain + "!50000 = !{i8 2}"), "changed");
+}
+
+Results failing(const std::vector<std::pair<std::string, Status>> &cases) {
+  Results results;
+  for (const auto &[caseName, status] : cases)
+    results.results.push_back({caseName, "w", "r", status});
+  return results;
+}
+
+TEST(Expectations, ExcuseOnlyWhatTheyList) {
+  Results results = failing({{"a #1", Status::Dropped}, {"b", Status::Crash}, {"c", Status::Crash}});
+  llvm::cantFail(Expectations::parse("\xEF\xBB\xBF'a #1'\tw r changed # why\r\n{b,d} * r rejected\r\nc w ? *", "f"))
+      .excuse(results);
+  EXPECT_EQ(results.results[0].excuse, "why");
+  EXPECT_TRUE(results.results[1].isNewFailure());
+  EXPECT_EQ(results.newFailures(), 1U);
+}
+
+TEST(Expectations, UpdatingKeepsCommentsAndWhatWasNotTested) {
+  const Expectations old =
+      llvm::cantFail(Expectations::parse("# mine\nfixed w r crash\nother w r crash # kept\n", "f"));
+  EXPECT_EQ(old.updated(failing({{"fixed", Status::Pass}, {"new one", Status::Invalid}})),
+            "# mine\nother w r crash # kept\n'new one' w r invalid\n");
+}
+
+TEST(Expectations, AMistakeHasItsLine) {
+  EXPECT_THAT(llvm::toString(Expectations::parse("\na w r\n", "f").takeError()), testing::StartsWith("f:2: "));
+  EXPECT_THAT(llvm::toString(Expectations::parse("a w r pass\n", "f").takeError()), testing::StartsWith("f:1: "));
+}
+
+TEST(Cases, OnlyTheHeaderStatesAnExitCode) {
+  const Case stated = makeCase("x/a.b.ll", "g", "\xEF\xBB\xBF; Idea.\r\n; llvm: 15-\r\n; exit: 7\r\n@g = global i8 0");
+  EXPECT_EQ(stated.name, "a.b");
+  EXPECT_EQ(stated.oldest, 15U);
+  EXPECT_GT(stated.newest, 100U);
+  EXPECT_EQ(stated.exitCode, 7);
+  EXPECT_EQ(makeCase("a.ll", "g", "; Here main must return 42 always.").exitCode, 42);
+  EXPECT_EQ(makeCase("a.ll", "g", "@g = global i8 0\n; exit: 7").exitCode, std::nullopt);
+}
+
+TEST(Seeds, HaveUniqueStemsAndOpenWithAComment) {
+  std::set<std::string> stems;
+  for (const EmbeddedFile &file : corpus::seedSources()) {
+    EXPECT_TRUE(stems.insert(llvm::sys::path::stem(file.name).str()).second) << file.name;
+    EXPECT_TRUE(file.contents.starts_with("; ")) << file.name;
+  }
+}
+
+TEST(Seeds, CoverEveryRecordThatTheLinkedReleaseWrites) {
+  std::set<records::Kind> seen;
+  for (const EmbeddedFile &seed : corpus::seeds()) {
+    std::vector<records::BlockId> open;
+    for (const records::Entry &entry : records::decode(seed.contents).stream.entries) {
+      if (entry.type == records::Entry::Type::EnterBlock)
+        open.push_back(static_cast<records::BlockId>(entry.code));
+      else if (entry.type == records::Entry::Type::EndBlock)
+        open.pop_back();
+      else if (entry.type == records::Entry::Type::Record)
+        seen.insert(records::makeKind(open.back(), entry.code));
+    }
+  }
+  const records::Release linked = {static_cast<std::uint8_t>(triage::linkedLlvmMajor())};
+  std::vector<std::string> missing;
+  for (const records::Row &row : records::rows()) {
+    if (row.since > linked || row.until < linked || records::codeOf(row.kind) >= 0xF0 || seen.contains(row.kind))
+      continue;
+    missing.push_back(std::string(records::rowOf(records::kindOfBlock(records::blockOf(row.kind))).name) + "/" +
+                      std::string(row.name));
+  }
+  // What a module on its own never has: names for dumpers, the thin link's index, and what only an option brings.
+  const llvm::Regex notInModules(
+      "^(blockinfo/|module_paths/|summary/(combined_|cfi_|(original_name|type_id|function_frequency)$))");
+  std::erase_if(missing, [&](const std::string &record) { return notInModules.match(record); });
+  EXPECT_THAT(missing, testing::IsEmpty());
+}
+
+} // namespace
+} // namespace bitwring::conformance
