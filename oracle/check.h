@@ -97,6 +97,8 @@ public:
   void blame(const void *subject) { blamed.insert(subject); }
   /// The running check has reported this symptom, so a message for it need not be made again.
   bool hasReported(const llvm::Twine &symptom) const;
+  /// Tells a watching process what comes next. A part of a check is the stage "CHECK/PART".
+  void enter(std::string_view stage) const;
   /// Lists the running check as skipped. A check with nothing to look at passes instead.
   void skip();
 
@@ -111,7 +113,6 @@ public:
   const Report &result() const { return outcome; }
 
 private:
-  void enter(std::string_view stage) const;
   llvm::Expected<LoadedModule> readInput() const;
 
   std::string_view inputBytes;

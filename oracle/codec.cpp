@@ -26,7 +26,8 @@ std::string Codec::write(const llvm::Module &module, const WriteOptions &options
   static llvm::cl::Option *const threshold = llvm::cl::getRegisteredOptions().lookup("bitcode-mdindex-threshold");
   bool lowered = options.alwaysIndexMetadata && threshold;
   if (lowered)
-    threshold->addOccurrence(0, threshold->ArgStr, "0");
+    threshold->addOccurrence(0, threshold->ArgStr,
+                             "1"); // At 0, the writer fails on a block that holds one small node.;
   std::string bitcode;
   llvm::raw_string_ostream stream(bitcode);
   if (module.getModuleInlineAsm().empty() || canParseAssembly(module)) {

@@ -17,7 +17,7 @@ namespace bitwring::oracle {
 
 struct WriteOptions {
   bool preserveUseListOrder = false;
-  /// Writes the index that lets metadata be loaded on demand, however few nodes there are.
+  /// Writes the index that lets metadata be loaded on demand, from two nodes up.
   bool alwaysIndexMetadata = false;
   /// A ThinLTO summary to write with the module.
   const llvm::ModuleSummaryIndex *summary = nullptr;

@@ -3,11 +3,16 @@
 
 #include "oracle/llvm/compat.h"
 
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/AutoUpgrade.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/IR/ReplaceConstant.h"
 
 namespace bitwring::oracle {
 namespace {
@@ -36,13 +41,99 @@ void upgradeStrictFpCalls(llvm::Function &function) {
   }
 }
 
-/// "implicit-section-name" was an older way to give a function its section.
-void upgradeImplicitSection(llvm::Function &function) {
-  constexpr llvm::StringLiteral Key = "implicit-section-name";
-  if (function.hasFnAttribute(Key)) {
-    function.setSection(function.getFnAttribute(Key).getValueAsString());
-    function.removeFnAttr(Key);
+/// Some string attributes have a newer spelling, or have become a section or metadata.
+void upgradeRetiredAttributes(llvm::Function &function) {
+  auto respell = [&](auto &holder) {
+    llvm::AttributeSet old = holder.getAttributes().getFnAttrs();
+    if (!old.hasAttribute("no-frame-pointer-elim") && !old.hasAttribute("no-frame-pointer-elim-non-leaf") &&
+        !old.hasAttribute("null-pointer-is-valid"))
+      return;
+    llvm::LLVMContext &context = function.getContext();
+    llvm::AttrBuilder builder(context, old);
+    llvm::UpgradeAttributes(builder);
+    holder.setAttributes(holder.getAttributes().removeFnAttributes(context).addFnAttributes(context, builder));
+  };
+  respell(function);
+  for (llvm::Instruction &instruction : llvm::instructions(function))
+    if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
+      respell(*call);
+  if (function.hasFnAttribute("implicit-section-name") || function.hasFnAttribute("amdgpu-unsafe-fp-atomics"))
+    llvm::UpgradeFunctionAttributes(function);
+}
+
+/// Objective-C's marker for a returned object once began its comment with the wrong character.
+void upgradeReturnMarker(llvm::CallBase &call) {
+  auto *assembly = llvm::dyn_cast<llvm::InlineAsm>(call.getCalledOperand());
+  if (!assembly || !llvm::StringRef(assembly->getAsmString()).contains("objc_retainAutoreleaseReturnValue"))
+    return;
+  std::string text(assembly->getAsmString());
+  llvm::UpgradeInlineAsmString(&text);
+  call.setCalledOperand(llvm::InlineAsm::get(assembly->getFunctionType(), text, assembly->getConstraintString(),
+                                             assembly->hasSideEffects(), assembly->isAlignStack(),
+                                             assembly->getDialect(), assembly->canThrow()));
+}
+
+/// Calls to Objective-C's runtime become intrinsics, in a module that has one of the signs of an old front end.
+void upgradeArcRuntime(llvm::Module &module) {
+  if (module.getFunction("clang.arc.use") || module.getNamedMetadata("clang.arc.retainAutoreleasedReturnValueMarker"))
+    llvm::UpgradeARCRuntime(module);
+}
+
+/// Linker options were a module flag, and the reader copies them to where they now belong.
+void upgradeLinkerOptions(llvm::Module &module) {
+  auto *flag = llvm::dyn_cast_or_null<llvm::MDNode>(module.getModuleFlag("Linker Options"));
+  if (!flag || module.getNamedMetadata("llvm.linker.options") ||
+      !llvm::all_of(flag->operands(), [](llvm::Metadata *each) { return llvm::isa_and_nonnull<llvm::MDNode>(each); }))
+    return;
+  llvm::NamedMDNode *options = module.getOrInsertNamedMetadata("llvm.linker.options");
+  for (llvm::Metadata *each : flag->operands())
+    options->addOperand(llvm::cast<llvm::MDNode>(each));
+}
+
+/// What a function imports was once listed by the compile unit. The reader moves it to the function's retained nodes.
+void upgradeLocalImports(llvm::DICompileUnit &unit) {
+  llvm::SmallVector<llvm::Metadata *> kept;
+  llvm::MapVector<llvm::DISubprogram *, llvm::SmallVector<llvm::Metadata *>> moved;
+  for (llvm::DIImportedEntity *entity : unit.getImportedEntities()) {
+    llvm::DIScope *scope = entity->getScope();
+    if (!llvm::isa_and_nonnull<llvm::DILocalScope>(scope))
+      kept.push_back(entity);
+    // Nothing verifies that a chain of scopes ends.
+    llvm::SmallPtrSet<llvm::DIScope *, 8> seen;
+    while (llvm::isa_and_nonnull<llvm::DILexicalBlockBase>(scope) && seen.insert(scope).second)
+      scope = scope->getScope();
+    if (auto *subprogram = llvm::dyn_cast_or_null<llvm::DISubprogram>(scope))
+      moved[subprogram].push_back(entity);
   }
+  if (kept.size() == unit.getImportedEntities().size())
+    return;
+  for (auto &[subprogram, entities] : moved) {
+    if (auto *retained = llvm::cast_or_null<llvm::MDTuple>(subprogram->getRawRetainedNodes()))
+      entities.insert(entities.begin(), retained->op_begin(), retained->op_end());
+    subprogram->replaceRetainedNodes(llvm::MDTuple::get(unit.getContext(), entities));
+  }
+  unit.replaceImportedEntities(llvm::MDTuple::get(unit.getContext(), kept));
+}
+
+/// An address computed over a scalable type is a retired constant expression, which the reader makes an instruction.
+void expandScalableAddresses(llvm::Function &function) {
+  llvm::SmallSetVector<llvm::Constant *, 8> seen;
+  auto visitOperands = [&](llvm::User &user) {
+    for (llvm::Value *operand : user.operand_values())
+      if (llvm::isa<llvm::ConstantExpr, llvm::ConstantAggregate>(operand))
+        seen.insert(llvm::cast<llvm::Constant>(operand));
+  };
+  llvm::for_each(llvm::instructions(function), visitOperands);
+  llvm::SmallVector<llvm::Constant *> retired;
+  for (std::size_t next = 0; next < seen.size(); ++next) {
+    visitOperands(*seen[next]);
+    auto *address = llvm::dyn_cast<llvm::GEPOperator>(seen[next]);
+    if (address && address->getSourceElementType()->isScalableTy())
+      retired.push_back(seen[next]);
+  }
+  if (!retired.empty())
+    llvm::convertUsersOfConstantsToInstructions(retired, &function, /*RemoveDeadConstants=*/false,
+                                                /*IncludeSelf=*/true);
 }
 
 /// Calls to llvm.dbg.* are read as debug records, and the reader then drops the declarations.
@@ -71,14 +162,24 @@ bool stripUnversionedDebugInfo(llvm::Module &module) {
 }
 
 void normalise(llvm::Module &module, bool fromText) {
+  compat::useDebugRecords(module);
   dropDebugIntrinsicDeclarations(module);
   if (!fromText)
     return;
   upgradeDataLayout(module);
   for (llvm::Function &function : module) {
     upgradeStrictFpCalls(function);
-    upgradeImplicitSection(function);
+    upgradeRetiredAttributes(function);
+    expandScalableAddresses(function);
+    for (llvm::Instruction &instruction : llvm::instructions(function))
+      if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
+        upgradeReturnMarker(*call);
   }
+  upgradeArcRuntime(module);
+  upgradeLinkerOptions(module);
+  if (llvm::NamedMDNode *units = module.getNamedMetadata("llvm.dbg.cu"))
+    for (llvm::MDNode *unit : units->operands())
+      upgradeLocalImports(llvm::cast<llvm::DICompileUnit>(*unit));
 }
 
 } // namespace bitwring::oracle

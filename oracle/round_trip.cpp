@@ -3,6 +3,7 @@
 
 #include "oracle/compare/compare.h"
 #include "oracle/known.h"
+#include "oracle/llvm/compat.h"
 #include "oracle/normalise.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -68,8 +69,9 @@ llvm::Expected<LoadedModule> parseText(llvm::StringRef text) {
   LoadedModule loaded;
   loaded.adopt(std::make_unique<llvm::Module>("input", loaded.context()));
   llvm::SMDiagnostic error;
-  if (llvm::LLParser(sources.getMemoryBuffer(buffer)->getBuffer(), sources, error, &*loaded, nullptr, loaded.context())
-          .Run(/*UpgradeDebugInfo=*/false))
+  llvm::LLParser parser(sources.getMemoryBuffer(buffer)->getBuffer(), sources, error, &*loaded, nullptr,
+                        loaded.context());
+  if (compat::parseKeepingDebugIntrinsics([&] { return parser.Run(/*UpgradeDebugInfo=*/false); }))
     return llvm::createStringError("neither bitcode nor LLVM assembly: line " + llvm::Twine(error.getLineNo()) +
                                    ", column " + llvm::Twine(error.getColumnNo() + 1) + ": " + error.getMessage());
   return loaded;

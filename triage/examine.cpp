@@ -13,6 +13,9 @@
 namespace bitwring::triage {
 namespace {
 
+/// A stage may be a part of a check, as in "summary/ifuncs".
+std::string checkOf(const std::string &stage) { return stage.substr(0, stage.find('/')); }
+
 using oracle::Verdict;
 
 /// The first byte of each message from the child. `Message` completes a finding, and `FinalVerdict` the report.
@@ -82,9 +85,10 @@ private:
     const std::string stage = stages.empty() ? "read" : stages.back();
     addCrash(outcome, stage);
     // Every check stands on the second read, which is also a check's name.
-    const bool avoidable = stage != "reread" && std::erase(pending, stage) != 0;
+    const std::string crashed = checkOf(stage);
+    const bool avoidable = stage != "reread" && std::erase(pending, crashed) != 0;
     if (avoidable)
-      skip(stage);
+      skip(crashed);
     if (avoidable && !pending.empty())
       return true;
     for (const std::string &check : pending)
@@ -146,7 +150,7 @@ private:
     std::string message = "in stage " + stage + ": " + crash.cause;
     for (const std::string &frame : llvm::ArrayRef(crash.frames).take_front(FramesInMessage))
       message += "\n  at " + frame;
-    add({.check = stage, .signature = crash.signature, .message = std::move(message)});
+    add({.check = checkOf(stage), .signature = crash.signature, .message = std::move(message)});
     result.crashes.push_back(std::move(crash));
   }
 

@@ -115,7 +115,7 @@ void checkLazy(RoundTrip &trip) {
   // Metadata comes on demand only through an index, which the writer spares small modules.
   std::string indexed = trip.write(trip.original(), {.alwaysIndexMetadata = true});
   if (indexed != trip.bitcode())
-    check.tryWay({indexed, true, Order::Shuffled, "written with -bitcode-mdindex-threshold=0, read for importing"});
+    check.tryWay({indexed, true, Order::Shuffled, "written with -bitcode-mdindex-threshold=1, read for importing"});
   else if (definitionsOf(trip.reread()).size() > 1)
     check.tryWay({indexed, true, Order::Shuffled, "read for importing, functions in shuffled order"});
 }

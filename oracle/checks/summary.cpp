@@ -12,6 +12,7 @@
 #include "llvm/Analysis/StackSafetyAnalysis.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ModuleSummaryIndex.h"
@@ -44,25 +45,46 @@ llvm::ModuleSummaryIndex summarise(const llvm::Module &module) {
   });
 }
 
+/// The analysis crashes on an alias of something other than an object, before there is anything to write.
+bool aliasesNothing(const llvm::GlobalAlias &alias) { return !alias.getAliaseeObject(); }
+
 /// Summaries go by name, so LLVM's pipelines name every global first. The analysis parses the module's assembly, and
 /// insists on a parser. The stack analysis makes constants, which would join the use-lists of a shared module.
 bool needsPreparing(const llvm::Module &module) {
   return llvm::any_of(module.global_values(), [](const llvm::GlobalValue &global) { return !global.hasName(); }) ||
-         !module.getModuleInlineAsm().empty() || llvm::needsParamAccessSummary(module);
+         !module.getModuleInlineAsm().empty() || llvm::needsParamAccessSummary(module) ||
+         llvm::any_of(module.aliases(), aliasesNothing);
 }
 
-void prepare(llvm::Module &module) {
-  for (llvm::GlobalValue &global : module.global_values())
+void replaceWithVariable(llvm::GlobalValue &global) {
+  llvm::Type *byte = llvm::Type::getInt8Ty(global.getContext());
+  auto *variable = new llvm::GlobalVariable(*global.getParent(), byte, false, llvm::GlobalValue::ExternalLinkage,
+                                            llvm::Constant::getNullValue(byte), "", nullptr,
+                                            llvm::GlobalValue::NotThreadLocal, global.getAddressSpace());
+  variable->takeName(&global);
+  global.replaceAllUsesWith(variable);
+  global.eraseFromParent();
+}
+
+LoadedModule preparedCopy(const RoundTrip &trip, bool keepIFuncs) {
+  LoadedModule copy = trip.readInputAgain();
+  for (llvm::GlobalValue &global : copy->global_values())
     if (!global.hasName())
       global.setName("anon");
-  if (!canParseAssembly(module))
-    module.setModuleInlineAsm("");
+  if (!canParseAssembly(*copy))
+    copy->setModuleInlineAsm("");
+  for (llvm::GlobalAlias &alias : llvm::make_early_inc_range(copy->aliases()))
+    if (aliasesNothing(alias))
+      replaceWithVariable(alias);
+  while (!keepIFuncs && !copy->ifunc_empty())
+    replaceWithVariable(*copy->ifunc_begin());
+  return copy;
 }
 
 /// Returns what was read, if it is the same.
 std::unique_ptr<llvm::ModuleSummaryIndex> expectReadsBack(RoundTrip &trip, const llvm::ModuleSummaryIndex &summary,
-                                                          const std::string &bitcode, SummaryForm form) {
-  const char *prefix = form == SummaryForm::Combined ? "combined/" : "";
+                                                          const std::string &bitcode, SummaryForm form,
+                                                          const char *prefix) {
   auto reread = trip.codec().readSummary({bitcode, "written"});
   if (!reread) {
     std::string problem = toString(reread.takeError());
@@ -76,7 +98,14 @@ std::unique_ptr<llvm::ModuleSummaryIndex> expectReadsBack(RoundTrip &trip, const
 }
 
 void checkCombined(RoundTrip &trip, const llvm::ModuleSummaryIndex &summary) {
-  expectReadsBack(trip, summary, trip.codec().writeCombinedSummary(summary), SummaryForm::Combined);
+  expectReadsBack(trip, summary, trip.codec().writeCombinedSummary(summary), SummaryForm::Combined, "combined/");
+}
+
+void checkSummaryOf(RoundTrip &trip, const llvm::Module &module) {
+  llvm::ModuleSummaryIndex summary = summarise(module);
+  if (auto reread =
+          expectReadsBack(trip, summary, trip.write(module, {.summary = &summary}), SummaryForm::PerModule, ""))
+    checkCombined(trip, *reread);
 }
 
 /// A link's combined summary comes in a file whose module is empty.
@@ -95,13 +124,18 @@ void checkSummary(RoundTrip &trip) {
     return own ? checkCombined(trip, **own) : trip.skip();
   }
 
-  std::optional<LoadedModule> copy;
-  if (needsPreparing(trip.original()))
-    prepare(*copy.emplace(trip.readInputAgain()));
-  const llvm::Module &module = copy ? **copy : trip.original();
-  llvm::ModuleSummaryIndex summary = summarise(module);
-  if (auto reread = expectReadsBack(trip, summary, trip.write(module, {.summary = &summary}), SummaryForm::PerModule))
-    checkCombined(trip, *reread);
+  const llvm::Module &module = trip.original();
+  if (module.ifunc_empty())
+    return checkSummaryOf(trip, needsPreparing(module) ? *preparedCopy(trip, false) : module);
+
+  // LLVM's summary reader gives ifuncs no ids. They get a second run, so that this fault hides no other.
+  checkSummaryOf(trip, *preparedCopy(trip, /*keepIFuncs=*/false));
+  if (trip.hasFinding("summary/"))
+    return;
+  trip.enter("summary/ifuncs");
+  LoadedModule copy = preparedCopy(trip, /*keepIFuncs=*/true);
+  llvm::ModuleSummaryIndex summary = summarise(*copy);
+  expectReadsBack(trip, summary, trip.write(*copy, {.summary = &summary}), SummaryForm::PerModule, "ifuncs/");
 }
 
 } // namespace bitwring::oracle

@@ -71,6 +71,12 @@ std::string symptomFor(const llvm::Value &value, const Values &values) {
     return block->hasAddressTaken() ? "block/address-taken" : "block";
   if (llvm::isa<llvm::Argument, llvm::Instruction>(value))
     return llvm::isa<llvm::Argument>(value) ? "argument" : "instruction";
+  if (llvm::any_of(value.users(), llvm::IsaPred<llvm::GlobalAlias, llvm::GlobalIFunc>))
+    return "used-by-alias";
+  // A function's personality, prefix and prologue are its operands, and null stands in for those that it lacks.
+  for (const llvm::User *user : value.users())
+    if (llvm::isa<llvm::Function>(user) && llvm::count(user->operand_values(), &value) > 1)
+      return "used-twice-by-function";
   std::string kind = llvm::isa<llvm::GlobalValue>(value) ? "global" : "constant";
   for (const llvm::User *user : value.users())
     if (!values.contains(const_cast<llvm::User *>(user)))
@@ -78,10 +84,7 @@ std::string symptomFor(const llvm::Value &value, const Values &values) {
   for (const llvm::User *user : value.users())
     if (llvm::isa<llvm::Constant>(user) && !llvm::isa<llvm::GlobalValue>(user))
       return kind + "/used-by-constant";
-  for (const llvm::User *user : value.users())
-    if (llvm::isa<llvm::GlobalValue>(user))
-      return kind + "/used-by-global";
-  return kind;
+  return llvm::any_of(value.users(), llvm::IsaPred<llvm::GlobalValue>) ? kind + "/used-by-global" : kind;
 }
 
 void compareOrders(RoundTrip &trip, const Values &values, const Comparison &pairing) {

@@ -227,26 +227,11 @@ public:
       if (one.second == other.second || llvm::StringRef(one.first).split('/').first == differing)
         continue;
       differing = one.first;
-      report(value, kind + "/" + one.first + causeOf(one.second, other.second), spell(one.second), spell(other.second));
+      report(value, kind + "/" + one.first, spell(one.second), spell(other.second));
     }
   }
 
   std::vector<Difference> differences;
-  /// The GUIDs of the module's ifuncs.
-  llvm::DenseSet<std::uint64_t> indirect;
-
-private:
-  /// The reader gives ifuncs no ids. When that is all, it has a symptom of its own, so as to hide no other loss.
-  std::string causeOf(Numbers expected, Numbers actual) const {
-    if (indirect.empty())
-      return "";
-    for (std::uint64_t &number : expected)
-      if (indirect.contains(number))
-        number = 0;
-    llvm::sort(expected);
-    llvm::sort(actual);
-    return expected == actual && llvm::is_contained(actual, 0) ? "/ifunc" : "";
-  }
 };
 
 } // namespace
@@ -255,11 +240,6 @@ std::vector<Difference> compareSummaries(const llvm::ModuleSummaryIndex &expecte
                                          const llvm::ModuleSummaryIndex &actual, SummaryForm form) {
   Flattener one(expected, form), other(actual, form);
   SummaryComparer comparer;
-  for (const auto &entry : expected)
-    if (llvm::ValueInfo value = expected.getValueInfo(entry);
-        value.haveGVs() && llvm::isa_and_nonnull<llvm::GlobalIFunc>(value.getValue()))
-      comparer.indirect.insert(value.getGUID());
-
   comparer.compare({}, one.whole(), other.whole());
   for (const auto &entry : expected) {
     llvm::ValueInfo value = expected.getValueInfo(entry), mate = actual.getValueInfo(entry.first);

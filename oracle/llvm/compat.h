@@ -6,9 +6,16 @@
 #include "llvm/IR/Attributes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/ModRef.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/TargetParser/Triple.h"
 
 #include <string>
+
+#if LLVM_VERSION_MAJOR < 21
+extern llvm::cl::opt<llvm::cl::boolOrDefault> PreserveInputDbgFormat;
+extern llvm::cl::opt<bool> UseNewDbgInfoFormat, WriteNewDbgInfoFormat;
+extern bool WriteNewDbgInfoFormatToBitcode;
+#endif
 
 namespace bitwring::oracle::compat {
 
@@ -49,6 +56,28 @@ inline const std::string &tripleOf(const llvm::Module &module) {
 
 /// The triple in the form that `TargetRegistry::lookupTarget` takes.
 inline const auto &registryKey(const llvm::Module &module) { return module.getTargetTriple(); }
+
+/// Before LLVM 21 the parser turns debug intrinsics into records as its last step, which only a verified module
+/// survives. Runs `parse` without that step; `useDebugRecords` makes up for it.
+template <typename Parse> bool parseKeepingDebugIntrinsics(Parse parse) {
+#if LLVM_VERSION_MAJOR < 21
+  PreserveInputDbgFormat = llvm::cl::BOU_TRUE;
+  bool result = parse();
+  PreserveInputDbgFormat = llvm::cl::BOU_UNSET;
+  UseNewDbgInfoFormat = true;
+  WriteNewDbgInfoFormat = true;
+  WriteNewDbgInfoFormatToBitcode = true;
+  return result;
+#else
+  return parse();
+#endif
+}
+
+inline void useDebugRecords([[maybe_unused]] llvm::Module &module) {
+#if LLVM_VERSION_MAJOR < 21
+  module.setIsNewDbgInfoFormat(true);
+#endif
+}
 
 /// Whether a value keeps a list of its uses. Since LLVM 21, constants without operands do not.
 template <typename Value> bool hasUseList(const Value &value) {

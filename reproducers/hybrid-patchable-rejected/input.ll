@@ -1,0 +1,2 @@
+; The attribute must come back.
+declare void @f() hybrid_patchable

@@ -1,0 +1,357 @@
+// The round trip, known findings, intended differences, and a fault for each check but `module` to fire on.
+#include "tests/unit/oracle/tampering.h"
+
+#include "oracle/check.h"
+#include "oracle/known.h"
+#include "records/bitstream/stream.h"
+#include "records/schema/kind.h"
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/ModuleSummaryIndex.h"
+
+#include <gmock/gmock.h>
+
+namespace bitwring::oracle {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::StartsWith;
+using testing::UnorderedElementsAre;
+
+constexpr std::string_view Code = R"(
+  @g = global i32 1
+  define i32 @f(i32 %a) {
+    %x = add i32 %a, %a
+    %y = load i32, ptr @g
+    ret i32 %x
+  }
+  define i32 @h() {
+    %r = tail call i32 @f(i32 1)
+    ret i32 %r
+  }
+)";
+
+TEST(RoundTrip, ASoundModulePassesAsTextAndAsBitcode) {
+  Options options;
+  RoundTrip trip(Code, options);
+  for (std::string_view input : {Code, trip.bitcode()}) {
+    Report report = examine(input);
+    EXPECT_EQ(report.verdict, Verdict::Pass);
+    EXPECT_NE(report.writtenHash, 0U);
+  }
+}
+
+TEST(RoundTrip, TextAsEditorsSaveItIsTheSameModule) {
+  std::string windows = "\xEF\xBB\xBF";
+  for (char letter : Code)
+    windows += letter == '\n' ? "\r\n" : std::string(1, letter);
+  EXPECT_EQ(examine(windows).writtenHash, examine(Code).writtenHash);
+  EXPECT_THAT(examine(std::string("\xFF\xFE;\0", 4)).reason, HasSubstr("UTF-16"));
+}
+
+TEST(RoundTrip, BadInputHasAVerdictAndPrintsNothing) {
+  constexpr std::string_view Versioned = R"(!llvm.module.flags = !{!0} !0 = !{i32 2, !"Debug Info Version", i32 3})";
+  std::string broken = "define i8 @f() { %x = add i8 %x, 1 ret i8 %x }" + std::string(Versioned);
+  TamperingCodec keepsBroken({.afterRead = [](llvm::Module &module) {
+    llvm::Instruction &sum = module.getFunction("f")->front().front();
+    sum.setOperand(0, &sum);
+  }});
+  std::string sound = "define i8 @f() { %x = add i8 0, 1 ret i8 %x }" + std::string(Versioned);
+  Options tampered{.codec = &keepsBroken};
+  RoundTrip trip(sound, tampered);
+
+  testing::internal::CaptureStderr();
+  for (const std::string &input :
+       {std::string(), std::string(64, '\0'), std::string("hello"), std::string("BC\xC0\xDE")})
+    EXPECT_EQ(examine(input).verdict, Verdict::Rejected) << input;
+  EXPECT_EQ(examine(broken).verdict, Verdict::Invalid);
+  EXPECT_EQ(examine(trip.write(trip.reread())).verdict, Verdict::Invalid);
+  EXPECT_EQ(examine("declare void @f(ptr*)").verdict, Verdict::Rejected);
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+TEST(RoundTrip, SymptomsHoldNoNamesOrNumbers) {
+  EXPECT_EQ(symptomOf("Unknown attribute kind (95) (Producer: 'LLVM19' Reader: 'LLVM 19')"), "unknown-attribute-kind");
+  EXPECT_EQ(symptomOf("Attribute 'cold' doesn't apply to @f!\nptr @f"), "attribute-doesnt-apply-to");
+  EXPECT_EQ(symptomOf("Invalid type: i32"), "invalid-type");
+}
+
+TEST(Reread, FiresOnARefusalAndListsWhatCouldNotRun) {
+  TamperingCodec truncates({.afterWrite = [](std::string &bitcode) { bitcode.resize(200); }});
+  Report report = examine(Code, {.only = {"reread", "module", "determinism"}, .codec = &truncates});
+  ASSERT_EQ(report.findings.size(), 1U);
+  EXPECT_THAT(report.findings[0].signature, StartsWith("reread/rejected/"));
+  EXPECT_THAT(report.skipped, ElementsAre("module"));
+}
+
+TEST(Reread, FiresOnAModuleThatNoLongerVerifies) {
+  auto useItself = [](llvm::Module &module) {
+    llvm::Instruction &sum = module.getFunction("f")->front().front();
+    sum.setOperand(0, &sum);
+  };
+  EXPECT_THAT(
+      signaturesOf(Code, {"reread", "module"}, {.afterRead = useItself}),
+      ElementsAre("reread/invalid/only-phi-nodes-may-reference-their-own-value", "module/BinaryOperator/operand"));
+}
+
+TEST(Reread, AKnownCauseDoesNotHideAnother) {
+  /// Refuses a module for what it holds, in the same words whatever that is.
+  struct Choosy : Codec {
+    std::string write(const llvm::Module &module, const WriteOptions &options) const override {
+      return module.getNamedValue("refused") || module.getFunction("f")->hasFnAttribute("key")
+                 ? "BC"
+                 : Codec::write(module, options);
+    }
+  };
+  std::string known = R"(declare void @f() "key"="a\00b")";
+  EXPECT_THAT(signaturesOf(known, {"reread"}, Choosy()), ElementsAre("reread/zero-byte-in-attribute"));
+  EXPECT_THAT(signaturesOf(known + " @refused = global i8 0", {"reread"}, Choosy()),
+              ElementsAre(StartsWith("reread/rejected/")));
+}
+
+TEST(Lazy, TellsImportingFromPlainLazyLoading) {
+  struct Forgetful : Codec {
+    ModuleOrError readLazily(llvm::MemoryBufferRef bitcode, llvm::LLVMContext &context, bool importing) const override {
+      ModuleOrError module = Codec::readLazily(bitcode, context, importing);
+      (*module)->getGlobalVariable("g")->setConstant(true);
+      if (importing)
+        (*module)->getGlobalVariable("g")->setSection("elsewhere");
+      return module;
+    }
+  };
+  EXPECT_THAT(signaturesOf(Code, {"lazy"}, Forgetful()),
+              ElementsAre("lazy/GlobalVariable/constant", "lazy/importing/GlobalVariable/section"));
+}
+
+/// Takes the records of one kind out of everything written.
+Tampering without(records::Kind kind) {
+  return {.afterWrite = [kind](std::string &bitcode) {
+    records::Stream stream = records::decode(bitcode).stream;
+    std::vector<unsigned> open;
+    std::vector<records::Entry> kept;
+    for (const records::Entry &entry : stream.entries) {
+      if (entry.type == records::Entry::Type::EnterBlock)
+        open.push_back(entry.code);
+      else if (entry.type == records::Entry::Type::EndBlock)
+        open.pop_back();
+      if (entry.type != records::Entry::Type::Record || (open.back() << 8 | entry.code) != unsigned(kind))
+        kept.push_back(entry);
+    }
+    stream.entries = kept;
+    bitcode = records::encode(stream);
+  }};
+}
+
+TEST(Lazy, ABodyComesWithThoseThatTakeItsBlocksAddresses) {
+  constexpr std::string_view Text = "define void @owner() { br label %b b: ret void }"
+                                    "define ptr @user() { ret ptr blockaddress(@owner, %b) }";
+  EXPECT_THAT(signaturesOf(Text, {"lazy"}), IsEmpty());
+  EXPECT_THAT(signaturesOf(Text, {"lazy"}, without(records::Kind::BlockAddressUsers)),
+              ElementsAre("lazy/importing/block-address-user-unread"));
+}
+
+TEST(UseLists, FiresWhenTheOrderIsNotWritten) {
+  struct Careless : Codec {
+    std::string write(const llvm::Module &module, const WriteOptions &) const override {
+      return Codec::write(module, {});
+    }
+  };
+  EXPECT_THAT(signaturesOf(Code, {"use-lists"}, Careless()), Contains("use-lists/argument"));
+}
+
+TEST(Determinism, FiresOnBytesThatDependOnAnAddress) {
+  struct Leaky : Codec {
+    std::string write(const llvm::Module &module, const WriteOptions &options) const override {
+      const_cast<llvm::Module &>(module).setSourceFileName(std::to_string(reinterpret_cast<std::uintptr_t>(&module)));
+      return Codec::write(module, options);
+    }
+  };
+  EXPECT_THAT(signaturesOf(Code, {"determinism"}, Leaky()), ElementsAre(StartsWith("determinism/module/source")));
+}
+
+TEST(Summary, NamesTheFieldThatDiffers) {
+  struct Lossy : Codec {
+    llvm::Expected<std::unique_ptr<llvm::ModuleSummaryIndex>>
+    readSummary(llvm::MemoryBufferRef bitcode) const override {
+      auto index = Codec::readSummary(bitcode);
+      for (const auto &entry : **index)
+        for (const auto &summary : (*index)->getValueInfo(entry).getSummaryList())
+          if (auto *function = llvm::dyn_cast<llvm::FunctionSummary>(summary.get()))
+            for (auto &call : function->mutableCalls())
+              call.second.setHasTailCall(false);
+          else
+            summary->setLive(true);
+      return index;
+    }
+  };
+  EXPECT_THAT(signaturesOf(Code, {"summary"}, Lossy()),
+              UnorderedElementsAre("summary/function/calls/tail", "summary/variable/live"));
+}
+
+TEST(Summary, TakesUnnamedGlobalsAndAssemblyWithoutATarget) {
+  EXPECT_THAT(signaturesOf(R"(module asm "nop" define internal void @0() { ret void })", {"summary"}), IsEmpty());
+}
+
+TEST(Intended, TheDataLayoutIsUpgradedButNotChanged) {
+  constexpr std::string_view Text = R"(target datalayout = "e-m:e-i64:64-f80:128-n8:16:32:64-S128"
+                                       target triple = "x86_64-unknown-linux-gnu")";
+  EXPECT_THAT(signaturesOf(Text), IsEmpty());
+  auto change = [](llvm::Module &module) { module.setDataLayout(module.getDataLayoutStr() + "-A1"); };
+  EXPECT_THAT(signaturesOf(Text, {"module"}, {.afterRead = change}), ElementsAre("module/Module/data-layout"));
+}
+
+TEST(Intended, AStrictFpCallBecomesNoBuiltinOnlyOutsideAStrictFpFunction) {
+  EXPECT_THAT(signaturesOf("define void @f() { call void @f() strictfp ret void }"), IsEmpty());
+  auto upgrade = [](llvm::Module &module) {
+    auto &call = llvm::cast<llvm::CallInst>(module.getFunction("f")->front().front());
+    call.removeFnAttr(llvm::Attribute::StrictFP);
+    call.addFnAttr(llvm::Attribute::NoBuiltin);
+  };
+  EXPECT_THAT(signaturesOf("define void @f() strictfp { call void @f() strictfp ret void }", {"module"},
+                           {.afterRead = upgrade}),
+              UnorderedElementsAre("module/Attribute/strictfp", "module/Attribute/nobuiltin"));
+}
+
+TEST(Intended, AnImplicitSectionBecomesTheSection) {
+  constexpr std::string_view Text = R"(define void @f() "implicit-section-name"="s" { ret void })";
+  EXPECT_THAT(signaturesOf(Text), IsEmpty());
+  auto forget = [](llvm::Module &module) { module.getFunction("f")->setSection(""); };
+  EXPECT_THAT(signaturesOf(Text, {"module"}, {.afterRead = forget}), ElementsAre("module/Function/section"));
+}
+
+TEST(Intended, RetiredAttributesAreRespelledAndNoOthers) {
+  constexpr std::string_view Text =
+      R"(declare void @f() "no-frame-pointer-elim"="true" "null-pointer-is-valid"="true")";
+  EXPECT_THAT(signaturesOf(Text), IsEmpty());
+  auto misspell = [](llvm::Module &module) { module.getFunction("f")->addFnAttr("frame-pointer", "none"); };
+  EXPECT_THAT(signaturesOf(Text, {"module"}, {.afterRead = misspell}), ElementsAre("module/Attribute/string"));
+}
+
+/// The module passes although the reader upgrades it, and `nearMiss` is still caught.
+void expectIntended(std::string_view text, std::function<void(llvm::Module &)> nearMiss, const char *signature) {
+  EXPECT_THAT(signaturesOf(text, {"reread", "module"}), IsEmpty());
+  EXPECT_THAT(signaturesOf(text, {"module"}, {.afterRead = std::move(nearMiss)}), ElementsAre(signature));
+}
+
+llvm::Instruction &firstOf(llvm::Module &module) { return module.getFunction("f")->front().front(); }
+
+TEST(Intended, OldObjectiveCIsUpgraded) {
+  expectIntended(
+      R"(define void @f() { call void asm "mov\09fp # marker objc_retainAutoreleaseReturnValue", ""() ret void })",
+      [](llvm::Module &module) {
+        auto &call = llvm::cast<llvm::CallInst>(firstOf(module));
+        call.setCalledOperand(llvm::InlineAsm::get(call.getFunctionType(), "; marker", "", false));
+      },
+      "module/InlineAsm/text");
+  expectIntended(
+      "declare void @clang.arc.use(...) declare void @objc_release(ptr)"
+      "define void @f() { call void (...) @clang.arc.use() ret void }",
+      [](llvm::Module &module) { module.getFunction("objc_release")->setName("upgraded"); }, "module/Function/name");
+}
+
+TEST(Intended, LinkerOptionsAreCopiedOutOfTheFlags) {
+  expectIntended(
+      R"(!llvm.module.flags = !{!0} !0 = !{i32 6, !"Linker Options", !{!{!"-lz"}}})",
+      [](llvm::Module &module) { module.getNamedMetadata("llvm.linker.options")->clearOperands(); },
+      "module/NamedMDNode/operand-count");
+}
+
+TEST(Intended, OnlyLocalImportsLeaveTheCompileUnit) {
+  expectIntended(
+      R"(!llvm.module.flags = !{!0} !0 = !{i32 2, !"Debug Info Version", i32 3}
+         !llvm.dbg.cu = !{!1} !1 = distinct !DICompileUnit(language: DW_LANG_C, file: !2, imports: !{!4, !5})
+         !2 = !DIFile(filename: "a.c", directory: "")
+         !k = !{!3} !3 = distinct !DISubprogram(name: "f", unit: !1, spFlags: DISPFlagDefinition)
+         !4 = !DIImportedEntity(tag: DW_TAG_imported_module, scope: !3)
+         !5 = !DIImportedEntity(tag: DW_TAG_imported_module, scope: !1))",
+      [](llvm::Module &module) { (*module.debug_compile_units_begin())->replaceImportedEntities(nullptr); },
+      "module/DICompileUnit/imports");
+}
+
+TEST(Intended, OnlyAddressesOverScalableTypesBecomeInstructions) {
+  expectIntended(
+      "@g = global i8 0 define void @f() { store ptr getelementptr (i8, ptr @g, i64 1), ptr @g\n"
+      "store i8 0, ptr getelementptr (<vscale x 1 x i8>, ptr null, i64 1) ret void }",
+      [](llvm::Module &module) {
+        llvm::Instruction &store = firstOf(module);
+        llvm::Instruction *address = llvm::cast<llvm::ConstantExpr>(store.getOperand(0))->getAsInstruction();
+        address->insertInto(store.getParent(), store.getIterator());
+        store.setOperand(0, address);
+      },
+      "module/BasicBlock/instruction-count");
+}
+
+TEST(Intended, OnlyUnusedDebugIntrinsicsAreDropped) {
+  constexpr std::string_view Text =
+      "declare void @llvm.dbg.value(metadata, metadata, metadata) declare void @llvm.trap()";
+  EXPECT_THAT(signaturesOf(Text), IsEmpty());
+  auto drop = [](llvm::Module &module) { module.getFunction("llvm.trap")->eraseFromParent(); };
+  EXPECT_THAT(signaturesOf(Text, {"module"}, {.afterRead = drop}), ElementsAre("module/Function/missing"));
+}
+
+TEST(Intended, OnlyDebugInfoOfAnotherVersionIsStripped) {
+  auto withVersion = [](int version) {
+    return R"(!llvm.dbg.cu = !{!1} !1 = distinct !DICompileUnit(language: DW_LANG_C, file: !2)
+              !2 = !DIFile(filename: "a.c", directory: "")
+              !llvm.module.flags = !{!0} !0 = !{i32 2, !"Debug Info Version", i32 )" +
+           std::to_string(version) + "}";
+  };
+  auto strip = [](llvm::Module &module) {
+    if (llvm::NamedMDNode *units = module.getNamedMetadata("llvm.dbg.cu"))
+      units->eraseFromParent();
+  };
+  EXPECT_THAT(signaturesOf(withVersion(2), {"module"}, {.afterRead = strip}), IsEmpty());
+  EXPECT_THAT(signaturesOf(withVersion(3), {"module"}, {.afterRead = strip}),
+              ElementsAre("module/NamedMDNode/missing"));
+}
+
+TEST(Known, AKnownFindingIsReportedAndHidesNoOther) {
+  KnownFindings known;
+  known.add({.name = "constant", .signatures = {"module/GlobalVariable/constant"}, .failsIn = {llvmRelease()}});
+  TamperingCodec codec({.afterRead = [](llvm::Module &module) {
+    module.getGlobalVariable("g")->setConstant(true);
+    module.getGlobalVariable("g")->setSection("elsewhere");
+  }});
+  Report report = examine(Code, {.only = {"module"}, .known = &known, .codec = &codec});
+  ASSERT_EQ(report.findings.size(), 2U);
+  for (const Finding &finding : report.findings)
+    EXPECT_EQ(finding.known, finding.signature == "module/GlobalVariable/constant");
+}
+
+TEST(Known, AReleaseThatWasNotTriedFollowsItsNeighbours) {
+  Reproducer lasting{.failsIn = {16, 19, 22}}, fixed{.failsIn = {16, 19}, .cleanIn = {22}}, old{.failsIn = {13}};
+  EXPECT_TRUE(lasting.appliesTo(20) && lasting.appliesTo(23) && fixed.appliesTo(19));
+  EXPECT_FALSE(lasting.appliesTo(15) || fixed.appliesTo(20) || fixed.appliesTo(22) || fixed.appliesTo(23));
+  EXPECT_FALSE(old.appliesTo(19));
+}
+
+TEST(Known, AFileIsReadAsEditorsSaveItAndItsMistakesAreNamed) {
+  auto problem = [](std::string_view text) { return toString(parseReproducer("case", text).takeError()); };
+  Reproducer parsed = llvm::cantFail(parseReproducer(
+      "case", "\xEF\xBB\xBFsignatures = ['a/b']\r\nfails_in = [22, 19]\r\nstatus = 'intended'\r\nmine = 1"));
+  EXPECT_THAT(parsed.signatures, ElementsAre("a/b"));
+  EXPECT_THAT(parsed.failsIn, ElementsAre(19U, 22U));
+  EXPECT_EQ(parsed.status, Reproducer::Status::Intended);
+  EXPECT_THAT(problem("fails_in = [19]"), HasSubstr("`signatures`"));
+  EXPECT_THAT(problem("signatures = []\nfails_in = ['new']"), HasSubstr("`fails_in`"));
+  EXPECT_THAT(problem("signatures = []\nfails_in = [19]\nclean_in = [19]"), HasSubstr("both"));
+  EXPECT_THAT(problem("signatures = []\nfails_in = [19]\nstatus = 'odd'"), HasSubstr("`status`"));
+  EXPECT_THAT(problem("\nsignatures = ["), StartsWith("line 2"));
+}
+
+TEST(Known, TheCompiledInListIsTheFolder) {
+  KnownFindings folder;
+  ASSERT_EQ(toString(folder.addFolder(BITWRING_SOURCE_DIR "/reproducers")), "");
+  EXPECT_EQ(folder.reproducers().size(), KnownFindings::builtIn().reproducers().size());
+  EXPECT_NE(KnownFindings::builtIn().find("module/DISubrange/distinct", 19), nullptr);
+  EXPECT_THAT(toString(folder.addFolder("no such folder")), HasSubstr("no such folder"));
+}
+
+} // namespace
+} // namespace bitwring::oracle
