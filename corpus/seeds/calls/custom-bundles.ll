@@ -4,7 +4,7 @@ declare i32 @personality(...)
 define void @bundles(i32 %x) personality i32 (...)* @personality {
 entry:
   call void @sink(i32 %x) [ "bare"(), "twice"(i32 %x), "twice"(float 2.0, i32 %x) ]
-  invoke void @sink(i32 0) [ "odd tag"(void (i32)* @sink) ] to label %done unwind label %pad
+  invoke void @sink(i32 0) [ "odd tag"(i8* null) ] to label %done unwind label %pad
 pad:
   %e = landingpad i32 cleanup
   br label %done

@@ -1,5 +1,6 @@
 ; invoke, each kind of landingpad clause, and resume.
 @kind = external constant ptr
+@other = external constant ptr
 declare i32 @personality(...)
 declare cc 100 i32 @risky(i32, ...)
 define i32 @guard(i32 %x) personality ptr @personality {
@@ -10,7 +11,7 @@ again:
 done:
   ret i32 %s
 clauses:
-  %caught = landingpad { ptr, i32 } catch ptr @kind catch ptr null filter [1 x ptr] [ptr @kind] filter [0 x ptr] zeroinitializer
+  %caught = landingpad { ptr, i32 } catch ptr @kind catch ptr null filter [1 x ptr] [ptr @other] filter [0 x ptr] zeroinitializer
   %selector = extractvalue { ptr, i32 } %caught, 1
   ret i32 %selector
 tidy:

@@ -1,5 +1,5 @@
-; A variable holds block addresses before the function's body is read.
-@targets = constant [2 x i8*] [i8* blockaddress(@jump, %one), i8* blockaddress(@jump, %two)]
+; A variable holds a block address before the function's body is read.
+@target = constant i8* blockaddress(@jump, %two)
 define i32 @jump(i8* %to) {
 entry:
   indirectbr i8* %to, [label %one, label %two]
