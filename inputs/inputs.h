@@ -76,6 +76,9 @@ bool isBitcode(std::string_view bytes);
 /// Whether the first line that is not a comment could open a module in `.ll` form.
 bool looksLikeAssembly(std::string_view text);
 
+/// Text as an editor or a shell on Windows may have saved it, without its byte-order mark.
+std::string asUtf8(std::string_view text);
+
 /// The contents of a file, or of standard input for `-`. The error starts with the path.
 llvm::Expected<std::string> readFile(const std::string &path);
 

@@ -42,14 +42,6 @@ void addModules(const std::string &name, std::string bytes, std::vector<Input> &
                       "damaged at bit " + std::to_string(list.fault->bit) + ": " + list.fault->message});
 }
 
-/// As an editor or a shell on Windows may have saved it.
-std::string asUtf8(std::string_view text) {
-  const llvm::ArrayRef<char> bytes(text.data(), text.size());
-  if (std::string converted; llvm::hasUTF16ByteOrderMark(bytes) && llvm::convertUTF16ToUTF8String(bytes, converted))
-    return converted;
-  return std::string(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
-}
-
 Input classify(const std::string &name, std::string bytes, Accept accept) {
   if (bytes.empty())
     return {Kind::NoBitcode, name, "", "the file is empty"};
@@ -64,6 +56,13 @@ Input classify(const std::string &name, std::string bytes, Accept accept) {
 }
 
 } // namespace
+
+std::string asUtf8(std::string_view text) {
+  const llvm::ArrayRef<char> bytes(text.data(), text.size());
+  if (std::string converted; llvm::hasUTF16ByteOrderMark(bytes) && llvm::convertUTF16ToUTF8String(bytes, converted))
+    return converted;
+  return std::string(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+}
 
 bool isBitcode(std::string_view bytes) { return records::startsLikeBitcode(bytes); }
 

@@ -18,7 +18,7 @@
 #pragma once
 
 #include "records/bitstream/stream.h"
-#include "records/schema/schema.h"
+#include "records/schema/dialect.h"
 
 #include <functional>
 #include <initializer_list>
@@ -89,6 +89,8 @@ public:
   Graph();
 
   Layout layout;
+  /// Encoding writes the records under this dialect's numbers.
+  Dialect dialect = Dialect::Modern;
 
   /// Stands for the file. Its children are the identification block, if any, and the module block.
   NodeId root() const { return NodeId{1}; }

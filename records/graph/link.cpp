@@ -8,28 +8,6 @@
 namespace bitwring::records {
 namespace {
 
-/// Elsewhere, a reader passes over a block as it does over one that it does not know.
-bool belongsIn(BlockId block, BlockId parent) {
-  switch (block) {
-  case BlockId::BlockInfo:
-    return true;
-  case BlockId::Identification:
-  case BlockId::Module:
-  case BlockId::StringTable:
-  case BlockId::SymbolTable:
-    return parent == BlockId::File;
-  case BlockId::Attachments:
-    return parent == BlockId::Function;
-  case BlockId::Constants:
-  case BlockId::Metadata:
-  case BlockId::UseLists:
-  case BlockId::ValueSymbols:
-    return parent == BlockId::Module || parent == BlockId::Function;
-  default:
-    return parent == BlockId::Module;
-  }
-}
-
 bool hasBlobField(const Row &row) { return !row.fields.empty() && row.fields.back().coding == Coding::Blob; }
 
 } // namespace

@@ -27,6 +27,7 @@ enum class BlockId : std::uint32_t {
   SymbolTable,
   SyncScopes,
   // Ours: no file has these ids.
+  TypeNames = 0xF0,
   Unknown = 0xFE,
   File = 0xFF,
 };
@@ -59,6 +60,8 @@ enum class Kind : std::uint16_t {
   LandingPad, CleanupRet, CatchRet, CatchPad, CleanupPad, CatchSwitch, OperandBundle = 0x0C37, Unop, CallBr, Freeze,
   AtomicRmw, BlockAddressUsers, DebugValue, DebugDeclare, DebugAssign, DebugValueSimple, DebugLabel, DebugDeclareValue,
   Argument = 0x0CF0, BasicBlock,
+  // Only in old dialects, under the numbers that dialect.cpp gives.
+  Unwind, Malloc, Free, StoreValueFirst, GetResult, AllocaOld, TypeNamesBlock = 0xF0FF, TypeNameEntry = 0xF001,
 
   IdentificationBlock = 0x0DFF, Producer = 0x0D01, Epoch,
   ValueSymbolsBlock = 0x0EFF, ValueName = 0x0E01, BasicBlockName, FunctionEntry,

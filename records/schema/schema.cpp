@@ -68,7 +68,7 @@ public:
     table.add(Kind::UnknownBlock, "block", {number("id")});
     table.add(Kind::File, "file");
     for (const auto addRows : {addModuleRows, addAttributeRows, addTypeRows, addConstantRows, addInstructionRows,
-                               addMetadataRows, addSummaryRows})
+                               addMetadataRows, addSummaryRows, addLegacyRows})
       addRows(table);
     all = std::move(table.rows);
     for (const Row &row : all) {
@@ -163,6 +163,27 @@ const Row *findRow(BlockId block, std::uint64_t code, std::span<const std::uint6
 const Row *findBlockRow(std::uint64_t id) {
   const auto found = id < FirstOwnBlock ? rowsOf(kindOfBlock(static_cast<BlockId>(id))) : std::span<const Row>();
   return found.empty() ? nullptr : found.data();
+}
+
+bool belongsIn(BlockId block, BlockId parent) {
+  switch (block) {
+  case BlockId::BlockInfo:
+    return true;
+  case BlockId::Identification:
+  case BlockId::Module:
+  case BlockId::StringTable:
+  case BlockId::SymbolTable:
+    return parent == BlockId::File;
+  case BlockId::Attachments:
+    return parent == BlockId::Function;
+  case BlockId::Constants:
+  case BlockId::Metadata:
+  case BlockId::UseLists:
+  case BlockId::ValueSymbols:
+    return parent == BlockId::Module || parent == BlockId::Function;
+  default:
+    return parent == BlockId::Module;
+  }
 }
 
 const Field &extraField() {

@@ -231,6 +231,8 @@ const Row &rowOf(Kind kind);
 const Row *findRow(BlockId block, std::uint64_t code, std::span<const std::uint64_t> operands);
 /// The row of a block of the file, or null.
 const Row *findBlockRow(std::uint64_t id);
+/// Elsewhere, a reader passes over a block as it does over one that it does not know.
+bool belongsIn(BlockId block, BlockId parent);
 /// Stands for the operands that a record has beyond its row's fields.
 const Field &extraField();
 

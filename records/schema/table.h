@@ -149,6 +149,7 @@ void addConstantRows(Table &table);
 void addInstructionRows(Table &table);
 void addMetadataRows(Table &table);
 void addSummaryRows(Table &table);
+void addLegacyRows(Table &table);
 
 // Shared by instructions and constant expressions.
 // clang-format off

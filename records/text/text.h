@@ -11,8 +11,8 @@ namespace bitwring::records {
 inline constexpr std::string_view TextFormExtension = ".bct";
 
 struct DumpOptions {
-  /// Leaves out how the file is encoded: abbreviations, offsets, the metadata index and the linker's symbol table. The
-  /// text then assembles to the same module in other bytes.
+  /// Leaves out abbreviations, the layout of the string table, the linker's symbol table and fields that are zero. The
+  /// text then assembles to the same records in other bytes, so a fault in how a file is encoded may be lost.
   bool brief = false;
   /// Ends each line with a comment that gives its bit position, as lint's messages do.
   bool positions = false;
@@ -22,6 +22,8 @@ struct Dumped {
   /// After a fault, all that could be read.
   std::string text;
   std::optional<Fault> fault;
+  /// As Decoded has it: from here on, the text assembles to the same records in other bytes.
+  std::optional<std::uint64_t> firstIrregularBit;
 };
 
 /// Takes a whole file: bare or wrapped, of one module or several, valid or not.

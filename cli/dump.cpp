@@ -1,0 +1,63 @@
+// `bitwring dump`: a file's records as text.
+#include "cli/converting.h"
+#include "cli/examining.h"
+#include "records/text/text.h"
+#include "triage/terminal.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+#include <memory>
+
+namespace bitwring::cli {
+namespace {
+
+struct DumpFlags {
+  std::string path, output = "-";
+  records::DumpOptions options;
+};
+
+/// One text holds all that a container does, as if its modules' files had been concatenated.
+std::string dumpAll(const std::vector<inputs::Input> &files, const DumpFlags &flags, Exit &status) {
+  std::string text;
+  for (const inputs::Input &file : files) {
+    const records::Dumped dumped = records::dump(file.bytes, flags.options);
+    std::string_view lines = dumped.text;
+    if (files.size() > 1) {
+      const std::string_view declaration = lines.substr(0, lines.find('\n') + 1);
+      lines.remove_prefix(declaration.size());
+      text.append(text.empty() ? declaration : "magic\n");
+      text += "; " + triage::printableLine(file.name) + "\n" + (lines.starts_with("wrapper") ? "; " : "");
+    }
+    text += lines;
+    if (dumped.fault)
+      status = reject(file.name, "bit " + std::to_string(dumped.fault->bit) + ": " + dumped.fault->message);
+    else if (dumped.firstIrregularBit)
+      llvm::errs() << triage::printableLine(file.name) << ": warning: bit " << *dumped.firstIrregularBit
+                   << ": a number or its padding is not in its plain form, so the text assembles to other bytes\n";
+  }
+  return text;
+}
+
+Exit runDump(const DumpFlags &flags) {
+  Exit status = Exit::Clean;
+  const std::vector<inputs::Input> files = loadWhole(flags.path, status);
+  if (files.empty())
+    return status;
+  const std::string text = dumpAll(files, flags, status);
+  return worse(status, writeResult(flags.path, flags.output, text));
+}
+
+} // namespace
+
+Command dumpCommand() {
+  const auto flags = std::make_shared<DumpFlags>();
+  return {"dump",
+          "Write a file's records as text that `asm` reads back",
+          {{"FILE", &flags->path, "A file of any container, a member such as lib.a(x.o), or -", "", true},
+           {"-o,--output", &flags->output, "Where to write the text, instead of standard output", "OUT"},
+           {"--brief", &flags->options.brief, "Leave out abbreviations, the linker's tables and fields that are zero"},
+           {"--positions", &flags->options.positions, "End each line with its bit position, as lint gives them"}},
+          [flags] { return runDump(*flags); }};
+}
+
+} // namespace bitwring::cli
