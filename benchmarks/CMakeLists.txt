@@ -6,7 +6,7 @@ foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_executable(${name} "${source}")
   bitwring_target(${name} LLVM)
-  target_link_libraries(${name} PRIVATE bitwring_oracle bitwring_mutators benchmark::benchmark)
+  target_link_libraries(${name} PRIVATE bitwring_oracle bitwring_mutators bitwring_corpus benchmark::benchmark)
   add_dependencies(all_benchmarks ${name})
 endforeach()
 

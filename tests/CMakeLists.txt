@@ -35,7 +35,7 @@ bitwring_unit_tests(text bitwring_records)
 bitwring_unit_tests(oracle bitwring_oracle)
 bitwring_unit_tests(graph_checks bitwring_oracle bitwring_corpus)
 bitwring_unit_tests(triage bitwring_triage)
-bitwring_unit_tests(mutators bitwring_mutators)
+bitwring_unit_tests(mutators bitwring_mutators bitwring_oracle bitwring_corpus)
 bitwring_unit_tests(fuzzers bitwring_fuzzers)
 bitwring_unit_tests(conformance bitwring_conformance)
 

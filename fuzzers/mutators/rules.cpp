@@ -14,7 +14,7 @@ enum Tag : std::uint16_t {
   StringType = 0x12, Structure, Typedef = 0x16, Union, Inheritance = 0x1C, PointerToMember = 0x1F, Set, Base = 0x24,
   Const = 0x26, Friend = 0x2A, Namelist, TemplateValue = 0x30, VariantPart = 0x33, Variable, Volatile, Restrict = 0x37,
   ImportedModule = 0x3A, Unspecified, RvalueReference = 0x42, Atomic = 0x47, Immutable = 0x4B,
-  TemplateTemplate = 0x4106, TemplatePack,
+  TemplateTemplate = 0x4106, TemplatePack, PointerAuthentication = 0x4300,
 };
 constexpr std::uint16_t BasicTags[] = {Base, Unspecified, StringType}, StringTags[] = {StringType}, FixedTags[] = {Base};
 constexpr std::uint16_t DerivedTags[] = {
@@ -139,6 +139,9 @@ private:
       if (has("extraData") &&
           !graph.row(link("extraData"))
                .is(tag == PointerToMember ? trait::DebugType : trait::ValueAsMetadata | trait::String))
+        return false;
+      // LLVM keeps the alignment and the pointer authentication in one word, and tells them apart by the tag.
+      if (number(tag == PointerAuthentication ? "align" : "ptrAuth") != 0)
         return false;
       return number("dwarfAddressSpace") == 0 || isAnyOf<std::uint64_t>(tag, {Pointer, Reference, RvalueReference});
     case Kind::DICompositeType:

@@ -252,6 +252,7 @@ bool ageRecord(Mutation &m) {
     Givens listed = m.givensOf(graph.linkOf(unit, "subprograms"));
     listed.emplace_back("operands", node);
     m.set(unit, {"subprograms", m.place(m.make(Kind::MdTuple, listed))});
+    m.place(unit);
   }
   return true;
 }

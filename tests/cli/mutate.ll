@@ -1,0 +1,32 @@
+; RUN: rm -rf %t && mkdir %t && cd %t && llvm-as < %s > in.bc
+
+; The seed decides the mutants, all different, and a second run changes nothing.
+; RUN: bitwring mutate in.bc --out a --count 20 --seed 3 | FileCheck %s
+; RUN: bitwring mutate in.bc --out b --count 20 --seed 3 && bitwring mutate in.bc --out b --count 20 --seed 3
+; RUN: diff -r a b && test "$(cat a/* | wc -c)" -gt 0 && test "$(md5sum a/* | cut -c-32 | sort -u | wc -l)" = 20
+; RUN: bitwring mutate in.bc --out c --count 1 --seed 4 && %exits 1 cmp -s a/in-3-000000.bc c/in-4-000000.bc
+; CHECK: a/in-3-000000.bc: {{[a-z-]+}}
+; CHECK: a/in-3-000019.bc:
+
+; Assembly is assembled first, unless the mutators are those that edit it.
+; RUN: bitwring mutate %s --out d --count 1 --mutator flip-distinct
+; RUN: bitwring mutate in.bc --out d --count 1 --mutator assembly && test -f d/in-0-000000.ll
+; RUN: llvm-dis < d/mutate-0-000000.bc | FileCheck %s --check-prefix FLIPPED
+; FLIPPED: !0 = distinct !{!"kept"}
+
+; RUN: bitwring mutate in.bc --out e --mutator flip-distinct 2>&1 | FileCheck %s --check-prefix FEW
+; FEW: warning: these mutators found only 2 different mutants
+; RUN: %exits 2 bitwring mutate in.bc --out e --mutator move-block 2>&1 | FileCheck %s --check-prefix NONE
+; NONE: in.bc{{.*}}nothing that these mutators edit
+
+; RUN: echo mine > a/in-3-000000.bc && %exits 2 bitwring mutate in.bc --out a --seed 3 && grep -q mine a/in-3-000000.bc
+; RUN: %exits 2 bitwring mutate in.bc --out f --mutator nonsense
+; RUN: %exits 2 bitwring mutate in.bc --out f --mutator valid,assembly
+; RUN: %exits 2 bitwring mutate missing.bc --out f
+; RUN: head -c 200 in.bc | %exits 3 bitwring mutate - --out f && test ! -e f
+
+define i32 @f(i32 %a) {
+  %sum = add i32 %a, 7, !note !0
+  ret i32 %sum
+}
+!0 = !{!"kept"}
