@@ -70,6 +70,8 @@ public:
     }
     return linked->ok() ? &linked->graph : nullptr;
   }
+  /// What encoding `graph()` gives.
+  const std::string &leanInput() { return leanBytes ? *leanBytes : leanBytes.emplace(encode(*graph()).value_or("")); }
   const Stream &stream() { return decoded ? *decoded : decoded.emplace(decode(bytes).stream); }
   const std::vector<Token> &tokens() { return split ? *split : split.emplace(tokenise(bytes)); }
 
@@ -78,6 +80,7 @@ private:
 
   std::string bytes;
   std::optional<Linked> linked;
+  std::optional<std::string> leanBytes;
   std::optional<Stream> decoded;
   std::optional<std::vector<Token>> split;
 };
@@ -107,7 +110,10 @@ public:
                                        : assembly      ? assembly->text()
                                        : damage        ? encode(damage->stream)
                                                        : encode(*graph);
-    if (!bytes || *bytes == parent.input())
+    // A mutator that ran twice may have undone itself.
+    const bool isUndone =
+        graph && applied.size() > 1 && applied.front() == applied.back() && bytes == parent.leanInput();
+    if (!bytes || *bytes == parent.input() || isUndone)
       return std::nullopt;
     return Mutant{std::move(*bytes), std::move(applied)};
   }

@@ -15,7 +15,7 @@
 ; FLIPPED: !0 = distinct !{!"kept"}
 
 ; RUN: bitwring mutate in.bc --out e --mutator flip-distinct 2>&1 | FileCheck %s --check-prefix FEW
-; FEW: warning: these mutators found only 2 different mutants
+; FEW: warning: these mutators found only 1 different mutant
 ; RUN: %exits 2 bitwring mutate in.bc --out e --mutator move-block 2>&1 | FileCheck %s --check-prefix NONE
 ; NONE: in.bc{{.*}}nothing that these mutators edit
 
