@@ -20,3 +20,8 @@ endif()
 if(BITWRING_LLVM_SOURCE AND LLVM_VERSION_MAJOR EQUAL 19)
   add_subdirectory(planted)
 endif()
+
+add_executable(lint_accuracy lint_accuracy.cpp)
+bitwring_target(lint_accuracy LLVM)
+target_link_libraries(lint_accuracy PRIVATE bitwring_triage)
+add_dependencies(all_benchmarks lint_accuracy)

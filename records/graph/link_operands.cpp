@@ -72,6 +72,8 @@ bool Linker::isPresent(const Field &field) const {
     return version >= 2;
   case Condition::Test::NoStringTable:
     return version < 2;
+  case Condition::Test::FirstSummary:
+    return summaryVersion == 1;
   case Condition::Test::SummaryVersion:
     return summaryVersion >= condition.value;
   }

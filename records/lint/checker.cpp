@@ -21,7 +21,8 @@ constexpr Release OpaqueRelease{15};
 } // namespace
 
 Checker::Checker(const Graph &subject, LintReport *destination)
-    : graph(subject), producer(releaseOfProducer(subject.producer())), report(destination), known(subject.size()) {}
+    : graph(subject), producer(releaseOfProducer(subject.producer())), report(destination),
+      hasError(report && !report->errors.empty()), known(subject.size()) {}
 
 Diagnostic Checker::diagnose(std::string_view rule, At at, std::string_view format, Words words) const {
   std::string message;

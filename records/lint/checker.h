@@ -111,7 +111,7 @@ private:
   void compareTypes(At at, NodeId actual, NodeId wanted);
 
   LintReport *report;
-  bool hasError = false;
+  bool hasError;
   Release oldest = OldestRelease, newest = NoEnd;
   std::vector<Facts> known;
   std::vector<std::pair<NodeId, std::uint32_t>> path;

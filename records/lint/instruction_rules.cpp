@@ -38,6 +38,9 @@ public:
         bundle = NodeId::None;
         if (!checkExpression(check, node) && !memory())
           other();
+        // After another error, this would only be its consequence.
+        if (row.defines == Space::Value && graph.type(node) == NodeId::None && !check.failed())
+          check.unknown("wrong-type", {node}, "its operands give it no type");
       } else if (row.kind == Kind::BlockAddressUsers && graph.operands(node).empty()) {
         check.error("operand-count", {node}, "lists no function");
       }

@@ -5,7 +5,7 @@
 #include "records/lint/checker.h"
 
 #include <algorithm>
-#include <map>
+#include <tuple>
 
 namespace bitwring::records {
 namespace {
@@ -77,83 +77,75 @@ void addProblems(const Linked &linked, LintReport &report) {
   }
 }
 
-/// Where an entry of the stream is, going by the innermost of the graph's blocks that holds it.
-class Locator {
-public:
-  Locator(const Graph &subject, const Stream &decoded) : graph(subject), stream(decoded) {
-    std::map<std::uint64_t, NodeId> blocksByBit;
-    graph.forEach([&](NodeId node) {
-      if (isBlock(graph.kind(node)))
-        blocksByBit.emplace(graph.bit(node), node);
-    });
-    std::vector<Holder> open(1);
-    for (const Entry &entry : stream.entries) {
-      if (entry.type == Entry::Type::EnterBlock) {
-        const auto found = blocksByBit.find(entry.bit);
-        open.push_back(
-            {found == blocksByBit.end() ? open.back().node : found->second, static_cast<BlockId>(entry.code)});
-      }
-      holders.push_back(open.back());
-      if (entry.type == Entry::Type::EndBlock)
-        open.pop_back();
-    }
-  }
-
-  Place place(std::size_t position) const {
-    const Entry &entry = stream.entries[position];
-    Place found = placeOf(graph, holders[position].node);
-    found.bit = entry.bit;
-    const Row *row =
-        entry.type == Entry::Type::Record ? findRow(holders[position].id, entry.code, {}) : findBlockRow(entry.code);
-    if (row && row->kind != graph.kind(holders[position].node))
-      found.record = row->name;
-    return found;
-  }
-
-private:
-  struct Holder {
-    NodeId node;
-    BlockId id;
-  };
-
-  const Graph &graph;
-  const Stream &stream;
-  std::vector<Holder> holders;
+/// A wrong length or offset, and the blocks around it, outermost first, by where they begin.
+struct Misstated {
+  Diagnostic diagnostic;
+  std::vector<std::uint64_t> blocks;
 };
 
-Diagnostic describeMisstatement(const Misstatement &wrong, std::span<const std::uint64_t> stated, Place place) {
+std::string explain(const Misstatement &wrong, std::span<const std::uint64_t> stated) {
   if (wrong.what == Misstatement::What::BlockLength)
-    return {"wrong-length", std::move(place),
-            "the block says it has " + std::to_string(stated[0]) + " words, and has " +
-                std::to_string(wrong.expected[0])};
+    return "the block says it has " + std::to_string(stated[0]) + " words, and has " +
+           std::to_string(wrong.expected[0]);
   if (wrong.expected.empty())
-    return {"wrong-offset", std::move(place), "what it should point to is missing, or does not begin on a word"};
+    return "what it should point to is missing, or does not begin on a word";
   const auto [is, should] = std::ranges::mismatch(stated, wrong.expected);
   if (is == stated.end() || should == wrong.expected.end())
-    return {"wrong-offset", std::move(place),
-            "has " + std::to_string(stated.size()) + " operands, and should have " +
-                std::to_string(wrong.expected.size())};
-  return {"wrong-offset", std::move(place),
-          "operand " + std::to_string(is - stated.begin()) + " is " + std::to_string(*is) + ", and should be " +
-              std::to_string(*should)};
+    return "has " + std::to_string(stated.size()) + " operands, and should have " +
+           std::to_string(wrong.expected.size());
+  return "operand " + std::to_string(is - stated.begin()) + " is " + std::to_string(*is) + ", and should be " +
+         std::to_string(*should);
 }
 
-void addMisstatements(std::string_view file, std::size_t module, const Graph &graph, LintReport &report) {
+/// Holds the decoded stream only while it runs, so that the graph is never in memory beside it.
+std::vector<Misstated> findMisstated(std::string_view file, std::size_t module) {
   Decoded decoded = decode(file);
+  const std::vector<Entry> &entries = decoded.stream.entries;
   // With several modules, each answers for its own blocks.
   const std::vector<ModuleExtent> modules = findModules(file).modules;
   const std::string_view own = modules.size() > 1 && module < modules.size() ? modules[module].blocks : file;
-  std::erase_if(decoded.misstatements, [&](const Misstatement &wrong) {
-    return wrong.what == Misstatement::What::Hash ||
-           decoded.stream.entries[wrong.entry].bit / 8 - (own.data() - file.data()) >= own.size();
-  });
-  if (decoded.misstatements.empty())
-    return;
-  const Locator locator(graph, decoded.stream);
-  decoded.misstatements.resize(std::min(decoded.misstatements.size(), LintReport::MaxDiagnostics));
-  for (const Misstatement &wrong : decoded.misstatements)
-    report.errors.push_back(describeMisstatement(wrong, decoded.stream.operands(decoded.stream.entries[wrong.entry]),
-                                                 locator.place(wrong.entry)));
+  std::ranges::sort(decoded.misstatements, {}, &Misstatement::entry);
+  std::vector<Misstated> found;
+  std::vector<const Entry *> open;
+  std::size_t next = 0;
+  for (const Misstatement &wrong : decoded.misstatements) {
+    for (; next <= wrong.entry; ++next)
+      if (entries[next].type == Entry::Type::EnterBlock)
+        open.push_back(&entries[next]);
+      else if (entries[next].type == Entry::Type::EndBlock)
+        open.pop_back();
+    const Entry &entry = entries[wrong.entry];
+    if (wrong.what == Misstatement::What::Hash || entry.bit / 8 - (own.data() - file.data()) >= own.size() ||
+        found.size() == LintReport::MaxDiagnostics)
+      continue;
+    const bool isLength = entry.type == Entry::Type::EnterBlock;
+    const Row *row =
+        isLength ? findBlockRow(entry.code) : findRow(static_cast<BlockId>(open.back()->code), entry.code, {});
+    found.push_back({{isLength ? "wrong-length" : "wrong-offset",
+                      {.bit = entry.bit, .record = row ? row->name : ""},
+                      explain(wrong, decoded.stream.operands(entry))}});
+    for (const Entry *block : open)
+      found.back().blocks.push_back(block->bit);
+  }
+  return found;
+}
+
+void addMisstated(std::vector<Misstated> misstated, const Graph &graph, LintReport &report) {
+  for (auto &[diagnostic, blocks] : misstated) {
+    // The innermost block that the graph has a node for. Children are in file order.
+    NodeId holder = graph.root();
+    for (const std::uint64_t bit : blocks) {
+      const std::span<const NodeId> children = graph.children(holder);
+      const auto child = std::ranges::lower_bound(children, bit, {}, [&](NodeId node) { return graph.bit(node); });
+      if (child != children.end() && graph.bit(*child) == bit && isBlock(graph.kind(*child)))
+        holder = *child;
+    }
+    Place place = placeOf(graph, holder);
+    place.record = place.bit == diagnostic.place.bit ? "" : diagnostic.place.record;
+    place.bit = diagnostic.place.bit;
+    diagnostic.place = std::move(place);
+    report.errors.push_back(std::move(diagnostic));
+  }
 }
 
 void putInOrder(std::vector<Diagnostic> &list) {
@@ -187,6 +179,7 @@ std::string describeReleases(Release oldest, Release newest) {
 }
 
 LintReport lint(std::string_view file, std::size_t module) {
+  std::vector<Misstated> misstated = findMisstated(file, module);
   const Linked linked = link(file, {.module = module});
   LintReport report{.producer = std::string(linked.graph.producer()), .summaryOnly = isSummaryOnly(linked.graph)};
   addProblems(linked, report);
@@ -195,7 +188,7 @@ LintReport lint(std::string_view file, std::size_t module) {
     Checker check(linked.graph, &report);
     runRules(check, report.summaryOnly);
   }
-  addMisstatements(file, module, linked.graph, report);
+  addMisstated(std::move(misstated), linked.graph, report);
   putInOrder(report.errors);
   putInOrder(report.warnings);
   return report;

@@ -69,8 +69,25 @@ void checkAttachment(Checker &check, NodeId attachment) {
       continue;
     if (kind == "prof" && operands.empty())
       check.error("attachment", at, "is {}, but 'prof' needs an operand", {at.target()});
+    else if (kind == "prof" && !graph.row(operands[0].node()).is(trait::String))
+      check.invalid("attachment", at, "is {}, but 'prof' must begin with a string", {at.target()});
     if (kind == "tbaa" && !operands.empty() && operands[0].is() == Operand::Is::Null)
       check.error("attachment", at, "is {}, but 'tbaa' cannot begin with null", {at.target()});
+  }
+}
+
+void checkNamed(Checker &check, NodeId named) {
+  const Graph &graph = check.graph;
+  const std::string_view name = graph.textOf(named, "name");
+  for (const Operand &operand : check.from(named, "operands")) {
+    const NodeId node = operand.node();
+    if (!graph.row(node).is(trait::Node) || graph.kind(node) == Kind::MdOldNode)
+      continue;
+    if (name == "llvm.dbg.cu" && !graph.row(node).is(trait::Unit))
+      check.warning("debug-info", {named, &operand}, "is {}, where a compile unit is expected", {node});
+    if ((name == "llvm.ident" || name == "llvm.commandline") &&
+        (graph.operands(node).size() != 1 || !graph.row(graph.linkAt(node, 0)).is(trait::String)))
+      check.invalid("attachment", {named, &operand}, "is {}, but '{}' lists tuples of one string", {node, name});
   }
 }
 
@@ -88,6 +105,8 @@ void checkModuleFlag(Checker &check, At use) {
   if (const std::int64_t behaviour = integerIn(check, part(0)).value_or(0); behaviour < 1 || behaviour > Behaviours)
     check.error("module-flag", {flag, &graph.operands(flag)[step - 1]},
                 "the behaviour of \"{}\" is not an integer from 1 to 8", {name});
+  if (graph.operands(flag).back().is() == Operand::Is::Null)
+    check.invalid("module-flag", {flag, &graph.operands(flag).back()}, "\"{}\" has no value", {name});
   check.readerVerifies |= name == "Debug Info Version" && integerIn(check, part(2)) == DebugInfoVersion;
 }
 
@@ -100,6 +119,8 @@ void checkMetadata(Checker &check, NodeId node) {
   switch (graph.kind(node)) {
   case Kind::MdValue:
     return checkValue(check, node);
+  case Kind::MdNamed:
+    return checkNamed(check, node);
   case Kind::MdOldNode:
     return checkOldNode(check, node);
   case Kind::MdKind:

@@ -158,8 +158,8 @@ public:
       return table.add(kind, name, fields).is(trait::Trailer);
     };
     trailer(Kind::DebugLoc, "debug_loc",
-            {number("line", Max32), number("column", Max16), metadata("scope", trait::LocalScope),
-             metadata("inlinedAt", trait::Location), boolean("isImplicitCode").since(8),
+            {number("line", Max32), number("column", Max16), metadata("scope", trait::LocalScope).enforced(),
+             metadata("inlinedAt", trait::Location).enforced(), boolean("isImplicitCode").since(8),
              number("atomGroup", (std::uint64_t{1} << 61) - 1).since(21), number("atomRank", 7).since(21)});
     trailer(Kind::DebugLocAgain, "debug_loc_again");
 

@@ -67,8 +67,8 @@ public:
         .is(trait::ValueAsMetadata)
         .until(3, 5);
     node(Kind::DILocation, "DILocation",
-         {Header, Line, number("column", Max16), requiredMetadata("scope", trait::LocalScope),
-          metadata("inlinedAt", trait::Location), boolean("isImplicitCode").since(8),
+         {Header, Line, number("column", Max16), requiredMetadata("scope", trait::LocalScope).enforced(),
+          metadata("inlinedAt", trait::Location).enforced(), boolean("isImplicitCode").since(8),
           number("atomGroup", (std::uint64_t{1} << 61) - 1).since(21), number("atomRank", 7).since(21)})
         .is(trait::Location);
     debug(Kind::GenericDINode, "GenericDINode",
@@ -302,7 +302,7 @@ public:
         .is(trait::GlobalVariable)
         .until(7);
     debug(Kind::DIGlobalVariableExpression, "DIGlobalVariableExpression",
-          {Header, metadata("var", trait::GlobalVariable), metadata("expr", trait::Expression)})
+          {Header, metadata("var", trait::GlobalVariable).enforced(), metadata("expr", trait::Expression).enforced()})
         .since(4);
     debug(Kind::DILocalVariable, "DILocalVariable",
           {header(LocalHeader), LocalScope, Name, File, Line, Type, Argument, Flags, Align, Annotations})

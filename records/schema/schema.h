@@ -157,6 +157,7 @@ struct Condition {
     StringTable,    ///< The module's version is 2 or more.
     NoStringTable,  ///< It is less.
     SummaryVersion, ///< The summary's version is at least `value`.
+    FirstSummary,   ///< It is 1.
   };
 
   Test test = Test::Always;
@@ -181,7 +182,8 @@ struct Field {
   bool optional = false;
   /// The reader ignores it.
   bool unused = false;
-  /// The reader refuses a value out of range, or dies on it. Other fields it cuts down or gives a default.
+  /// The reader refuses a value out of range or dies on it, where in other fields it cuts it down or takes a default.
+  /// For a debug-info operand, the verifier dies on a target that it does not want.
   bool enforced = false;
   /// On the first field of a group that repeats: how many fields the group has.
   std::uint8_t group = 0;

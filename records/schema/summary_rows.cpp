@@ -17,8 +17,8 @@ constexpr Draft FunctionFlags = fromVersion(number("functionFlags"), 4),
 constexpr Draft EntryCount = fromVersion(number("entryCount"), 6), ReferenceCount = count("referenceCount");
 constexpr Draft ReadOnly = fromVersion(number("readOnly"), 5), WriteOnly = fromVersion(number("writeOnly"), 7);
 constexpr Draft References = global("references").countedBy("referenceCount");
-constexpr Draft Callees = global("callees").repeat(), WeightedCallees = global("callees").repeat(2),
-                Weights = number("weights");
+constexpr Draft Callees = global("callees").repeat(2), WeightedCallees = global("callees").repeat(3),
+                Sites = number("callSites").when(Condition::Test::FirstSummary), Weights = number("weights");
 
 } // namespace
 
@@ -30,18 +30,18 @@ void addSummaryRows(Table &table) {
     return table.add(makeKind(BlockId::Summary, code), name, fields).since(3, 9);
   };
   add(1, "function",
-      {Value, Flags, Instructions, FunctionFlags, ReferenceCount, ReadOnly, WriteOnly, References, Callees})
+      {Value, Flags, Instructions, FunctionFlags, ReferenceCount, ReadOnly, WriteOnly, References, Callees, Sites})
       .until(17);
   add(2, "function_profile",
       {Value, Flags, Instructions, FunctionFlags, ReferenceCount, ReadOnly, WriteOnly, References, WeightedCallees,
-       Weights});
+       Sites, Weights});
   add(3, "variable", {Value, Flags, VariableFlags, global("references").repeat()});
   add(4, "combined_function",
       {Value, Module, Flags, Instructions, FunctionFlags, EntryCount, ReferenceCount, ReadOnly, WriteOnly, References,
-       Callees});
+       Callees, Sites});
   add(5, "combined_function_profile",
       {Value, Module, Flags, Instructions, FunctionFlags, EntryCount, ReferenceCount, ReadOnly, WriteOnly, References,
-       WeightedCallees, Weights});
+       WeightedCallees, Sites, Weights});
   add(6, "combined_variable", {Value, Module, Flags, VariableFlags, global("references").repeat()});
   add(7, "alias", {Value, Flags, global("aliasee")});
   add(8, "combined_alias", {Value, Module, Flags, global("aliasee")});
@@ -57,7 +57,7 @@ void addSummaryRows(Table &table) {
   add(18, "cfi_declarations", {text("names", Coding::StringTable).repeat()}).since(5);
   add(19, "function_frequency",
       {Value, Flags, Instructions, FunctionFlags, ReferenceCount, ReadOnly, WriteOnly, References, WeightedCallees,
-       Weights})
+       Sites, Weights})
       .since(7);
   add(20, "flags", {Flags}).since(7);
   add(21, "type_id", {text("name", Coding::StringTable), rest("resolutions")}).since(7);

@@ -1,0 +1,10 @@
+# records_fuzzer: records/ compiled again, with sanitizers and coverage. Only built by name; docs/records.md runs it.
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+get_target_property(sources bitwring_records SOURCES)
+add_library(records_sanitized OBJECT ${sources})
+add_executable(records_fuzzer records_fuzzer.cpp)
+set_target_properties(records_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_include_directories(records_sanitized PUBLIC "${PROJECT_SOURCE_DIR}")
+# ASan cannot see an index past the end of a span that is still inside its pool, and libstdc++'s assertions can.
+target_compile_options(records_sanitized PUBLIC ${sanitizers} -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS)
+target_link_libraries(records_fuzzer PRIVATE records_sanitized ${sanitizers})
