@@ -129,6 +129,8 @@ private:
       return numbering.version() >= 2;
     case Condition::Test::NoStringTable:
       return numbering.version() < 2;
+    case Condition::Test::FirstSummary:
+      return numbering.summaryVersion() == 1;
     case Condition::Test::SummaryVersion:
       return numbering.summaryVersion() >= condition.value;
     default:
@@ -139,7 +141,7 @@ private:
   std::string whyAbsent(const Condition &condition) const {
     if (condition.test == Condition::Test::StringTable || condition.test == Condition::Test::NoStringTable)
       return "in a module of version " + std::to_string(numbering.version());
-    if (condition.test == Condition::Test::SummaryVersion)
+    if (condition.test == Condition::Test::SummaryVersion || condition.test == Condition::Test::FirstSummary)
       return "in a summary of version " + std::to_string(numbering.summaryVersion());
     const Field &other = fields[condition.field];
     return "with " + std::string(other.name) + "=" + spell(other, numbers[condition.field]);
