@@ -93,8 +93,14 @@ void Clerks::confirm(const std::string &file) const {
     return;
   }
 
-  const triage::Examination seen =
-      triage::examine(*input, {.target = isolated(target), .known = &settings.known, .limits = Limits});
+  triage::ExamineOptions how = {.target = isolated(target), .known = &settings.known, .limits = Limits};
+  // What hangs one check often hangs them all, each for the whole time limit.
+  if (isHang(file))
+    how.only.emplace_back(oracle::checkNames()[candidate.check < oracle::checkNames().size() ? candidate.check : 0]);
+  triage::Examination seen = triage::examine(*input, how);
+  if (isHang(file))
+    std::erase_if(seen.report.findings,
+                  [&](const oracle::Finding &finding) { return !seen.findCrash(finding.signature); });
   const bool ofParser = target.input == InputKind::Assembly && !seen.valid;
   for (const oracle::Finding &finding : llvm::ArrayRef(seen.report.findings).take_front(ofParser ? 0 : SIZE_MAX)) {
     triage::StoredFinding stored = triage::describeFinding(seen, finding, std::string(target.name), *input);
@@ -157,7 +163,7 @@ void Clerks::startReducing(const triage::StoredFinding &stored, Seconds budget) 
   chores.emplace_back(stored.folder, isUrgent(stored)).process.emplace([&] {
     triage::StoredFinding copy = stored;
     const triage::RefineOptions how = {std::chrono::duration_cast<std::chrono::milliseconds>(budget), 1, Limits};
-    (void)how; // refineFinding links once records/text has its bodies.
+    noteFailure(folder.board(), triage::refineFinding(copy, isolated(*findTarget(stored.target)), how));
   });
 }
 

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ctime>
 #include <utility>
 
 namespace bitwring::fuzzers {
@@ -22,6 +23,23 @@ std::optional<std::size_t> checkIndex(std::string_view name) {
   const auto found = std::ranges::find(names, name);
   // The tracking model is counted after the oracle's checks.
   return found != names.end() || name == "tracking" ? std::optional(found - names.begin()) : std::nullopt;
+}
+
+/// A few bytes can ask for an integer of a billion bits. Kept, such an input and its offspring would take all the time.
+bool wasSlow(std::string_view input, std::clock_t start) {
+  const double allowed = (0.05 + 20e-6 * input.size()) * (LLVM_ADDRESS_SANITIZER_BUILD ? 8 : 1);
+  return std::clock() - start > allowed * CLOCKS_PER_SEC;
+}
+
+/// Marks the counters in `seen`, and says whether any was not marked before.
+bool absorb(std::span<const std::uint8_t> counters, std::uint8_t *seen) {
+  // Nearly always none is, which a loop with no branches can tell many counters at a time.
+  std::uint8_t unseen = 0;
+  for (std::size_t counter = 0; counter < counters.size(); ++counter)
+    unseen |= counters[counter] & ~seen[counter];
+  if (unseen != 0)
+    forEachHit(counters, [&](std::size_t counter) { seen[counter] = 0xFF; });
+  return unseen != 0;
 }
 
 [[noreturn, gnu::noinline]] void failOnNewFinding(const oracle::Finding &finding) {
@@ -64,8 +82,10 @@ Runner::Runner(const Target &toRun, std::optional<Membership> membership) : targ
     if (stage == "write")
       slot.passedVerifier = true;
     // "reread" names a stage as well as a check.
-    if (const std::optional<std::size_t> check = checkIndex(stage); check && !std::exchange(counted[*check], true))
+    if (const std::optional<std::size_t> check = checkIndex(stage); check && !std::exchange(counted[*check], true)) {
       ++slot.checks[*check].runs;
+      slot.lastCheck = *check;
+    }
   };
   options.oracle.onFinding = [&board, &slot](const oracle::Finding &finding) {
     if (const std::optional<std::size_t> check = checkIndex(finding.check))
@@ -88,15 +108,16 @@ bool Runner::run(std::string_view input, Handover &handover) {
 }
 
 bool Runner::runAlone(std::string_view input) {
-  if (target.input == InputKind::ValidModule && !records::startsLikeBitcode(input))
-    return isFit(target.run(cookRecipe(input), options));
-  return isFit(target.run(input, options));
+  const std::clock_t start = std::clock();
+  const bool isRecipe = target.input == InputKind::ValidModule && !records::startsLikeBitcode(input);
+  return isFit(isRecipe ? target.run(cookRecipe(input), options) : target.run(input, options)) &&
+         !wasSlow(input, start);
 }
 
 std::optional<oracle::Report> Runner::attempt(std::string_view input, const TargetOptions &how) {
   Slot &slot = member->slot();
   counted = {};
-  slot.lastStack = 0;
+  slot.lastStack = slot.lastCheck = 0;
   slot.timedOut = slot.passedVerifier = false;
   slot.running = true;
   oracle::Report report;
@@ -112,15 +133,10 @@ std::optional<oracle::Report> Runner::attempt(std::string_view input, const Targ
 
 bool Runner::reachedSomethingNew() {
   std::uint8_t *seen = member->board->memory.seen[member->slot().target];
-  bool fresh = false;
-  const auto note = [&](std::size_t counter) {
-    if (seen[counter] == 0) {
-      seen[counter] = 1;
-      fresh = true;
-    }
-  };
-  forEachHit(edgeCounters(), [&](std::size_t edge) { note(edge % EdgeCounters); });
-  forEachHit(featureCounters(), [&](std::size_t feature) { note(EdgeCounters + feature); });
+  bool fresh = absorb(featureCounters(), seen + EdgeCounters);
+  const std::span<const std::uint8_t> edges = edgeCounters();
+  for (std::size_t from = 0; from < edges.size(); from += EdgeCounters)
+    fresh |= absorb(edges.subspan(from, std::min(EdgeCounters, edges.size() - from)), seen);
   return fresh;
 }
 
@@ -143,6 +159,7 @@ bool Runner::runInCampaign(std::string_view input, const Handover &handover) {
   for (const std::uint8_t mutator : handover.mutators())
     ++slot.mutators[mutator].tried;
 
+  const std::clock_t start = std::clock();
   const std::optional<oracle::Report> report = attempt(input, options);
   if (slot.passedVerifier) {
     ++slot.valid;
@@ -153,7 +170,7 @@ bool Runner::runInCampaign(std::string_view input, const Handover &handover) {
   if (!report)
     return false;
   slot.screened += report->reason.starts_with("screened out");
-  if (!isFit(*report))
+  if (!isFit(*report) || (handover.origin != Seed && wasSlow(input, start)))
     return false;
   if (slot.passedVerifier)
     member->board->memory.noteModule(report->writtenHash);

@@ -59,7 +59,7 @@ std::uint64_t Memory::reached(std::size_t first, std::size_t end) const {
 
 std::string Candidate::fileName() const {
   std::ostringstream name;
-  name << static_cast<unsigned>(rank) << '_' << target << '_' << key;
+  name << static_cast<unsigned>(rank) << '_' << target << '_' << key << '_' << check;
   for (const unsigned mutator : mutators)
     name << '_' << mutator;
   return name.str();
@@ -71,7 +71,7 @@ std::optional<Candidate> Candidate::parse(std::string_view fileName) {
   std::istringstream in(words);
   Candidate candidate;
   unsigned number = 0;
-  if (!(in >> number >> candidate.target >> candidate.key) || candidate.target >= TargetNames.size())
+  if (!(in >> number >> candidate.target >> candidate.key >> candidate.check) || candidate.target >= TargetNames.size())
     return std::nullopt;
   candidate.rank = static_cast<Rank>(number);
   while (in >> number)
@@ -131,7 +131,7 @@ void Scoreboard::propose(const Slot &from, Candidate::Rank rank, std::uint64_t k
   if (entry.settled || !std::has_single_bit(count) || std::countr_zero(count) % 2 != 0)
     return;
   const std::span<const std::uint8_t> applied = from.inputHandover.mutators();
-  const Candidate candidate = {rank, from.target, key, {applied.begin(), applied.end()}};
+  const Candidate candidate = {rank, from.target, key, from.lastCheck, {applied.begin(), applied.end()}};
   write(path(Pending) + "/" + candidate.fileName(), {from.input, from.inputSize});
 }
 
@@ -140,7 +140,9 @@ void Scoreboard::salvage(Slot &from) {
     return;
   ++from.crashes;
   const std::uint64_t input = hashBytes({from.input, from.inputSize});
-  const std::uint64_t place = from.timedOut ? 1 : from.lastStack != 0 ? from.lastStack.load() : input;
+  const std::uint64_t place = from.timedOut         ? from.lastCheck.load()
+                              : from.lastStack != 0 ? from.lastStack.load()
+                                                    : input;
   using enum Candidate::Rank;
   const bool screened = TargetInputs[from.target] != InputKind::AnyBitcode;
   const Candidate::Rank rank = from.timedOut         ? Timeout

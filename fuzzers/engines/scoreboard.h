@@ -80,6 +80,7 @@ struct Slot {
   /// What the process knew as it died: a hash of the stack, or zero.
   std::atomic<std::uint64_t> lastStack;
   std::atomic<bool> timedOut, passedVerifier;
+  std::atomic<std::uint32_t> lastCheck;
   Handover inputHandover;
   std::uint32_t inputSize;
   char input[MaxInputSize];
@@ -87,7 +88,7 @@ struct Slot {
 
 /// What a resumed campaign starts from.
 struct Memory {
-  /// For each target and counter, whether an input of the corpus reaches it.
+  /// For each target and counter, all ones if an input of the corpus reaches it.
   std::uint8_t seen[TargetNames.size()][AllCounters];
   /// A HyperLogLog sketch of the valid modules, as written. Its standard error is 0.4%.
   std::uint8_t sketch[1 << 16];
@@ -106,6 +107,8 @@ struct Candidate {
   std::uint32_t target = 0;
   /// The hash of the signature, or of the stack.
   std::uint64_t key = 0;
+  /// The place in oracle::checkNames() of the last check to start.
+  std::uint32_t check = 0;
   std::vector<std::uint8_t> mutators;
 
   std::string fileName() const;

@@ -16,6 +16,7 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <cstdio>
 #include <set>
 #include <thread>
 
@@ -170,9 +171,10 @@ TEST_F(InCampaign, AWorkerLivesThroughCrashesAndTellsThemApart) {
   const auto crashEveryWay = [&] {
     spreadNet(slot);
     const volatile int zero = 0;
-    const std::function<void()> crashes[] = {[] { std::abort(); }, [] { llvm::report_fatal_error("fatal", false); },
-                                             [&] { recurse(&zero); }, [] { std::thread([] { std::abort(); }).join(); },
-                                             [] { std::string(std::size_t{1} << 31, 'x').swap(*new std::string); }};
+    const std::function<void()> crashes[] = {
+        [] { std::abort(); }, [] { llvm::report_fatal_error("fatal", false); }, [&] { recurse(&zero); },
+        [] { std::thread([] { std::abort(); }).join(); },
+        []() noexcept { std::puts(std::string(std::size_t{1} << 31, 'x').c_str()); }};
     std::set<std::uint64_t> stacks;
     for (int round = 0; round < 2; ++round)
       for (const std::function<void()> &crash : crashes)

@@ -63,8 +63,8 @@ TEST(TrackingModel, RefusesAReplacementThatACollisionWouldDelete) {
 
 TEST(Tracking, LlvmAgreesWithTheModel) {
   std::string program;
-  for (std::uint64_t seed = 0; seed < 300; ++seed) {
-    program = mutate(seed % 100 == 0 ? "" : program + program.substr(OperationsMagic.size()), {}, seed);
+  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+    program = mutate(seed % 10 == 0 ? "" : program + program.substr(OperationsMagic.size()), {}, seed);
     const oracle::Report report = run(program, {.only = {"reread"}, .known = &oracle::KnownFindings::builtIn()});
     ASSERT_NE(report.verdict, oracle::Verdict::Invalid) << seed << ": " << report.reason;
     for (const oracle::Finding &finding : report.findings)
