@@ -26,6 +26,7 @@ add_subdirectory(inputs)
 add_subdirectory(triage)
 add_subdirectory(conformance)
 add_subdirectory(cli)
+include(cmake/Install.cmake)
 
 if(BITWRING_TESTS)
   enable_testing()

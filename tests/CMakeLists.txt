@@ -44,5 +44,5 @@ bitwring_unit_tests(conformance bitwring_conformance)
 add_subdirectory(fuzz)
 
 configure_file(cli/lit.site.cfg.py.in cli/lit.site.cfg.py @ONLY)
-add_dependencies(all_tests bitwring fuzz_programs)
+add_dependencies(all_tests manual write-assets bitwring fuzz_programs)
 add_test(NAME cli COMMAND Python3::Interpreter "${BITWRING_LIT}" -sv "${CMAKE_CURRENT_BINARY_DIR}/cli")

@@ -1,7 +1,7 @@
 // The `encodings` check: B, written again in a way that means the same, still reads as M'.
 #include "oracle/check.h"
 #include "oracle/compare/compare.h"
-#include "records/graph/link.h"
+#include "oracle/graph/written.h"
 #include "records/rewrites/rewrite.h"
 
 #include "llvm/IR/Module.h"
@@ -78,7 +78,7 @@ private:
 } // namespace
 
 void checkEncodings(RoundTrip &trip) {
-  const records::Linked linked = records::link(trip.bitcode());
+  const WrittenGraph &linked = trip.shared<WrittenGraph>();
   if (!linked.ok())
     return trip.skip();
   for (unsigned round = 0; round < trip.options().encodings; ++round)

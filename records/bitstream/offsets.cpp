@@ -112,11 +112,11 @@ private:
       noteIndex(enter, end);
     } else if (block == idOf(BlockId::ValueSymbols)) {
       symbols = enter;
-      for (std::size_t i = enter + 1; i < end; ++i)
+      for (std::size_t i = enter + 1; i < end; i = after(i))
         if (isRecord(i, Kind::FunctionEntry))
           functionEntries.push_back(i);
     } else if (block == idOf(BlockId::Constants)) {
-      for (std::size_t i = enter + 1; i < end; ++i)
+      for (std::size_t i = enter + 1; i < end; i = after(i))
         values += entries[i].type == Entry::Type::Record && !isRecord(i, Kind::SetType) ? 1 : 0;
     }
     return end;
@@ -128,7 +128,7 @@ private:
     std::optional<std::size_t> offsetRecord;
     Operands distances;
     std::uint64_t previous = 0, start = 0;
-    for (std::size_t i = enter + 1; i < end; ++i) {
+    for (std::size_t i = enter + 1; i < end; i = after(i)) {
       if (entries[i].type != Entry::Type::Record)
         continue;
       if (isRecord(i, Kind::MdIndexOffset)) {
@@ -205,6 +205,11 @@ private:
         return stream.blob(entries[i]);
     }
     return {};
+  }
+
+  /// The next entry of the same block.
+  std::size_t after(std::size_t i) const {
+    return (entries[i].type == Entry::Type::EnterBlock ? stream.endOfBlock(i) : i) + 1;
   }
 
   bool isRecord(std::size_t i, Kind kind) const {

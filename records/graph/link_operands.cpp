@@ -275,7 +275,8 @@ bool Linker::readCharacters(std::uint8_t field, std::uint64_t count) {
   std::uint64_t allBits = 0;
   char *out = graph.characters.data() + offset;
   for (const std::uint64_t character : std::span(raw).subspan(next, count)) {
-    allBits |= character;
+    // LLVM's writer extends the sign of some strings' bytes.
+    allBits |= character >= ~std::uint64_t{0x7F} ? 0 : character;
     *out++ = static_cast<char>(character);
   }
   next += count;

@@ -104,6 +104,9 @@ private:
     // Its operands are yet to be worked out.
     if (pointsIntoStream(static_cast<std::uint32_t>(block.id), entry.code))
       return;
+    // LLVM's importer reads these with a cursor that has not seen the block's own abbreviations.
+    if (block.id == BlockId::Metadata && entry.code == codeOf(Kind::GlobalAttachment))
+      return;
     for (std::size_t i = 0; i < block.abbrevs.size(); ++i) {
       const Abbrev &abbrev = block.abbrevs[i];
       if ((abbrev[0].encoding != Encoding::Literal || abbrev[0].value == entry.code) &&

@@ -134,8 +134,9 @@ TEST(Bitstream, EveryCutInsideTheModuleIsAFault) {
 
 TEST(Bitstream, AnEditLeavesEveryLengthAndOffsetRight) {
   Stream stream = decode(sample()).stream;
-  const auto tuple = std::ranges::find_if(stream.entries.rbegin(), stream.entries.rend(), [&](const Entry &entry) {
-    return entry.type == Entry::Type::Record && entry.code == codeOf(Kind::MdTuple) && entry.count == 1;
+  const auto tuple = std::ranges::find_if(stream.entries, [&](const Entry &entry) {
+    return entry.type == Entry::Type::Record && entry.code == codeOf(Kind::MdTuple) && entry.count == 1 &&
+           stream.operands(entry)[0] == 5;
   });
   stream.setOperands(*tuple, Numbers(30, 0));
   const std::string edited = encode(stream);
