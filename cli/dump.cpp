@@ -1,6 +1,9 @@
 // `bitwring dump`: a file's records as text.
 #include "cli/converting.h"
 #include "cli/examining.h"
+#include "records/bitstream/android.h"
+#include "records/contracts/contract.h"
+#include "records/graph/link.h"
 #include "records/text/text.h"
 #include "triage/terminal.h"
 
@@ -14,6 +17,7 @@ namespace {
 struct DumpFlags {
   std::string path, output = "-";
   records::DumpOptions options;
+  bool extract = false;
 };
 
 /// One text holds all that a container does, as if its modules' files had been concatenated.
@@ -38,12 +42,42 @@ std::string dumpAll(const std::vector<inputs::Input> &files, const DumpFlags &fl
   return text;
 }
 
+std::string extractionOf(const inputs::Input &module, Exit &status) {
+  const records::Linked linked = records::link(module.bytes);
+  for (const records::Problem &problem : linked.problems)
+    if (problem.rule == "stream")
+      status = reject(module.name, "bit " + std::to_string(problem.bit) + ": " + problem.message);
+  const std::string name = triage::printableLine(module.name);
+  const std::vector<records::Extraction> all = records::extractAll(linked.graph);
+  std::string text = all.empty() ? name + ": no metadata that a known consumer extracts\n" : "";
+  for (const records::Extraction &extraction : all) {
+    text += name + ": " + std::string(extraction.contract->name) + "\n";
+    if (const auto android = androidFields(linked.graph.layout.wrapper))
+      text += "  header: api=" + std::to_string(android->apiLevel) +
+              " compiler=" + std::to_string(android->compilerVersion) +
+              " optimisation=" + std::to_string(android->optimisationLevel) + "\n";
+    for (const records::Extraction::Item &item : extraction.items)
+      text += "  " + std::string(item.title) + ": " + item.value + "\n";
+    for (const records::Breach &breach : extraction.breaches)
+      text += "  problem: " + breach.message + "\n";
+  }
+  return text;
+}
+
+std::string extractAll(const std::vector<inputs::Input> &files, Exit &status) {
+  std::string text;
+  for (const inputs::Input &file : files)
+    for (const inputs::Input &module : inputs::unpack(file.name, file.bytes))
+      text += extractionOf(module, status);
+  return text;
+}
+
 Exit runDump(const DumpFlags &flags) {
   Exit status = Exit::Clean;
   const std::vector<inputs::Input> files = loadWhole(flags.path, status);
   if (files.empty())
     return status;
-  const std::string text = dumpAll(files, flags, status);
+  const std::string text = flags.extract ? extractAll(files, status) : dumpAll(files, flags, status);
   return worse(status, writeResult(flags.path, flags.output, text));
 }
 
@@ -56,6 +90,7 @@ Command dumpCommand() {
           {{"FILE", &flags->path, "A file of any container, a member such as lib.a(x.o), or -", "", true},
            {"-o,--output", &flags->output, "Where to write the text, instead of standard output", "OUT"},
            {"--brief", &flags->options.brief, "Leave out abbreviations, the linker's tables and fields that are zero"},
+           {"--extract", &flags->extract, "Instead of the records, show what an Android device would extract"},
            {"--positions", &flags->options.positions, "End each line with its bit position, as lint gives them"}},
           [flags] { return runDump(*flags); }};
 }

@@ -38,6 +38,21 @@ foreach(source IN LISTS sources)
   list(APPEND seeds "${seed}")
 endforeach()
 
+# What no LLVM writes any more is kept in our own text form.
+add_executable(assemble_text_seed assemble_text_seed.cpp)
+bitwring_target(assemble_text_seed)
+target_link_libraries(assemble_text_seed PRIVATE bitwring_records)
+set_target_properties(assemble_text_seed PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+file(GLOB text_sources CONFIGURE_DEPENDS "${seed_sources}/legacy/*.bct")
+file(MAKE_DIRECTORY "${seed_folder}/legacy")
+foreach(source IN LISTS text_sources)
+  cmake_path(GET source STEM stem)
+  set(seed "${seed_folder}/legacy/${stem}.bc")
+  add_custom_command(OUTPUT "${seed}" DEPENDS "${source}" VERBATIM COMMAND assemble_text_seed "${source}" "${seed}")
+  list(APPEND seeds "${seed}")
+  list(APPEND sources "${source}")
+endforeach()
+
 bitwring_library(neon LLVM FILES neon/generator.cpp neon/intrinsics.cpp USES bitwring_triage)
 
 # The compiler writes a few NEON modules, if it has the header and the LLVM under test can read what it writes.

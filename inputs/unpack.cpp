@@ -3,6 +3,7 @@
 #include "inputs/inputs.h"
 #include "records/bitstream/cursor.h"
 #include "records/bitstream/modules.h"
+#include "records/text/text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -88,6 +89,14 @@ std::vector<Input> unpack(const std::string &name, std::string bytes, Accept acc
     if (inputs.empty())
       inputs.push_back({Kind::NoBitcode, name, std::move(bytes),
                         std::string(container) + " with no bitcode in it: compile with -flto or -fembed-bitcode"});
+  } else if (const std::string text = asUtf8(bytes);
+             records::isTextForm(text) || name.ends_with(records::TextFormExtension)) {
+    if (records::Assembled assembled = records::assemble(text); assembled.error)
+      inputs.push_back({Kind::NoBitcode, name, std::move(bytes),
+                        "line " + std::to_string(assembled.error->line) + ", column " +
+                            std::to_string(assembled.error->column) + ": " + assembled.error->message});
+    else
+      addModules(name, std::move(assembled.bytes), inputs);
   } else {
     inputs.push_back(classify(name, std::move(bytes), accept));
   }

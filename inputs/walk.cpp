@@ -70,7 +70,8 @@ std::vector<Input> inputsOfName(const std::string &path, Accept accept) {
 }
 
 bool isNamedAsModule(std::string_view path, Accept accept) {
-  return path.ends_with(".bc") || (path.ends_with(".ll") && accept == Accept::BitcodeAndAssembly);
+  return path.ends_with(".bc") || path.ends_with(".bct") ||
+         (path.ends_with(".ll") && accept == Accept::BitcodeAndAssembly);
 }
 
 bool mayHoldBitcode(const std::string &path) {

@@ -2,6 +2,7 @@
 #include "triage/second_opinion.h"
 
 #include "records/bitstream/modules.h"
+#include "records/graph/recognise.h"
 #include "records/lint/lint.h"
 #include "triage/installed_llvm.h"
 
@@ -10,22 +11,8 @@
 namespace bitwring::triage {
 namespace {
 
-/// Before LLVM 3.0 the types were in the block whose id the attribute groups have now.
-bool hasOnlyOldTypes(std::string_view input, const records::LintReport &report) {
-  if (!report.producer.empty())
-    return false;
-  bool old = false;
-  for (const records::Entry &entry : records::decode(input).stream.entries)
-    if (entry.type == records::Entry::Type::EnterBlock) {
-      if (entry.code == static_cast<unsigned>(records::BlockId::Types))
-        return false;
-      old |= entry.code == static_cast<unsigned>(records::BlockId::AttributeGroups);
-    }
-  return old;
-}
-
 std::string noteOn(std::string_view input, const records::LintReport &report) {
-  if (hasOnlyOldTypes(input, report))
+  if (hasOldTypeTable(records::dialectOf(input)))
     return "this is bitcode from the time of LLVM 2.7, which LLVM no longer reads: convert it with `bitwring upgrade`";
   if (report.summaryOnly)
     return "the file holds only a ThinLTO summary, and no module to take round";

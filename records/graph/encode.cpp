@@ -116,7 +116,11 @@ private:
     const bool inModule = graph.kind(graph.parent(node)) == Kind::ModuleBlock;
     if (kind == Kind::ValueSymbolsBlock && inModule)
       alignForOffset();
-    enter(kind == Kind::UnknownBlock ? static_cast<BlockId>(graph.numberAt(node, 0)) : blockOf(kind));
+    const auto id = kind == Kind::UnknownBlock ? std::optional<std::uint32_t>(graph.numberAt(node, 0))
+                                               : numberInFile(graph.dialect, kind);
+    if (!id)
+      return noteStray(node);
+    enter(static_cast<BlockId>(*id));
     if (kind == Kind::ModuleBlock)
       writeModule(node);
     else if (kind == Kind::TypesBlock)
@@ -250,6 +254,10 @@ private:
     if (code == codeOf(Kind::UnknownRecord) && !operands.empty()) {
       code = operands[0];
       operands = operands.subspan(1);
+    } else if (const auto number = numberInFile(graph.dialect, row.kind)) {
+      code = *number;
+    } else {
+      return noteStray(node);
     }
     if (writer.blob())
       return putWithBlob(code, operands, *writer.blob());

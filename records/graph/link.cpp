@@ -2,6 +2,7 @@
 #include "records/graph/linker.h"
 
 #include "records/graph/describe.h"
+#include "records/graph/recognise.h"
 
 #include <algorithm>
 
@@ -36,6 +37,7 @@ void Linker::run(std::string_view file) {
     impliedNodesLeft = limits::decodedItems(module.blocks.size()) / 4;
     open.push_back({graph.root(), BlockId::File});
 
+    graph.dialect = dialectOf(file, module.blocks);
     Cursor cursor(file, module.blocks);
     for (Entry entry; cursor.next(entry, raw); raw.clear()) {
       bit = entry.bit;
@@ -114,6 +116,9 @@ void Linker::resolve(std::size_t first, std::optional<Space> only) {
     Operand &operand = graph.pool[use.operand];
     const NodeId target = lookUp(use.space, use.id);
     const Field *field = &graph.field(use.node, operand);
+    // Before LLVM 3.3 the kinds came after the bodies, which a reader leaves until last.
+    if (target == NodeId::None && body && use.space == Space::MetadataKind)
+      return false;
     if (target == NodeId::None) {
       report("dangling-id", use.node, field,
              std::string(name(use.space)) + " " + std::to_string(use.id) + " is not among the " +
@@ -148,7 +153,7 @@ void Linker::resolveForeignBlocks() {
 }
 
 void Linker::enterBlock(std::uint32_t id) {
-  const Row *blockRow = findBlockRow(id);
+  const Row *blockRow = findBlockRow(graph.dialect, id);
   const bool known = blockRow && belongsIn(blockOf(blockRow->kind), open.back().id);
   if (open.back().node == NodeId::None || (known && blockRow->is(trait::Derived)))
     return open.push_back({NodeId::None, known ? blockOf(blockRow->kind) : BlockId::Unknown});
@@ -158,7 +163,8 @@ void Linker::enterBlock(std::uint32_t id) {
     report("unknown-block", node, nullptr, "block " + std::to_string(id) + " means nothing here", false);
   place(node);
   open.push_back({node, blockOf(graph.kind(node))});
-  constantType.reset();
+  if (open.back().id == BlockId::Constants)
+    constantType.reset();
   if (open.back().id == BlockId::Function)
     enterBody(node);
 }
@@ -217,7 +223,10 @@ void Linker::leaveBody() {
   blocks.clear();
   defined(Space::Instruction).clear();
   defined(Space::Value).resize(body->moduleValues);
+  const std::size_t metadataTaken = defined(Space::Metadata).size();
   defined(Space::Metadata).resize(body->moduleMetadata);
+  if (!isGivenBack(graph.dialect, Space::Metadata))
+    defined(Space::Metadata).resize(metadataTaken);
   body.reset();
 }
 
@@ -226,7 +235,9 @@ void Linker::leaveTypes(NodeId block) {
   if (typeTables++ == 0)
     resolve(0, Space::Type);
   std::size_t count = 0;
-  for (const NodeId type : graph.children(block)) {
+  const std::vector<NodeId> sorted =
+      hasOldTypeTable(graph.dialect) ? sortTypes(graph, block).types : std::vector<NodeId>();
+  for (const NodeId type : sorted.empty() ? graph.children(block) : sorted) {
     if (graph.row(type).defines == Space::Type) {
       types.note(type);
       ++count;
@@ -250,7 +261,7 @@ void Linker::leaveModule(NodeId module) {
 
 const Row &Linker::chooseRow(std::uint32_t code) {
   const BlockId block = open.back().id;
-  if (const Row *found = findRow(block, code, raw)) [[likely]]
+  if (const Row *found = findRow(graph.dialect, block, code, raw)) [[likely]]
     return *found;
   if (block == BlockId::Constants)
     return rowOf(Kind::UnknownConstant);
@@ -265,8 +276,8 @@ void Linker::readRecord(std::uint32_t code, std::optional<std::string_view> blob
     return;
   const std::size_t written = raw.size();
   // Outside metadata, a reader takes a blob's bytes for more operands.
-  if (blob && block.id != BlockId::Metadata && findRow(block.id, code, raw) && !hasBlobField(chooseRow(code)))
-      [[unlikely]]
+  if (blob && block.id != BlockId::Metadata && findRow(graph.dialect, block.id, code, raw) &&
+      !hasBlobField(chooseRow(code))) [[unlikely]]
     for (const char byte : *blob)
       raw.push_back(static_cast<unsigned char>(byte));
   row = &chooseRow(code);
@@ -297,6 +308,8 @@ void Linker::readRecord(std::uint32_t code, std::optional<std::string_view> blob
       graph.setType(node, typeOfValue(node));
     if (row->defines != Space::None && (row->defines != Space::Value || graph.isValue(node)))
       define(node, row->defines);
+    else if (row->kind == Kind::MdNamed && spaceTaken(graph.dialect, *row) == Space::Metadata)
+      defined(Space::Metadata).push_back(NodeId::None);
     noteFacts(node);
   }
   if (options.onRecord) {

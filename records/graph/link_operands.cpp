@@ -155,6 +155,9 @@ bool Linker::readId(std::uint8_t field) {
     // Before sync scopes had a table there were two: 0 for one thread and 1 for the system.
     if (spec.space == Space::SyncScope && defined(Space::SyncScope).empty())
       return readNumbers(field, 1);
+    // One Android compiler wrote lists of attribute groups in a dialect that has no groups.
+    if (spec.space == Space::AttributeGroup && graph.dialect != Dialect::Modern)
+      return readNumbers(field, 1);
     readPlainId(field, spec.space, spec.coding);
     return true;
   }

@@ -19,6 +19,8 @@ void RecordWriter::number(NodeId node) {
     instructionIds[index(node)] = counter(Space::Instruction)++;
   if (row.defines != Space::None && (row.defines != Space::Value || graph.isValue(node)))
     ids[index(node)] = counter(row.defines)++;
+  else if (row.kind == Kind::MdNamed && spaceTaken(graph.dialect, row) == Space::Metadata)
+    ++counter(Space::Metadata);
 }
 
 void RecordWriter::numberBasicBlocks(NodeId block) {
@@ -47,7 +49,8 @@ void RecordWriter::leaveBody(NodeId block) {
       },
       block);
   for (const Space space : {Space::Value, Space::Metadata, Space::Block, Space::Instruction})
-    counter(space) = moduleCounters[static_cast<std::size_t>(space)];
+    if (isGivenBack(graph.dialect, space))
+      counter(space) = moduleCounters[static_cast<std::size_t>(space)];
   body = NodeId::None;
 }
 

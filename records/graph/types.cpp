@@ -218,6 +218,8 @@ NodeId TypeIndex::resultType(NodeId node, const std::function<NodeId(std::size_t
   case Kind::InsertValue:
     return operandType(0);
   case Kind::Phi:
+  case Kind::Malloc:
+  case Kind::AllocaOld:
   case Kind::LandingPad:
   case Kind::LandingPadOld:
     return graph.linkAt(node, 0);
@@ -232,6 +234,7 @@ NodeId TypeIndex::resultType(NodeId node, const std::function<NodeId(std::size_t
     return elementType(graph, operandType(0));
   case Kind::Shuffle:
     return shapedLike(operandType(2), elementType(graph, operandType(0)));
+  case Kind::GetResult:
   case Kind::ExtractValue: {
     NodeId reached = operandType(0);
     for (std::size_t i = 1; i < graph.operands(node).size(); ++i)

@@ -3,6 +3,7 @@
 
 #include "records/bitstream/modules.h"
 #include "records/lint/checker.h"
+#include "records/lint/dialect_rules.h"
 
 #include <algorithm>
 #include <tuple>
@@ -187,6 +188,8 @@ LintReport lint(std::string_view file, std::size_t module) {
   if (std::ranges::find(linked.problems, "stream", &Problem::rule) == linked.problems.end()) {
     Checker check(linked.graph, &report);
     runRules(check, report.summaryOnly);
+    rules::checkDialect(linked.graph, report);
+    rules::checkContracts(linked.graph, report);
   }
   addMisstated(std::move(misstated), linked.graph, report);
   putInOrder(report.errors);
@@ -195,7 +198,7 @@ LintReport lint(std::string_view file, std::size_t module) {
 }
 
 bool wellFormed(const Linked &linked) {
-  if (!linked.ok())
+  if (!linked.ok() || hasOldTypeTable(linked.graph.dialect))
     return false;
   Checker check(linked.graph, nullptr);
   runRules(check, false);

@@ -86,6 +86,8 @@ std::string_view whyNotForward(const Graph &graph, NodeId node, const Field &fie
   case Space::Type:
     if (!sameBlock)
       return "the type table must come first";
+    if (hasOldTypeTable(graph.dialect))
+      return "";
     return targetRow.kind == Kind::TypeNamedStruct || targetRow.kind == Kind::TypeOpaque
                ? ""
                : "only a named struct may follow its use";
@@ -132,6 +134,10 @@ void checkExtra(Checker &check, At at, const Row &row) {
 
 void checkOperands(Checker &check, NodeId node) {
   const Row &row = check.graph.row(node);
+  if (row.until < OldestRelease && !hasOldTypeTable(check.graph.dialect))
+    check.error("operand-count", {node}, "has a form that ended with LLVM 2.9");
+  if (row.kind == Kind::Unwind)
+    check.until(row.until, {node}, "record '{}'", {row.name});
   if (mustBeUnderstood(row))
     check.since(row.since, {node}, "record '{}'", {row.name});
   for (const Operand &operand : check.graph.operands(node)) {

@@ -23,7 +23,7 @@ constexpr Renumbering Renumberings[] = {
     {Dialect::Llvm30, 14, Kind::Unwind},
     {Dialect::Llvm29, 10, Kind::TypesBlock},
     {Dialect::Llvm29, 13, Kind::TypeNamesBlock},
-    {Dialect::Llvm29, 10, Kind::TypeStruct},
+    {Dialect::Llvm29, 10, Kind::TypeNamedStruct},
     {Dialect::Llvm29, 17, Kind::Malloc},
     {Dialect::Llvm29, 18, Kind::Free},
     {Dialect::Llvm29, 21, Kind::StoreValueFirst},

@@ -33,7 +33,8 @@ void addTypeRows(Table &table) {
   add(Kind::TypeVector, "vector", {number("length", Max32).enforced(), type("element"), boolean("scalable").since(9)});
   add(Kind::TypeStruct, "struct", {boolean("packed"), type("members").repeat()});
   add(Kind::TypeNamedStruct, "named_struct", {Name, boolean("packed"), type("members").repeat()});
-  add(Kind::TypeOpaque, "opaque", {Name, boolean("packed").unused()});
+  add(Kind::TypeOpaque, "opaque", {Name, boolean("packed").unused()}).when({.minOperands = 1});
+  add(Kind::TypeOpaque, "opaque_old", {Name}).since(2, 7).until(2, 9);
   add(Kind::TypeFunction, "function", {boolean("variadic"), type("result"), type("parameters").repeat()})
       .is(trait::FunctionType)
       .since(3, 1);

@@ -194,6 +194,15 @@ TEST(Summary, NamesTheFieldThatDiffers) {
               UnorderedElementsAre("summary/function/calls/tail", "summary/variable/live"));
 }
 
+TEST(Contracts, FiresWhenADeviceWouldExtractSomethingElse) {
+  constexpr std::string_view Script =
+      R"(!\23pragma = !{!0, !1} !0 = !{!"version", !"1"} !1 = !{!"rs_fp_relaxed", !""})";
+  const auto losePragmas = [](llvm::Module &module) { module.getNamedMetadata("#pragma")->clearOperands(); };
+  EXPECT_THAT(signaturesOf(Script, {"contracts"}), IsEmpty());
+  EXPECT_THAT(signaturesOf(Script, {"contracts"}, {.afterRead = losePragmas}),
+              UnorderedElementsAre("contracts/renderscript/pragma"));
+}
+
 TEST(Summary, TakesUnnamedGlobalsAndAssemblyWithoutATarget) {
   EXPECT_THAT(signaturesOf(R"(module asm "nop" define internal void @0() { ret void })", {"summary"}), IsEmpty());
 }

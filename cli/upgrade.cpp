@@ -1,0 +1,47 @@
+// `bitwring upgrade`: 2.7-era bitcode in a dialect that LLVM can read.
+#include "records/legacy/upgrade.h"
+#include "cli/converting.h"
+#include "cli/examining.h"
+#include "triage/terminal.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+#include <memory>
+
+namespace bitwring::cli {
+namespace {
+
+struct UpgradeFlags {
+  std::string path, output;
+};
+
+Exit runUpgrade(const UpgradeFlags &flags) {
+  const inputs::Input input = inputs::loadOne(flags.path);
+  if (!input.isModule())
+    return (input.kind == inputs::Kind::Unreadable ? failAt : reject)(input.name, input.problem);
+  const records::Upgraded upgraded = records::upgrade(input.bytes);
+  for (const records::Diagnostic &error : upgraded.errors)
+    reject(input.name, error.text());
+  if (!upgraded.errors.empty())
+    return Exit::Rejected;
+  const Exit status = writeResult(flags.path, flags.output, upgraded.bytes);
+  if (status == Exit::Clean)
+    llvm::errs() << triage::printableLine(input.name) << ": "
+                 << (hasOldTypeTable(upgraded.from)
+                         ? "upgraded from the " + std::string(name(upgraded.from)) + " dialect to 3.2\n"
+                         : "needs no upgrade, and was copied as it is\n");
+  return status;
+}
+
+} // namespace
+
+Command upgradeCommand() {
+  const auto flags = std::make_shared<UpgradeFlags>();
+  return {"upgrade",
+          "Rewrite 2.7-era bitcode so that today's LLVM reads it",
+          {{"FILE", &flags->path, "A file of one module, a member such as lib.a(x.o), or -", "", true},
+           {"-o,--output", &flags->output, "Where to write the result, or - for standard output", "OUT", true}},
+          [flags] { return runUpgrade(*flags); }};
+}
+
+} // namespace bitwring::cli

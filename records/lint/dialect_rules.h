@@ -1,0 +1,13 @@
+// Rules about readers other than today's LLVM. They add to a finished report, and have no part in `wellFormed`.
+#pragma once
+
+#include "records/lint/lint.h"
+
+namespace bitwring::records::rules {
+
+/// Also sets the releases of a module that has the old type table.
+void checkDialect(const Graph &graph, LintReport &report);
+/// What a consumer refuses or misbehaves on is an error, and what it lets pass a warning.
+void checkContracts(const Graph &graph, LintReport &report);
+
+} // namespace bitwring::records::rules
