@@ -79,17 +79,6 @@ void upgradeArcRuntime(llvm::Module &module) {
     llvm::UpgradeARCRuntime(module);
 }
 
-/// Linker options were a module flag, and the reader copies them to where they now belong.
-void upgradeLinkerOptions(llvm::Module &module) {
-  auto *flag = llvm::dyn_cast_or_null<llvm::MDNode>(module.getModuleFlag("Linker Options"));
-  if (!flag || module.getNamedMetadata("llvm.linker.options") ||
-      !llvm::all_of(flag->operands(), [](llvm::Metadata *each) { return llvm::isa_and_nonnull<llvm::MDNode>(each); }))
-    return;
-  llvm::NamedMDNode *options = module.getOrInsertNamedMetadata("llvm.linker.options");
-  for (llvm::Metadata *each : flag->operands())
-    options->addOperand(llvm::cast<llvm::MDNode>(each));
-}
-
 /// What a function imports was once listed by the compile unit. The reader moves it to the function's retained nodes.
 void upgradeLocalImports(llvm::DICompileUnit &unit) {
   llvm::SmallVector<llvm::Metadata *> kept;
@@ -176,7 +165,6 @@ void normalise(llvm::Module &module, bool fromText) {
         upgradeReturnMarker(*call);
   }
   upgradeArcRuntime(module);
-  upgradeLinkerOptions(module);
   if (llvm::NamedMDNode *units = module.getNamedMetadata("llvm.dbg.cu"))
     for (llvm::MDNode *unit : units->operands())
       upgradeLocalImports(llvm::cast<llvm::DICompileUnit>(*unit));

@@ -3,6 +3,7 @@
 // The reader's words are few and vague, so a known "Invalid record" would hide every other. Where the module holds
 // something that is known to derail the reader, experiments on copies tell whether that is the cause, and the only one.
 #include "oracle/check.h"
+#include "oracle/compare/compare.h"
 
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Constants.h"
@@ -62,22 +63,48 @@ bool removeZeroByteAttributes(llvm::Module &module) {
   });
 }
 
-bool removeLabelsFromBundles(llvm::Module &module) {
-  bool removed = false;
-  forEachCall(module, [&](llvm::CallBase &call) {
-    for (llvm::Use &operand : llvm::drop_begin(call.data_ops(), call.arg_size()))
-      if (llvm::isa<llvm::BasicBlock>(operand.get())) {
-        operand.set(llvm::ConstantInt::getFalse(module.getContext()));
-        removed = true;
-      }
-  });
-  return removed;
+/// A call or pad takes an operand of any type in its place. Any other instruction goes.
+void removeOperand(llvm::Use &operand) {
+  auto *user = llvm::cast<llvm::Instruction>(operand.getUser());
+  if (!llvm::isa<llvm::CallBase, llvm::FuncletPadInst>(user)) {
+    llvm::Value *stand = user->getParent();
+    user->replaceAllUsesWith(user->getType()->isLabelTy() ? stand : llvm::PoisonValue::get(user->getType()));
+    user->eraseFromParent();
+    return;
+  }
+  operand.set(llvm::ConstantInt::getFalse(user->getContext()));
+  auto *call = llvm::dyn_cast<llvm::CallBase>(user);
+  if (call && operand.getOperandNo() < call->getFunctionType()->getNumParams()) {
+    auto parameters = llvm::to_vector(call->getFunctionType()->params());
+    parameters[operand.getOperandNo()] = operand->getType();
+    call->mutateFunctionType(llvm::FunctionType::get(call->getType(), parameters, call->getFunctionType()->isVarArg()));
+  }
+}
+
+Suspect strayOperands(llvm::StringRef name) {
+  return {name.str(), [name](llvm::Module &module) {
+            auto isStray = [&](const llvm::Use &use) { return name == llvm::StringRef(strayOperand(use)); };
+            bool removed = false;
+            for (llvm::Function &function : module)
+              for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(function)))
+                for (llvm::Use &operand : llvm::make_filter_range(instruction.operands(), isStray)) {
+                  bool stays = llvm::isa<llvm::CallBase, llvm::FuncletPadInst>(instruction);
+                  if (!stays && (instruction.isTerminator() || instruction.getType()->isVoidTy()))
+                    break;
+                  removeOperand(operand);
+                  removed = true;
+                  if (!stays)
+                    break;
+                }
+            return removed;
+          }};
 }
 
 /// The suspects that `module` holds, which it then no longer does.
 std::vector<Suspect> takeSuspects(llvm::Module &module, llvm::StringRef problem) {
   std::vector<Suspect> suspects{{"zero-byte-in-attribute", removeZeroByteAttributes},
-                                {"label-in-bundle", removeLabelsFromBundles}};
+                                strayOperands("label-operand"),
+                                strayOperands("metadata-operand")};
   std::erase_if(suspects, [&](const Suspect &suspect) { return !suspect.remove(module); });
   if (!problem.contains("attribute kind"))
     return suspects;

@@ -48,12 +48,29 @@ llvm::ModuleSummaryIndex summarise(const llvm::Module &module) {
 /// The analysis crashes on an alias of something other than an object, before there is anything to write.
 bool aliasesNothing(const llvm::GlobalAlias &alias) { return !alias.getAliaseeObject(); }
 
+/// The verifier lets these two have any shape, and the analysis trusts them.
+bool hasMalformedTypeMetadata(const llvm::GlobalVariable &variable) {
+  auto number = [](const llvm::MDNode *node, unsigned operands) {
+    return node->getNumOperands() < operands
+               ? nullptr
+               : llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(node->getOperand(0));
+  };
+  if (const llvm::MDNode *node = variable.getMetadata(llvm::LLVMContext::MD_vcall_visibility))
+    if (!number(node, 1) || number(node, 1)->getValue().ugt(llvm::GlobalObject::VCallVisibilityTranslationUnit))
+      return true;
+  llvm::SmallVector<llvm::MDNode *> types;
+  variable.getMetadata(llvm::LLVMContext::MD_type, types);
+  return llvm::any_of(types, [&](const llvm::MDNode *node) {
+    return !number(node, 2) || number(node, 2)->getValue().getActiveBits() > 64 || !node->getOperand(1);
+  });
+}
+
 /// Summaries go by name, so LLVM's pipelines name every global first. The analysis parses the module's assembly, and
 /// insists on a parser. The stack analysis makes constants, which would join the use-lists of a shared module.
 bool needsPreparing(const llvm::Module &module) {
   return llvm::any_of(module.global_values(), [](const llvm::GlobalValue &global) { return !global.hasName(); }) ||
          !module.getModuleInlineAsm().empty() || llvm::needsParamAccessSummary(module) ||
-         llvm::any_of(module.aliases(), aliasesNothing);
+         llvm::any_of(module.aliases(), aliasesNothing) || llvm::any_of(module.globals(), hasMalformedTypeMetadata);
 }
 
 void replaceWithVariable(llvm::GlobalValue &global) {
@@ -76,6 +93,9 @@ LoadedModule preparedCopy(const RoundTrip &trip, bool keepIFuncs) {
   for (llvm::GlobalAlias &alias : llvm::make_early_inc_range(copy->aliases()))
     if (aliasesNothing(alias))
       replaceWithVariable(alias);
+  for (llvm::GlobalVariable &variable : copy->globals())
+    if (hasMalformedTypeMetadata(variable))
+      variable.clearMetadata();
   while (!keepIFuncs && !copy->ifunc_empty())
     replaceWithVariable(*copy->ifunc_begin());
   return copy;

@@ -69,21 +69,31 @@ struct UseSite {
 std::string symptomFor(const llvm::Value &value, const Values &values) {
   if (const auto *block = llvm::dyn_cast<llvm::BasicBlock>(&value))
     return block->hasAddressTaken() ? "block/address-taken" : "block";
-  if (llvm::isa<llvm::Argument, llvm::Instruction>(value))
-    return llvm::isa<llvm::Argument>(value) ? "argument" : "instruction";
-  if (llvm::any_of(value.users(), llvm::IsaPred<llvm::GlobalAlias, llvm::GlobalIFunc>))
-    return "used-by-alias";
-  // A function's personality, prefix and prologue are its operands, and null stands in for those that it lacks.
-  for (const llvm::User *user : value.users())
+  // Initializers and aliasees that point forward are set in one sweep, against the order that the writer expects.
+  bool isAliased = llvm::any_of(value.users(), llvm::IsaPred<llvm::GlobalAlias, llvm::GlobalIFunc>);
+  bool initializes =
+      llvm::isa<llvm::GlobalValue>(value) && llvm::any_of(value.users(), llvm::IsaPred<llvm::GlobalVariable>);
+  if ((isAliased || initializes) && llvm::count_if(value.users(), llvm::IsaPred<llvm::GlobalValue>) > 1)
+    return "used-by-several-globals";
+  // The writer expects a user's operands to be set in order. A function's are its personality, prefix and prologue,
+  // with null for those that it lacks, and a call's bundles are set after its callee.
+  for (const llvm::User *user : value.users()) {
     if (llvm::isa<llvm::Function>(user) && llvm::count(user->operand_values(), &value) > 1)
       return "used-twice-by-function";
+    const auto *call = llvm::dyn_cast<llvm::CallBase>(user);
+    if (call && call->hasOperandBundles() &&
+        llvm::any_of(llvm::drop_begin(call->data_ops(), call->arg_size()), [&](auto &use) { return use == &value; }) &&
+        call->getCalledOperand() == &value)
+      return "callee-in-own-bundle";
+  }
+  if (llvm::any_of(value.users(),
+                   [&](const llvm::User *user) { return !values.contains(const_cast<llvm::User *>(user)); }))
+    return "used-by-constant-in-metadata";
+  if (llvm::any_of(value.users(), [](auto *user) { return !llvm::isa<llvm::Instruction, llvm::GlobalValue>(user); }))
+    return "used-by-constant";
+  if (llvm::isa<llvm::Argument, llvm::Instruction>(value))
+    return llvm::isa<llvm::Argument>(value) ? "argument" : "instruction";
   std::string kind = llvm::isa<llvm::GlobalValue>(value) ? "global" : "constant";
-  for (const llvm::User *user : value.users())
-    if (!values.contains(const_cast<llvm::User *>(user)))
-      return kind + "/unlisted-user";
-  for (const llvm::User *user : value.users())
-    if (llvm::isa<llvm::Constant>(user) && !llvm::isa<llvm::GlobalValue>(user))
-      return kind + "/used-by-constant";
   return llvm::any_of(value.users(), llvm::IsaPred<llvm::GlobalValue>) ? kind + "/used-by-global" : kind;
 }
 

@@ -37,13 +37,22 @@ const char *operandName(const llvm::Use &use) {
   return "operand";
 }
 
-const char *bundleOperandName(const llvm::Value &operand) {
-  if (llvm::isa<llvm::BasicBlock>(operand))
-    return "label-operand";
-  return llvm::isa<llvm::MetadataAsValue>(operand) ? "metadata-operand" : "operand";
-}
-
 } // namespace
+
+const char *strayOperand(const llvm::Use &use) {
+  bool isLabel = llvm::isa<llvm::BasicBlock>(use.get());
+  if (!isLabel && !llvm::isa<llvm::MetadataAsValue>(use.get()))
+    return nullptr;
+  const auto *user = llvm::cast<llvm::Instruction>(use.getUser());
+  if (const auto *call = llvm::dyn_cast<llvm::CallBase>(user)) {
+    bool isDeclared = use.getOperandNo() < call->getFunctionType()->getNumParams();
+    if (!call->isDataOperand(&use) || (isDeclared && !(isLabel && llvm::isa<llvm::InvokeInst>(call))))
+      return nullptr;
+  } else if (isLabel && user->isTerminator()) {
+    return nullptr;
+  }
+  return isLabel ? "label-operand" : "metadata-operand";
+}
 
 void Comparer::pairBody(Pair<llvm::Function> function) {
   // A declaration's arguments are made on first use, and its record has no place for their names.
@@ -70,7 +79,12 @@ void Comparer::pairBody(Pair<llvm::Function> function) {
 void Comparer::compareBody(const llvm::Function &function) {
   auto mateOf = [&](const llvm::Value &value, const char *kind) {
     Pair<llvm::Value> pair{&value, result.values.lookup(&value)};
-    if (pair.actual && (value.hasName() || pair.actual->hasName()))
+    if (!pair.actual || (!value.hasName() && !pair.actual->hasName()))
+      return pair;
+    // The reader names a block of its own so, and that known clash must not hide other lost names.
+    if (value.getName().starts_with("phi.constexpr"))
+      BITWRING_FIELD((Owner{"Function", pair, &value}), "name-used-by-reader", pair, getName());
+    else
       BITWRING_FIELD((Owner{kind, pair, &value}), "name", pair, getName());
     return pair;
   };
@@ -89,7 +103,9 @@ void Comparer::compareBody(const llvm::Function &function) {
 void Comparer::compareInstruction(Pair<llvm::Instruction> instruction) {
   const llvm::Instruction &expected = *instruction.expected, &actual = *instruction.actual;
   Owner owner{kindOf(expected), instruction, &expected};
-  if (expected.getOpcode() != actual.getOpcode()) {
+  if (lostStrayOperand(owner, instruction)) {
+    // The record's other fields may have shifted.
+  } else if (expected.getOpcode() != actual.getOpcode()) {
     report(owner, {"opcode", expected.getOpcodeName(), actual.getOpcodeName()});
   } else {
     compareFlags(owner, instruction);
@@ -111,6 +127,24 @@ void Comparer::compareInstruction(Pair<llvm::Instruction> instruction) {
   }
   if (expected.DebugMarker || actual.DebugMarker)
     compareDebugRecords(owner, instruction);
+}
+
+bool Comparer::lostStrayOperand(const Owner &owner, Pair<llvm::Instruction> instruction) {
+  for (const llvm::Use &use : instruction.expected->operands()) {
+    const char *name = strayOperand(use);
+    if (!name)
+      continue;
+    unsigned index = use.getOperandNo();
+    const llvm::Value *actual =
+        index < instruction.actual->getNumOperands() ? instruction.actual->getOperand(index) : nullptr;
+    if (actual && actual->getValueID() == use->getValueID())
+      continue;
+    const auto *call = llvm::dyn_cast<llvm::CallBase>(instruction.expected);
+    report(owner.inner(call && call->isBundleOperand(index) ? "OperandBundle" : "Instruction", instruction),
+           {name, describe(use.get()), describe(actual)});
+    return true;
+  }
+  return false;
 }
 
 void Comparer::compareOperands(const Owner &owner, Pair<llvm::Instruction> instruction) {
@@ -154,7 +188,7 @@ void Comparer::compareCall(const Owner &owner, Pair<llvm::CallBase> call) {
     field(bundleOwner, "tag", one.getTagName(), other.getTagName());
     if (field(bundleOwner, "operand-count", one.Inputs.size(), other.Inputs.size()))
       for (const auto &[input, mate] : llvm::zip(one.Inputs, other.Inputs))
-        compareValue(bundleOwner, bundleOperandName(*input), {input.get(), mate.get()});
+        compareValue(bundleOwner, "operand", {input.get(), mate.get()});
   }
 }
 

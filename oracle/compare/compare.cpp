@@ -179,7 +179,7 @@ void Comparer::compareFunction(const Owner &owner, Pair<llvm::Function> function
   BITWRING_FIELD(owner, "alignment", function, getAlign());
   BITWRING_FIELD(owner, "calling-convention", function, getCallingConv());
   BITWRING_FIELD(owner, "materializable", function, isMaterializable());
-  field(owner, "gc", collector(expected), collector(actual));
+  field(owner, collector(expected) == "" ? "empty-gc" : "gc", collector(expected), collector(actual));
   compareAttributes(owner, expected.getAttributes(), actual.getAttributes());
 
   auto optional = [&](const char *name, auto has, auto get) {

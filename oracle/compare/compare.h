@@ -11,6 +11,7 @@ namespace llvm {
 class MDNode;
 class Module;
 class Type;
+class Use;
 class Value;
 } // namespace llvm
 
@@ -43,6 +44,11 @@ Comparison compareModules(const llvm::Module &expected, const llvm::Module &actu
 /// Both modules verify.
 std::vector<Difference> comparePrinted(const llvm::Module &expected, const llvm::Module &actual,
                                        const Comparison &walked);
+
+/// Blocks and metadata are numbered apart from values, and most records have no way to say that an operand is one.
+/// Returns "label-operand" or "metadata-operand" for one that is neither a successor nor a call's declared parameter,
+/// and otherwise null. Such operands have symptoms of their own, so that their known loss hides no other.
+const char *strayOperand(const llvm::Use &use);
 
 /// A value as an operand, in a line at most: "@f", "%x" or "i32 7".
 std::string describe(const llvm::Value *value);

@@ -130,6 +130,7 @@ private:
   void pairBody(Pair<llvm::Function> function);
   void compareBody(const llvm::Function &function);
   void compareInstruction(Pair<llvm::Instruction> instruction);
+  bool lostStrayOperand(const Owner &owner, Pair<llvm::Instruction> instruction);
   void compareOperands(const Owner &owner, Pair<llvm::Instruction> instruction);
   void compareCall(const Owner &owner, Pair<llvm::CallBase> call);
   void compareSpecialFields(const Owner &owner, Pair<llvm::Instruction> instruction);

@@ -96,6 +96,14 @@ const char *nameOf(llvm::Attribute attribute) {
                                        : llvm::Attribute::getNameFromAttrKind(attribute.getKindAsEnum()).data();
 }
 
+/// The values that are known to be lost have symptoms of their own.
+const char *symptomOf(llvm::Attribute attribute) {
+  if (hasZeroByte(attribute))
+    return "zero-byte";
+  bool isWide = attribute.hasAttribute(llvm::Attribute::Alignment) && !llvm::isUInt<32>(attribute.getValueAsInt());
+  return isWide ? "wide-align" : nameOf(attribute);
+}
+
 std::string spell(llvm::Attribute attribute) {
   if (!attribute.isValid())
     return "nothing";
@@ -296,7 +304,7 @@ void Comparer::compareAttributes(const Owner &owner, llvm::AttributeSet expected
     found += mate.isValid();
     if (!mate.isValid() || !sameValue(attribute, mate)) {
       cutShort |= hasZeroByte(attribute);
-      differs(hasZeroByte(attribute) ? "zero-byte" : nameOf(attribute), attribute, mate);
+      differs(symptomOf(attribute), attribute, mate);
     } else if (attribute.isTypeAttribute()) {
       compareType(inner, nameOf(attribute), {attribute.getValueAsType(), mate.getValueAsType()});
     }

@@ -67,7 +67,8 @@ std::string print(const llvm::Module &module) {
   return text;
 }
 
-/// Less the numbers of metadata nodes, which the walk has matched, and comments, which list predecessors by use order.
+/// Less what may differ between equal modules: the numbers of metadata nodes, comments, which list predecessors in the
+/// order of uses, and the addresses by which the printer names what it has no number for.
 std::string masked(llvm::StringRef line) {
   std::string text;
   bool inString = false;
@@ -75,7 +76,9 @@ std::string masked(llvm::StringRef line) {
     inString ^= letter == '"';
     if (!inString && letter == ';')
       break;
-    if (inString || !llvm::isDigit(letter) || !text.ends_with('!'))
+    bool inSlot = !inString && llvm::isDigit(letter) && text.ends_with('!');
+    bool inAddress = llvm::isHexDigit(letter) && (text.ends_with("%\"type 0x") || text.ends_with("<0x"));
+    if (!inSlot && !inAddress)
       text += letter;
   }
   return text;

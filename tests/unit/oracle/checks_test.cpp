@@ -264,17 +264,10 @@ TEST(Intended, OldObjectiveCIsUpgraded) {
       [](llvm::Module &module) { module.getFunction("objc_release")->setName("upgraded"); }, "module/Function/name");
 }
 
-TEST(Intended, LinkerOptionsAreCopiedOutOfTheFlags) {
-  expectIntended(
-      R"(!llvm.module.flags = !{!0} !0 = !{i32 6, !"Linker Options", !{!{!"-lz"}}})",
-      [](llvm::Module &module) { module.getNamedMetadata("llvm.linker.options")->clearOperands(); },
-      "module/NamedMDNode/operand-count");
-}
-
 TEST(Intended, OnlyLocalImportsLeaveTheCompileUnit) {
   expectIntended(
       R"(!llvm.module.flags = !{!0} !0 = !{i32 2, !"Debug Info Version", i32 3}
-         !llvm.dbg.cu = !{!1} !1 = distinct !DICompileUnit(language: DW_LANG_C, file: !2, imports: !{!4, !5})
+         !llvm.dbg.cu = !{!1} !1 = distinct !DICompileUnit(language: DW_LANG_C, file: !2, emissionKind: FullDebug, imports: !{!4, !5})
          !2 = !DIFile(filename: "a.c", directory: "")
          !k = !{!3} !3 = distinct !DISubprogram(name: "f", unit: !1, spFlags: DISPFlagDefinition)
          !4 = !DIImportedEntity(tag: DW_TAG_imported_module, scope: !3)
