@@ -4,6 +4,7 @@
 #include "records/graph/link.h"
 #include "records/rewrites/rewrite.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/xxhash.h"
 
 namespace bitwring::conformance {
@@ -15,6 +16,25 @@ std::string writerOf(llvm::StringRef rewrite) {
   if (rewrite.starts_with("shuffle-") || rewrite.starts_with("hoist-") || rewrite.starts_with("sink-"))
     return "reencoded-order";
   return "reencoded-stream";
+}
+
+/// Some rewrites became legal only with a later reader, and a file must stay readable by the release that wrote it.
+bool isTooNew(const records::Rewrite &rewrite, const records::Graph &graph) {
+  using records::Kind;
+  const records::Release release = records::releaseOfProducer(graph.producer()).value_or(records::OldestRelease);
+  // LLVM 3.8 expects all of a module's metadata in one block.
+  if (rewrite.name == "split-blocks")
+    return release < records::Release{3, 9};
+  // Until 15, an expression was built at once around placeholders, which cannot be a struct's index or a shuffle's
+  // mask.
+  bool needsOrder = false;
+  if (rewrite.name == "shuffle-constants" && release < records::Release{15})
+    graph.forEach([&](records::NodeId node) {
+      needsOrder |= llvm::is_contained({Kind::ConstGepOld, Kind::ConstInboundsGep, Kind::ConstGepInRangeOld,
+                                        Kind::ConstShuffle, Kind::ConstShuffleEx},
+                                       graph.kind(node));
+    });
+  return needsOrder;
 }
 
 } // namespace
@@ -30,7 +50,9 @@ std::vector<Implementation> reencodings() {
       // What has records that we do not know cannot be renumbered safely.
       if (!linked.problems.empty())
         return std::nullopt;
-      return records::rewrite(std::move(linked.graph), chosen, llvm::xxh3_64bits(llvm::StringRef(bitcode)));
+      records::Rewrites legal = chosen;
+      std::erase_if(legal, [&](const records::Rewrite *rewrite) { return isTooNew(*rewrite, linked.graph); });
+      return records::rewrite(std::move(linked.graph), legal, llvm::xxh3_64bits(llvm::StringRef(bitcode)));
     };
     writers.push_back({.kind = Implementation::Kind::Reencoding, .name = writer, .reencode = reencode});
   }
