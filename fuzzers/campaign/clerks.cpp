@@ -17,6 +17,8 @@ namespace fs = std::filesystem;
 /// Of all the cores' time, the most that reducing may take from fuzzing. Confirming is quick, and never waits.
 constexpr double UrgentShare = 0.25, OtherShare = 0.04;
 constexpr Seconds UrgentBudget{10}, OtherBudget{1};
+/// Past the deadline, for new faults on valid modules.
+constexpr Seconds Overtime{8};
 constexpr triage::Limits Limits = {.time = std::chrono::seconds(25)};
 
 triage::Target isolated(const Target &target) {
@@ -191,14 +193,16 @@ bool Clerks::finish(Clock::time_point deadline) {
   const Seconds left = deadline - Clock::now();
   const std::vector<const triage::StoredFinding *> due = unreduced();
   const auto urgent = std::ranges::count_if(due, [](const auto *stored) { return isUrgent(*stored); });
-  for (std::size_t next = 0;
-       next < due.size() && chores.size() + confirming.has_value() < settings.jobs && left > Seconds(0.5); ++next) {
-    const Seconds fairShare = std::clamp<Seconds>(left * settings.jobs / (urgent + 1), Seconds(0.25), UrgentBudget);
-    startReducing(*due[next], std::min<Seconds>(isUrgent(*due[next]) ? fairShare : OtherBudget, left * 0.7));
+  const Seconds fairShare = std::clamp<Seconds>(left * settings.jobs / (urgent + 1), OtherBudget, UrgentBudget);
+  for (const triage::StoredFinding *stored : due) {
+    const bool prized = stored->valid && !stored->finding.known;
+    if (chores.size() + confirming.has_value() < settings.jobs && left + (prized ? Overtime : Seconds()) > OtherBudget)
+      startReducing(*stored, isUrgent(*stored) ? fairShare : OtherBudget);
   }
   if (due.empty() && chores.size() < settings.jobs && left > Limits.time)
     startHang();
-  return (confirming || !chores.empty()) && left > Seconds();
+  const bool pressing = confirming || std::ranges::any_of(chores, &Chore::urgent);
+  return left + (pressing ? Overtime : Seconds()) > Seconds() && (pressing || !chores.empty());
 }
 
 void Clerks::stop() {
