@@ -21,6 +21,8 @@ if(BITWRING_LLVM_SOURCE AND LLVM_VERSION_MAJOR EQUAL 19)
   add_subdirectory(planted)
 endif()
 
+target_link_libraries(records_benchmark PRIVATE LLVMTransformUtils)
+
 add_executable(lint_accuracy lint_accuracy.cpp)
 bitwring_target(lint_accuracy LLVM)
 target_link_libraries(lint_accuracy PRIVATE bitwring_triage)

@@ -92,7 +92,8 @@ void examine(const inputs::Input &input, triage::Channel &parent) {
   if (!report.errors.empty())
     return parent.send(report.errors.front().text());
   const std::optional<std::string> again = records::encode(records::link(bytes).graph);
-  if (!again || Loaded(*again).text() != text)
+  // LLVM upgrades old intrinsics in the order of their addresses, so two readings of one file can differ.
+  if (!again || (Loaded(*again).text() != text && Loaded(bytes).text() == text))
     parent.send("linking and encoding it gives another module");
 }
 

@@ -1,14 +1,17 @@
 // Our decoder against a walk with LLVM's cursor, and our linker against LLVM's reader, in time and in peak memory.
 //
 //   records_benchmark [benchmark options] FILE.bc...
+//   records_benchmark --enlarge IN.bc OUT.bc   writes the module with ten of each function, to show growth
 #include "records/lint/lint.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Bitstream/BitstreamReader.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 #include <benchmark/benchmark.h>
 #include <sys/resource.h>
@@ -65,6 +68,20 @@ std::unique_ptr<llvm::MemoryBuffer> load(const std::string &path) {
   return Checked(llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(path)));
 }
 
+void enlarge(const std::string &input, const std::string &output) {
+  llvm::LLVMContext context;
+  const std::unique_ptr<llvm::Module> module = Checked(llvm::parseBitcodeFile(*load(input), context));
+  for (llvm::Function *function : llvm::to_vector(llvm::make_pointer_range(*module)))
+    for (int copy = 1; copy < 10 && !function->isDeclaration(); ++copy) {
+      llvm::ValueToValueMapTy copies;
+      llvm::CloneFunction(function, copies);
+    }
+  Checked(llvm::writeToOutput(output, [&](llvm::raw_ostream &out) {
+    llvm::WriteBitcodeToFile(*module, out);
+    return llvm::Error::success();
+  }));
+}
+
 /// Of a process that only loads the file and runs the contender once.
 double peakBytes(const Contender &contender, const std::string &path) {
   const pid_t child = fork();
@@ -81,6 +98,10 @@ double peakBytes(const Contender &contender, const std::string &path) {
 
 int main(int argc, char **argv) {
   benchmark::Initialize(&argc, argv);
+  if (argc == 4 && std::string_view(argv[1]) == "--enlarge") {
+    enlarge(argv[2], argv[3]);
+    return 0;
+  }
   if (argc < 2)
     Checked(llvm::createStringError("name the bare bitcode files to read"));
   for (const std::string &path : std::vector<std::string>(argv + 1, argv + argc))

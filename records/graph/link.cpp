@@ -35,6 +35,7 @@ void Linker::run(std::string_view file) {
     graph.characters = module.strings;
     stringTableSize = module.strings.size();
     impliedNodesLeft = limits::decodedItems(module.blocks.size()) / 4;
+    nameBytesLeft = limits::decodedItems(module.blocks.size() + stringTableSize);
     open.push_back({graph.root(), BlockId::File});
 
     graph.dialect = dialectOf(file, module.blocks);

@@ -255,7 +255,11 @@ bool Linker::readText(std::uint8_t field) {
       reportHere("bad-text", &row->fields[field],
                  std::to_string(size) + " bytes at offset " + std::to_string(offset) +
                      " are not within the string table's " + std::to_string(stringTableSize));
-    push(inside ? Graph::textAt(field, offset, size) : Graph::textAt(field, 0, 0));
+    else if (size > nameBytesLeft)
+      reportHere("stream", &row->fields[field], "the names add up to more than the limit for a file of this size");
+    const std::size_t kept = inside && size <= nameBytesLeft ? size : 0;
+    nameBytesLeft -= kept;
+    push(Graph::textAt(field, kept == 0 ? 0 : offset, kept));
     return true;
   }
   case Coding::Blob:

@@ -117,6 +117,8 @@ private:
   std::size_t bodiesSeen = 0, typeTables = 0, stringTableSize = 0;
   /// How many more arguments and basic blocks, which take no room in the file, its size allows.
   std::size_t impliedNodesLeft = 0;
+  /// How many more bytes of names it allows: many records can name one long stretch of the string table.
+  std::size_t nameBytesLeft = 0;
   std::uint64_t version = 0, summaryVersion = 0, bit = 0, bitsLeft = 0;
   bool newerThanSchema = false;
   std::optional<Body> body;

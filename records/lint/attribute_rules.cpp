@@ -121,7 +121,7 @@ void checkGroup(Checker &check, NodeId group) {
 
 /// An operand of inline assembly that is the address of the real one must say what it points to.
 void checkIndirectOperands(Checker &check, NodeId call, std::span<const Operand> groups,
-                           std::span<const NodeId> arguments) {
+                           std::span<const Operand> arguments) {
   const Graph &graph = check.graph;
   const NodeId callee = graph.linkOf(call, "callee");
   if (graph.kind(callee) != Kind::ConstAsm)
@@ -135,7 +135,7 @@ void checkIndirectOperands(Checker &check, NodeId call, std::span<const Operand>
         position < lacking.size() && check.facts(group.node()).givesElementType)
       lacking[position] = false;
   for (std::size_t i = 0; i < lacking.size(); ++i)
-    if (lacking[i] && graph.kind(arguments[i]) != Kind::TypeTypedPointer)
+    if (lacking[i] && graph.kind(graph.type(arguments[i].node())) != Kind::TypeTypedPointer)
       check.error("inline-asm", check.field(call, "attributes"), "argument {} is indirect, and has no 'elementtype'",
                   {i});
 }
@@ -155,13 +155,14 @@ void checkAttributes(Checker &check, NodeId groupOrList) {
   }
 }
 
-void checkAttributeUse(Checker &check, NodeId user, std::span<const NodeId> arguments) {
+void checkAttributeUse(Checker &check, NodeId user, std::span<const Operand> arguments) {
   const Graph &graph = check.graph;
   const At list = check.field(user, "attributes");
-  // One group for each slot is all that a list needs, and looking no further keeps a long list with many users cheap.
+  // Looking no further keeps a long list with many users from taking quadratic time.
+  constexpr std::size_t MostGroups = 512;
   std::span<const Operand> groups =
       graph.kind(list.target()) == Kind::AttributeList ? graph.operands(list.target()) : std::span<const Operand>();
-  groups = groups.first(std::min(groups.size(), 2 * arguments.size() + 4));
+  groups = groups.first(std::min(groups.size(), MostGroups));
   for (const Operand &group : groups) {
     const std::uint64_t slot = graph.numberAt(group.node(), 1);
     if (slot == 0 || slot > HighestSlot)
@@ -169,8 +170,8 @@ void checkAttributeUse(Checker &check, NodeId user, std::span<const NodeId> argu
     if (slot > arguments.size())
       check.invalid("attribute", list, "{} is for parameter {}, and there are {}",
                     {group.node(), slot, arguments.size()});
-    else if (check.facts(group.node()).wantsPointee)
-      check.expect(graph.kind(arguments[slot - 1]) == Kind::TypeTypedPointer, list, arguments[slot - 1],
+    else if (const NodeId type = graph.type(arguments[slot - 1].node()); check.facts(group.node()).wantsPointee)
+      check.expect(graph.kind(type) == Kind::TypeTypedPointer, list, type,
                    "a typed pointer, for an attribute that lacks its type,");
   }
   checkIndirectOperands(check, user, groups, arguments);

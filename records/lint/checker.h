@@ -165,8 +165,8 @@ void checkBody(Checker &check, NodeId body);
 void checkFlow(Checker &check, NodeId body);
 void checkGlobal(Checker &check, NodeId global);
 void checkAttributes(Checker &check, NodeId groupOrList);
-/// The attributes of a function or a call, whose arguments have these types.
-void checkAttributeUse(Checker &check, NodeId user, std::span<const NodeId> arguments);
+/// The attributes of a call with these arguments, or of a function with these parameters.
+void checkAttributeUse(Checker &check, NodeId user, std::span<const Operand> arguments);
 void checkMetadata(Checker &check, NodeId node);
 /// Also sets `readerVerifies`, so it comes before the other rules.
 void checkModuleFlags(Checker &check);

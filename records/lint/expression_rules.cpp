@@ -55,6 +55,8 @@ public:
     const At value = field("value"), opcode = field("opcode");
     const NodeId source = check.typeOf(value);
     check.expectType(value, graph.linkOf(node, "valueType"));
+    if (const At flags = field("flags"); flags.operand)
+      check.since({18}, flags, "flags on a cast");
     if (opcode.operand && check.expect(true, value, source, {}) && check.expect(true, value, result, {}) &&
         !canCast(opcode.number(), source))
       check.error("bad-operator", opcode, "'{}' cannot turn {} into {}", {nameOf(opcode), source, result});

@@ -237,13 +237,9 @@ private:
       check.error("fast-math", flags, "is {}, though the record announces fast-math flags", {flags.number()});
     fastMath(flags);
     const std::span<const Operand> arguments = check.from(node, "arguments");
-    types.clear();
-    for (const Operand &argument : arguments) {
-      if (types.size() < signature->parameters.size())
-        check.expectType({node, &argument}, signature->parameters[types.size()].node());
-      types.push_back(graph.type(argument.node()));
-    }
-    checkAttributeUse(check, node, types);
+    for (std::size_t i = 0; i < std::min(arguments.size(), signature->parameters.size()); ++i)
+      check.expectType({node, &arguments[i]}, signature->parameters[i].node());
+    checkAttributeUse(check, node, arguments);
   }
 
   void phi() {
@@ -311,7 +307,6 @@ private:
   Checker &check;
   const Graph &graph;
   NodeId body, function, node = NodeId::None;
-  std::vector<NodeId> types;
 };
 
 } // namespace

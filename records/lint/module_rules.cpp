@@ -100,12 +100,7 @@ private:
                       "a function type") ||
         !signature)
       return;
-    const At list = field("attributes");
-    if (list.target() != NodeId::None) {
-      std::vector<NodeId> parameters(signature->parameters.size());
-      std::ranges::transform(signature->parameters, parameters.begin(), &Operand::node);
-      checkAttributeUse(check, node, parameters);
-    }
+    checkAttributeUse(check, node, signature->parameters);
     const bool isDeclaration = graph.numberOf(node, "declaration") != 0;
     declaration(isDeclaration);
     if (linkage == "common" || linkage == "appending")

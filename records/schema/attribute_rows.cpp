@@ -118,7 +118,7 @@ constexpr Attribute Attributes[] = {
     {{99, "noext", {20}}, Flag, OnValue},
     {{100, "nodivergencesource", {20}}},
     {{101, "sanitize_type", {20}}},
-    {{102, "captures", {21}}, Integer, OnParameter},
+    {{102, "captures", {20}}, Integer, OnParameter},
     {{103, "dead_on_return", {21}}, Flag, OnParameter},
     {{104, "sanitize_alloc_token", {22}}},
     {{105, "nocreateundeforpoison", {22}}},

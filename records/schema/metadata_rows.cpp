@@ -387,7 +387,7 @@ void addMetadataRows(Table &table) {
   nodes.addVariables();
   for (Row &row : std::span(table.rows).subspan(firstNode))
     if (row.kind != Kind::DISubrange && row.kind != Kind::DIGenericSubrange && row.kind != Kind::DICommonBlock &&
-        row.kind != Kind::DIEnumerator)
+        row.kind != Kind::DIEnumerator && row.kind != Kind::DISubprogram)
       row.traits |= trait::Closed;
   table.close({Kind::MdValue});
 }

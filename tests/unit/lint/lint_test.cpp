@@ -164,6 +164,11 @@ std::vector<Case> cases() {
   // clang-format off
   return {
       {"error stream .", Load, [](const std::string &bytes) { return bytes.substr(0, 100); }},
+      {"error stream function.name", "declare void @" + std::string(50000, 'a') + "()", [](const std::string &bytes) {
+         Stream stream = decode(bytes).stream;
+         const auto declaration = std::ranges::find(stream.entries, link(bytes).graph.bit(named(link(bytes).graph, "function")), &Entry::bit);
+         stream.entries.insert(declaration, 100, Entry(*declaration));
+         return encode(stream); }},
       {"error no-module .", Load, inBlock(Module, [](Stream &, Entry &block) { block.code = 99; })},
       {"error wrong-length .", Load, inBlock(Types, [](Stream &stream, Entry &block) { ++stream.operands(block)[0], block.pinned = true; })},
       {"error wrong-offset symbols_offset.", Load, set("symbols_offset", "offset", 7)},
