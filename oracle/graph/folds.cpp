@@ -26,23 +26,26 @@ std::string_view choiceOf(const Graph &graph, NodeId node, std::string_view fiel
   return found == values.end() ? "" : found->name;
 }
 
-bool isOneOf(std::string_view name, std::initializer_list<std::string_view> names) { return llvm::is_contained(names, name); }
+bool isOneOf(std::string_view name, std::initializer_list<std::string_view> names) {
+  return llvm::is_contained(names, name);
+}
 
 std::string_view stringAt(const Graph &graph, NodeId node, std::string_view field) {
   return graph.textOf(graph.linkOf(node, field), "text");
 }
 
 bool isExpression(const Row &row) {
-  constexpr Kind Others[] = {Kind::ConstNull,    Kind::ConstUndef,   Kind::ConstPoison,       Kind::ConstInteger,
-                             Kind::ConstFloat,   Kind::ConstString,  Kind::ConstCString,      Kind::ConstWideInteger,
-                             Kind::ConstData,    Kind::ConstAggregate, Kind::ConstBlockAddress, Kind::ConstDsoLocalEquivalent,
-                             Kind::ConstNoCfi,   Kind::ConstPtrAuth, Kind::ConstPtrAuth2};
+  constexpr Kind Others[] = {Kind::ConstNull,      Kind::ConstUndef,        Kind::ConstPoison,
+                             Kind::ConstInteger,   Kind::ConstFloat,        Kind::ConstString,
+                             Kind::ConstCString,   Kind::ConstWideInteger,  Kind::ConstData,
+                             Kind::ConstAggregate, Kind::ConstBlockAddress, Kind::ConstDsoLocalEquivalent,
+                             Kind::ConstNoCfi,     Kind::ConstPtrAuth,      Kind::ConstPtrAuth2};
   return row.is(trait::Constant) && !row.is(trait::Global) && !llvm::is_contained(Others, row.kind);
 }
 
 bool isFloatingPoint(const Graph &graph, NodeId type) {
-  return llvm::is_contained({Kind::TypeHalf, Kind::TypeBFloat, Kind::TypeFloat, Kind::TypeDouble, Kind::TypeX86Fp80, Kind::TypeFp128,
-                             Kind::TypePpcFp128},
+  return llvm::is_contained({Kind::TypeHalf, Kind::TypeBFloat, Kind::TypeFloat, Kind::TypeDouble, Kind::TypeX86Fp80,
+                             Kind::TypeFp128, Kind::TypePpcFp128},
                             graph.kind(scalarType(graph, type)));
 }
 
@@ -53,7 +56,9 @@ bool isDefinition(const Graph &graph, NodeId subprogram) {
   return (graph.numberOf(subprogram, "spFlags") & 8) != 0 || graph.numberOf(subprogram, "isDefinition") != 0;
 }
 
-bool hasLocalLinkage(const Graph &graph, NodeId global) { return isOneOf(choiceOf(graph, global, "linkage"), {"internal", "private"}); }
+bool hasLocalLinkage(const Graph &graph, NodeId global) {
+  return isOneOf(choiceOf(graph, global, "linkage"), {"internal", "private"});
+}
 
 bool hasOldLinkage(const Graph &graph, NodeId global) {
   const Operand *linkage = graph.find(global, "linkage");
@@ -69,7 +74,9 @@ bool hasMiscountedWeights(const Graph &graph, NodeId instruction, NodeId profile
     return graph.kind(operand.node()) == Kind::BasicBlock;
   });
   const Kind kind = graph.kind(instruction);
-  return graph.operands(profile).size() != labels + (kind == Kind::Call ? 1 : graph.row(instruction).is(trait::Terminator) ? blocks : 2);
+  return graph.operands(profile).size() != labels + (kind == Kind::Call                             ? 1
+                                                     : graph.row(instruction).is(trait::Terminator) ? blocks
+                                                                                                    : 2);
 }
 
 } // namespace
@@ -131,7 +138,8 @@ Folds::Folds(const Graph &input, bool stripped) : losesDebugInfo(stripped), grap
     if ((!isMember && kind != Kind::DISubprogram) || isDistinct(node))
       return;
     const NodeId scope = graph.linkOf(node, "scope");
-    const std::string_view type = graph.row(scope).is(trait::String) ? graph.textOf(scope, "text") : stringAt(graph, scope, "identifier");
+    const std::string_view type =
+        graph.row(scope).is(trait::String) ? graph.textOf(scope, "text") : stringAt(graph, scope, "identifier");
     const std::string_view name = stringAt(graph, node, isMember ? "name" : "linkageName");
     if (type.empty() || name.empty())
       return;
@@ -188,11 +196,12 @@ bool Folds::replaces(NodeId node) const {
     return operand.field() == Operand::Extra || row.fields[operand.field()].since > linkedRelease();
   });
   const bool isOldCallBr = row.kind == Kind::CallBr && llvm::any_of(graph.operands(node), [&](const Operand &operand) {
-    return graph.kind(operand.node()) == Kind::ConstBlockAddress;
-  });
+                             return graph.kind(operand.node()) == Kind::ConstBlockAddress;
+                           });
   const bool isOldDebugInfo = losesDebugInfo && row.is(trait::Node) && !row.is(trait::Tuple);
-  return isTooLong || isOldCallBr || isOldDebugInfo || row.since > linkedRelease() || codeOf(row.kind) == codeOf(Kind::UnknownRecord) ||
-         row.kind == Kind::MdOldFunctionNode || row.name == "switch_ranges" || namesakes.contains(node);
+  return isTooLong || isOldCallBr || isOldDebugInfo || row.since > linkedRelease() ||
+         codeOf(row.kind) == codeOf(Kind::UnknownRecord) || row.kind == Kind::MdOldFunctionNode ||
+         row.name == "switch_ranges" || namesakes.contains(node);
 }
 
 bool Folds::rewrites(NodeId node, const Field &field) const {
@@ -200,8 +209,8 @@ bool Folds::rewrites(NodeId node, const Field &field) const {
   const auto lacks = [&](std::string_view other) { return !graph.find(node, other); };
   // Where a record ends before these, they are not zero.
   if ((field.optional || field.condition.test != Condition::Test::Always) && lacks(name) &&
-      (field.space == Space::Type ||
-       isOneOf(name, {"addressSpace", "splitDebugInlining", "enumKind", "coroSuspendIdx", "failureOrdering", "size", "sizeNode", "offset", "offsetNode"})))
+      (field.space == Space::Type || isOneOf(name, {"addressSpace", "splitDebugInlining", "enumKind", "coroSuspendIdx",
+                                                    "failureOrdering", "size", "sizeNode", "offset", "offsetNode"})))
     return true;
   if (graph.row(node).is(trait::Global))
     return (hasOldLinkage(graph, node) && isOneOf(name, {"visibility", "dllStorage", "comdat", "dsoLocal"})) ||
@@ -209,19 +218,25 @@ bool Folds::rewrites(NodeId node, const Field &field) const {
 
   switch (graph.kind(node)) {
   case Kind::DIDerivedType:
+    // One word holds either the alignment or the signing schema, and the tag tells which.
+    if (name == "align" || name == "ptrAuth")
+      return graph.numberOf(
+                 node, graph.numberOf(node, "tag") == llvm::dwarf::DW_TAG_LLVM_ptrauth_type ? "align" : "ptrAuth") != 0;
     return name == "annotations" && lacks("ptrAuth");
   case Kind::DICompositeType:
     return name == "associated" && lacks("allocated");
   case Kind::DIImportedEntity:
     return name == "line" && lacks("file");
   case Kind::DIFile:
-    return name.starts_with("checksum") && (graph.numberOf(node, "checksumkind") == 0 || graph.linkOf(node, "checksum") == NodeId::None);
+    return name.starts_with("checksum") &&
+           (graph.numberOf(node, "checksumkind") == 0 || graph.linkOf(node, "checksum") == NodeId::None);
   case Kind::DIGlobalVariableExpression:
     return name == "expr" && graph.linkOf(node, "expr") == NodeId::None;
   case Kind::DIExpression:
     return name == "elements" && graph.numberOf(node, "header") >> 1 < 3;
   case Kind::DICompileUnit:
-    return (name == "imports" && hasLocalImports) || (name == "sourceLanguageVersion" && graph.numberOf(node, "language") >> 63 == 0);
+    return (name == "imports" && hasLocalImports) ||
+           (name == "sourceLanguageVersion" && graph.numberOf(node, "language") >> 63 == 0);
   case Kind::DISubprogram:
     return name == "retainedNodes" && hasLocalImports;
   default:
@@ -239,7 +254,8 @@ std::optional<std::uint64_t> Folds::number(NodeId node, const Field &field, std:
       return hasLocalLinkage(graph, node) ? 0 : value;
     if (name != "dsoLocal" || hasLocalLinkage(graph, node))
       return name == "dsoLocal" ? 1 : value;
-    return value || (isOneOf(choiceOf(graph, node, "visibility"), {"hidden", "protected"}) && choiceOf(graph, node, "linkage") != "extern_weak");
+    return value || (isOneOf(choiceOf(graph, node, "visibility"), {"hidden", "protected"}) &&
+                     choiceOf(graph, node, "linkage") != "extern_weak");
   }
   if (row.defines == Space::Metadata)
     return name == "thisAdjustment" ? static_cast<std::int32_t>(value) : value;
@@ -283,7 +299,9 @@ std::optional<std::uint64_t> Folds::operatorFlags(NodeId node, std::uint64_t val
     return value & isNew;
   if (graph.kind(type) == Kind::TypeArray || graph.kind(type) == Kind::TypeStruct)
     return value == 0 ? std::optional(value) : std::nullopt;
-  return value & (isOneOf(opcode, {"add", "sub", "mul", "shl"}) ? 3 : isOneOf(opcode, {"udiv", "sdiv", "lshr", "ashr", "or"}) ? 1 : 0);
+  return value & (isOneOf(opcode, {"add", "sub", "mul", "shl"})             ? 3
+                  : isOneOf(opcode, {"udiv", "sdiv", "lshr", "ashr", "or"}) ? 1
+                                                                            : 0);
 }
 
 bool Folds::isDistinct(NodeId node) const {
@@ -294,9 +312,11 @@ bool Folds::isDistinct(NodeId node) const {
 std::optional<std::uint64_t> Folds::subprogramFlags(NodeId node) const {
   const std::uint64_t main = graph.numberOf(node, "flags") >> 21 & 1;
   if (const Operand *flags = graph.find(node, "spFlags"))
-    return isDeclared(graph.field(node, *flags), flags->number()) ? std::optional(flags->number() | main << 8) : std::nullopt;
+    return isDeclared(graph.field(node, *flags), flags->number()) ? std::optional(flags->number() | main << 8)
+                                                                  : std::nullopt;
   const auto bit = [&](std::string_view field) { return std::uint64_t{graph.numberOf(node, field) != 0}; };
-  return (graph.numberOf(node, "virtuality") & 3) | bit("isLocal") << 2 | bit("isDefinition") << 3 | bit("isOptimized") << 4 | main << 8;
+  return (graph.numberOf(node, "virtuality") & 3) | bit("isLocal") << 2 | bit("isDefinition") << 3 |
+         bit("isOptimized") << 4 | main << 8;
 }
 
 bool Folds::mayFold(NodeId constant) const { return isExpression(graph.row(constant)) && !isStable(constant, 0); }
@@ -315,19 +335,22 @@ bool Folds::isStable(NodeId constant, unsigned depth) const {
   const std::string_view opcode = choiceOf(graph, constant, "opcode");
   if (graph.kind(constant) == Kind::ConstCast) {
     const NodeId value = graph.linkOf(constant, "value");
-    return opcode == "inttoptr" ? isNonzero(value) : opcode == "trunc" ? isStableOf(value, Kind::ConstBinop)
-                                                                       : isOneOf(opcode, {"ptrtoint", "ptrtoaddr", "addrspacecast"}) && isAddress(value);
+    return opcode == "inttoptr" ? isNonzero(value)
+           : opcode == "trunc"  ? isStableOf(value, Kind::ConstBinop)
+                                : isOneOf(opcode, {"ptrtoint", "ptrtoaddr", "addrspacecast"}) && isAddress(value);
   }
   if (graph.kind(constant) == Kind::ConstBinop) {
     const NodeId lhs = graph.linkOf(constant, "lhs"), rhs = graph.linkOf(constant, "rhs");
     return isOneOf(opcode, {"add", "sub", "xor"}) && graph.numberOf(graph.type(constant), "width") > 1 &&
            isStableOf(lhs, Kind::ConstCast) && (isNonzero(rhs) || isStableOf(rhs, Kind::ConstCast));
   }
-  if (!llvm::is_contained({Kind::ConstGep, Kind::ConstGepInRange, Kind::ConstGepOld, Kind::ConstInboundsGep}, graph.kind(constant)))
+  if (!llvm::is_contained({Kind::ConstGep, Kind::ConstGepInRange, Kind::ConstGepOld, Kind::ConstInboundsGep},
+                          graph.kind(constant)))
     return false;
   const NodeId base = graph.linkOf(constant, "operands");
-  return isAddress(base) && (graph.kind(constant) == Kind::ConstGepInRange ||
-                             llvm::any_of(graph.operands(constant), [&](const Operand &operand) { return isNonzero(operand.node()); }));
+  return isAddress(base) &&
+         (graph.kind(constant) == Kind::ConstGepInRange ||
+          llvm::any_of(graph.operands(constant), [&](const Operand &operand) { return isNonzero(operand.node()); }));
 }
 
 bool Folds::mayExpand(NodeId instruction) const {
@@ -337,8 +360,8 @@ bool Folds::mayExpand(NodeId instruction) const {
                              addressSpace(graph, scalarType(graph, graph.type(instruction))).has_value();
   return isPointerCast || (hasExpressions && llvm::any_of(graph.operands(instruction), [&](const Operand &operand) {
                              const Row &row = graph.row(operand.node());
-                             return isExpression(row) || row.kind == Kind::ConstAggregate || row.kind == Kind::ConstPtrAuth ||
-                                    row.kind == Kind::ConstPtrAuth2;
+                             return isExpression(row) || row.kind == Kind::ConstAggregate ||
+                                    row.kind == Kind::ConstPtrAuth || row.kind == Kind::ConstPtrAuth2;
                            }));
 }
 
@@ -350,13 +373,15 @@ bool Folds::rewritesAttachment(NodeId owner, std::string_view kind, NodeId attac
   if (attached == NodeId::None)
     return hasFastAtomicsAttribute && kind.starts_with("amdgpu.");
   // An access tag from before struct paths is wrapped in one.
-  const bool isScalarTag = kind == "tbaa" && (graph.operands(attached).size() < 3 || !graph.row(graph.linkAt(attached, 0)).is(trait::Node));
+  const bool isScalarTag =
+      kind == "tbaa" && (graph.operands(attached).size() < 3 || !graph.row(graph.linkAt(attached, 0)).is(trait::Node));
   return kind == "dbg" || isScalarTag || (kind == "llvm.loop" && hasOldStrings) ||
          (kind == "prof" && hasMiscountedWeights(graph, owner, attached));
 }
 
 bool Folds::rewritesNamedMetadata(std::string_view name) const {
-  return (losesDebugInfo && (name.starts_with("llvm.dbg.") || name == "llvm.gcov")) || (hasKernelAnnotations && name == "nvvm.annotations") ||
+  return (losesDebugInfo && (name.starts_with("llvm.dbg.") || name == "llvm.gcov")) ||
+         (hasKernelAnnotations && name == "nvvm.annotations") ||
          isOneOf(name, {"clang.arc.retainAutoreleasedReturnValueMarker", "llvm.linker.options"});
 }
 

@@ -34,6 +34,19 @@ std::string spell(const Field &field, std::uint64_t value) {
   return named != field.values.end() ? std::string(named->name) : std::to_string(value);
 }
 
+/// Older metadata records keep a negative number as its complement, and not as its magnitude.
+std::uint64_t unrotateSign(std::uint64_t operand) { return operand & 1 ? ~(operand >> 1) : operand >> 1; }
+
+/// As an argument, a node whose one operand is a constant becomes that constant, and one whose operand is null the
+/// empty tuple.
+bool collapsesAsArgument(const Graph &graph, NodeId node) {
+  if (graph.kind(node) == Kind::GenericDINode)
+    return !graph.find(node, "operands") && graph.linkOf(node, "text") == NodeId::None;
+  return graph.row(node).is(trait::Tuple) &&
+         graph.operands(node).size() == (graph.kind(node) == Kind::MdOldNode ? 2 : 1) &&
+         !graph.row(graph.linkOf(node, "operands")).is(trait::Node | trait::String);
+}
+
 bool isOwnOperand(const Graph &graph, NodeId node) {
   return llvm::any_of(graph.operands(node), [&](const Operand &operand) { return operand.node() == node; });
 }
@@ -49,8 +62,8 @@ bool nameSurvives(std::string_view before, std::string_view after) {
 }
 
 Survival::Survival(RoundTrip &running, const Graph &input)
-    : trip(running), in(input), out(trip.shared<WrittenGraph>().graph), folds(in, trip.debugInfoStripped()), mates(in.size()),
-      origins(out.size()) {}
+    : trip(running), in(input), out(trip.shared<WrittenGraph>().graph), folds(in, trip.debugInfoStripped()),
+      mates(in.size()), origins(out.size()) {}
 
 void Survival::lose(Pair pair, std::string_view what, const llvm::Twine &inInput, const llvm::Twine &cameBack) {
   ++losses;
@@ -58,8 +71,9 @@ void Survival::lose(Pair pair, std::string_view what, const llvm::Twine &inInput
   // A fault that strikes the second reading too has been reported from there.
   if (object && trip.isBlamed(object))
     return;
-  trip.report(llvm::Twine(labelOf(out, pair.out)) + "/" + what,
-              llvm::Twine(locate(in, pair.in)) + " of the input, " + what + ":\n  the input has " + inInput + "\n  it is written back as " + cameBack);
+  trip.report(llvm::Twine(labelOf(out, pair.out)) + "/" + what, llvm::Twine(locate(in, pair.in)) + " of the input, " +
+                                                                    what + ":\n  the input has " + inInput +
+                                                                    "\n  it is written back as " + cameBack);
 }
 
 void Survival::loseLink(Pair user, std::string_view field, Pair target) {
@@ -110,7 +124,8 @@ void Survival::compareField(Pair pair, std::uint8_t position, bool repeats) {
     return;
   }
   // These have a comparison of their own, whatever their layout.
-  if ((row.kind == Kind::DISubprogram && field.name == "spFlags") || (row.kind == Kind::DIEnumerator && field.name == "value"))
+  if ((row.kind == Kind::DISubprogram && field.name == "spFlags") ||
+      (row.kind == Kind::DIEnumerator && field.name == "value"))
     return;
   std::optional<std::uint8_t> newPosition = &row == &newRow ? position : newRow.fieldIndex(field.name);
   if (row.is(trait::DebugType) && (field.name == "size" || field.name == "offset") && !out.find(pair.out, field.name))
@@ -122,7 +137,7 @@ void Survival::compareField(Pair pair, std::uint8_t position, bool repeats) {
   const Operand *a = before.next(), *b = after.next();
   if (field.role != Role::Id && newRow.fields[*newPosition].role == Role::Id) {
     // Later layouts keep some numbers as constants.
-    const std::uint64_t value = field.role == Role::Signed ? unfoldSign(a->number()) : a->number();
+    const std::uint64_t value = field.role == Role::Signed ? unrotateSign(a->number()) : a->number();
     const std::uint64_t constant = b ? integerValue(out, out.linkOf(b->node(), "value")).value_or(0) : 0;
     if (value != constant)
       lose(pair, field.name, llvm::Twine(value), llvm::Twine(constant));
@@ -147,12 +162,9 @@ void Survival::compareOperands(Pair pair, const Field &field, const Operand *a, 
     compareAttributes(pair, {a ? a->node() : NodeId::None, b ? b->node() : NodeId::None});
   } else if (!a || a->is() != Operand::Is::Number) {
     const Pair target{a ? a->node() : NodeId::None, b ? b->node() : NodeId::None};
-    // As an argument, a tuple of one constant is that constant, and a tuple of one null is empty.
     const bool isArgument = field.coding == Coding::Argument || field.coding == Coding::BundleInput;
-    if (isArgument && in.row(target.in).is(trait::Tuple) && in.operands(target.in).size() <= 2 &&
-        !in.row(in.linkOf(target.in, "operands")).is(trait::Node | trait::String))
-      return;
-    follow(pair, field.name, target);
+    if (!isArgument || !collapsesAsArgument(in, target.in))
+      follow(pair, field.name, target);
   }
 }
 
@@ -173,7 +185,8 @@ void Survival::compareNumbers(Pair pair, const Field &field, std::uint64_t a, st
       continue;
     // One fault can change any of the many debug-info flags, and should still have one signature.
     const bool isOneField = field.parts.size() > 6;
-    lose(pair, isOneField ? field.name : part.name, llvm::Twine(part.name) + " = " + llvm::Twine((*expected & part.mask()) >> part.shift),
+    lose(pair, isOneField ? field.name : part.name,
+         llvm::Twine(part.name) + " = " + llvm::Twine((*expected & part.mask()) >> part.shift),
          llvm::Twine((b & part.mask()) >> part.shift));
   }
 }
@@ -185,14 +198,17 @@ void Survival::compareMetadata(Pair pair) {
     // A bit that this release does not know may pass for `distinct`, or select a layout that it cannot read.
     const Field &field = in.field(pair.in, *header);
     const std::uint64_t unknown = header->number() & ~out.numberOf(pair.out, "header");
-    const auto isUnknown = [&](const Part &part) { return part.form && part.width == 1 && (unknown & part.mask()) != 0; };
+    const auto isUnknown = [&](const Part &part) {
+      return part.form && part.width == 1 && (unknown & part.mask()) != 0;
+    };
     if (!isDeclared(field, header->number()) || llvm::any_of(field.parts, isUnknown))
       return;
   }
   if (in.row(pair.in).is(trait::Node)) {
     const bool isDistinct = folds.isDistinct(pair.in);
     if (isDistinct != out.isDistinct(pair.out) && (isDistinct || !isOwnOperand(out, pair.out)))
-      lose(pair, "distinct", isDistinct ? "a distinct node" : "a uniqued node", isDistinct ? "a uniqued one" : "a distinct one");
+      lose(pair, "distinct", isDistinct ? "a distinct node" : "a uniqued node",
+           isDistinct ? "a uniqued one" : "a distinct one");
   }
   if (in.kind(pair.in) == Kind::DISubprogram) {
     const std::uint64_t flags = out.numberOf(pair.out, "spFlags");
@@ -200,9 +216,13 @@ void Survival::compareMetadata(Pair pair) {
       lose(pair, "spFlags", llvm::Twine(expected), llvm::Twine(flags));
   } else if (in.kind(pair.in) == Kind::DIEnumerator) {
     const auto width = static_cast<unsigned>(out.numberOf(pair.out, "bitWidth"));
-    const llvm::APInt before = wideInteger(operandsOf(in, pair.in, "value"), width), after = wideInteger(operandsOf(out, pair.out, "value"), width);
+    const llvm::APInt before = in.find(pair.in, "bitWidth")
+                                   ? wideInteger(operandsOf(in, pair.in, "value"), width)
+                                   : llvm::APInt(64, unrotateSign(in.numberOf(pair.in, "value"))).zextOrTrunc(width),
+                      after = wideInteger(operandsOf(out, pair.out, "value"), width);
     if (before != after)
-      lose(pair, "value", "0x" + toString(before, 16, false).substr(0, 80), "0x" + toString(after, 16, false).substr(0, 80));
+      lose(pair, "value", "0x" + toString(before, 16, false).substr(0, 80),
+           "0x" + toString(after, 16, false).substr(0, 80));
   }
   compareFields(pair);
 }
@@ -232,10 +252,11 @@ void Survival::follow(Pair user, std::string_view field, Pair target) {
   case Space::Metadata:
     return followMetadata(user, field, target);
   case Space::Type: {
-    if (row.kind == Kind::TypeTypedPointer && user.in != NodeId::None && in.row(user.in).is(trait::Global) && field == "type" &&
-        (in.kind(user.in) != Kind::GlobalVariable || (in.numberOf(user.in, "flags") & 2) == 0))
+    if (row.kind == Kind::TypeTypedPointer && user.in != NodeId::None && in.row(user.in).is(trait::Global) &&
+        field == "type" && (in.kind(user.in) != Kind::GlobalVariable || (in.numberOf(user.in, "flags") & 2) == 0))
       return; // An older global has its pointer's type here.
-    const bool isRespelled = row.until < linkedRelease() && (row.kind != Kind::TypeTypedPointer || newRow.kind == Kind::TypePointer);
+    const bool isRespelled =
+        row.until < linkedRelease() && (row.kind != Kind::TypeTypedPointer || newRow.kind == Kind::TypePointer);
     if ((row.kind != newRow.kind && !isRespelled) || mateOf(target.in) != NodeId::None)
       return loseLink(user, field, target);
     mateOf(target.in) = target.out;
@@ -246,7 +267,8 @@ void Survival::follow(Pair user, std::string_view field, Pair target) {
   }
 
   // What is left is nothing, or an entry in a table of names.
-  if (in.textOf(target.in, "name") != out.textOf(target.out, "name") || (target.in == NodeId::None && newRow.defines != Space::Section))
+  if (in.textOf(target.in, "name") != out.textOf(target.out, "name") ||
+      (target.in == NodeId::None && newRow.defines != Space::Section))
     return loseLink(user, field, target);
   if (row.kind != Kind::Comdat)
     return;
@@ -254,7 +276,9 @@ void Survival::follow(Pair user, std::string_view field, Pair target) {
   if (in.numberOf(target.in, "selection") == out.numberOf(target.out, "selection"))
     return;
   // Comdats of one name are one comdat.
-  const auto isNamesake = [&](NodeId node) { return in.kind(node) == Kind::Comdat && in.textOf(node, "name") == in.textOf(target.in, "name"); };
+  const auto isNamesake = [&](NodeId node) {
+    return in.kind(node) == Kind::Comdat && in.textOf(node, "name") == in.textOf(target.in, "name");
+  };
   if (llvm::count_if(in.children(in.module()), isNamesake) == 1)
     compareFields(target);
 }
@@ -264,7 +288,8 @@ void Survival::followMetadata(Pair user, std::string_view field, Pair target) {
   if (row.is(trait::String)) {
     // An older reference to a type is its identifier, and an empty name is none.
     const NodeId string = newRow.kind == Kind::DICompositeType ? out.linkOf(target.out, "identifier") : target.out;
-    if ((string != NodeId::None && !out.row(string).is(trait::String)) || in.textOf(target.in, "text") != out.textOf(string, "text"))
+    if ((string != NodeId::None && !out.row(string).is(trait::String)) ||
+        in.textOf(target.in, "text") != out.textOf(string, "text"))
       loseLink(user, field, target);
     return;
   }

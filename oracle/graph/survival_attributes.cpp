@@ -28,15 +28,24 @@ using Attributes = std::map<AttributeKey, Attribute>;
 
 /// Older spellings, and the attribute that each becomes.
 constexpr std::pair<std::string_view, std::string_view> Successors[] = {
-    {"no-frame-pointer-elim", "frame-pointer"}, {"no-frame-pointer-elim-non-leaf", "frame-pointer"},
-    {"null-pointer-is-valid", "null_pointer_is_valid"}, {"implicit-section-name", ""}, {"readnone", "memory"},
-    {"readonly", "memory"}, {"writeonly", "memory"}, {"argmemonly", "memory"}, {"inaccessiblememonly", "memory"},
-    {"inaccessiblemem_or_argmemonly", "memory"}, {"nocapture", "captures"}, {"strictfp", "nobuiltin"}};
+    {"no-frame-pointer-elim", "frame-pointer"},
+    {"no-frame-pointer-elim-non-leaf", "frame-pointer"},
+    {"null-pointer-is-valid", "null_pointer_is_valid"},
+    {"implicit-section-name", ""},
+    {"readnone", "memory"},
+    {"readonly", "memory"},
+    {"writeonly", "memory"},
+    {"argmemonly", "memory"},
+    {"inaccessiblememonly", "memory"},
+    {"inaccessiblemem_or_argmemonly", "memory"},
+    {"nocapture", "captures"},
+    {"strictfp", "nobuiltin"}};
 
 /// From LLVM 22, the reader copies module flags into these.
 bool isBranchProtection(std::string_view name) {
-  return linkedRelease() >= Release{22} && (name.starts_with("sign-return-address") || name == "branch-target-enforcement" ||
-                                            name == "branch-protection-pauth-lr" || name == "guarded-control-stack");
+  return linkedRelease() >= Release{22} &&
+         (name.starts_with("sign-return-address") || name == "branch-target-enforcement" ||
+          name == "branch-protection-pauth-lr" || name == "guarded-control-stack");
 }
 
 /// Whether the reader keeps this number as it stands. For most attributes, zero means that there is none.
@@ -50,7 +59,8 @@ bool isPlainInteger(std::string_view key, std::uint64_t value) {
   return value != 0 && (key != "nofpclass" || value <= 0x3FF) && (key != "uwtable" || value <= 2);
 }
 
-bool isPlain(const Field &keys, AttributeForm form, std::uint64_t key, std::string_view name, std::span<const Operand> value) {
+bool isPlain(const Field &keys, AttributeForm form, std::uint64_t key, std::string_view name,
+             std::span<const Operand> value) {
   if (!isDeclared(keys, key) || formOfAttribute(key) != form)
     return false;
   if (form == AttributeForm::Range) // A full range says nothing, and is dropped.
@@ -65,7 +75,8 @@ Attributes attributesOf(const Graph &graph, NodeId list) {
   Attributes attributes;
   for (const Operand &link : graph.operands(list)) {
     const NodeId group = link.node();
-    std::span<const Operand> rest = graph.operands(group).subspan(std::min<std::size_t>(2, graph.operands(group).size()));
+    std::span<const Operand> rest =
+        graph.operands(group).subspan(std::min<std::size_t>(2, graph.operands(group).size()));
     while (rest.size() >= 2) {
       const auto form = static_cast<AttributeForm>(rest[0].number());
       const auto end = std::ranges::find(rest.subspan(1), rest[0].field(), &Operand::field);
@@ -77,7 +88,9 @@ Attributes attributesOf(const Graph &graph, NodeId list) {
       if (isString && !value.empty() && graph.text(value[0]).empty())
         value = {};
       const Attribute attribute{value, isString || isPlain(keys, form, rest[1].number(), name, value)};
-      if (const auto [entry, isNew] = attributes.try_emplace({graph.numberOf(group, "slot") & FunctionSlot, isString, name}, attribute); !isNew)
+      if (const auto [entry, isNew] =
+              attributes.try_emplace({graph.numberOf(group, "slot") & FunctionSlot, isString, name}, attribute);
+          !isNew)
         entry->second.isPlain = false;
       rest = {end, rest.end()};
     }
@@ -101,7 +114,8 @@ bool Survival::cannotCarry(NodeId user, std::uint64_t slot, std::string_view att
 }
 
 void Survival::compareAttributes(Pair user, Pair lists) {
-  if ((mateOf(lists.in) == lists.out && (lists.in == NodeId::None || lists.out != NodeId::None)) || in.kind(lists.in) == Kind::AttributeListOld)
+  if ((mateOf(lists.in) == lists.out && (lists.in == NodeId::None || lists.out != NodeId::None)) ||
+      in.kind(lists.in) == Kind::AttributeListOld)
     return;
   const Attributes before = attributesOf(in, lists.in), after = attributesOf(out, lists.out);
   const bool isCall = in.row(user.in).is(trait::Instruction);
@@ -111,20 +125,26 @@ void Survival::compareAttributes(Pair user, Pair lists) {
       return true;
     return llvm::any_of(Successors, [&](const auto &upgrade) {
       const auto &[old, successor] = upgrade;
-      const bool applies = old == "nocapture" ? linkedRelease() >= Release{21}
+      const bool applies = old == "nocapture"  ? linkedRelease() >= Release{21}
                            : old == "strictfp" ? isCall
                                                : successor != "memory" || slot == FunctionSlot;
-      return applies && (name == old || name == successor) && (before.contains({slot, true, old}) || before.contains({slot, false, old}));
+      return applies && (name == old || name == successor) &&
+             (before.contains({slot, true, old}) || before.contains({slot, false, old}));
     });
   };
   const auto report = [&](const AttributeKey &key, std::string_view had, std::string_view has) {
     const auto &[slot, isString, name] = key;
-    const std::string where = slot == FunctionSlot ? "the function" : slot == 0 ? "the result" : "parameter " + std::to_string(slot);
-    // A fault in one attribute has one signature, whatever carries it.
+    const std::string where = slot == FunctionSlot ? "the function"
+                              : slot == 0          ? "the result"
+                                                   : "parameter " + std::to_string(slot);
+    // A fault in one attribute has one signature, whatever carries it. A number that was cut short is a fault apart.
+    const auto given = before.find(key);
+    const bool isWide = !isString && name != "memory" && given != before.end() && given->second.value.size() == 1 &&
+                        given->second.value[0].number() >> 32 != 0;
     if (!trip.isBlamed(trip.shared<OriginalPairing>().objects[index(user.out)]))
-      trip.report("attribute/" + llvm::Twine(isString ? "string" : name),
-                  llvm::Twine(locate(in, user.in)) + " of the input, attribute " + inQuotes(name) + " of " + where + ":\n  the input has " + had +
-                      "\n  it is written back " + has);
+      trip.report("attribute/" + llvm::Twine(isString ? "string" : name) + (isWide ? "/past-32-bits" : ""),
+                  llvm::Twine(locate(in, user.in)) + " of the input, attribute " + inQuotes(name) + " of " + where +
+                      ":\n  the input has " + had + "\n  it is written back " + has);
   };
 
   bool areAlike = before.size() == after.size();
@@ -133,11 +153,13 @@ void Survival::compareAttributes(Pair user, Pair lists) {
     const auto sameOperand = [&](const Operand &a, const Operand &b) {
       if (a.isLink() && b.isLink())
         follow(user, "attributes", {a.node(), b.node()});
-      return a.is() == b.is() && (a.isLink() || (a.is() == Operand::Is::Text ? in.text(a) == out.text(b) : a.number() == b.number()));
+      return a.is() == b.is() &&
+             (a.isLink() || (a.is() == Operand::Is::Text ? in.text(a) == out.text(b) : a.number() == b.number()));
     };
     const bool isRange = std::get<2>(key) == "range" && !std::get<1>(key);
-    if (found != after.end() && (!attribute.isPlain || (isRange ? sameRange(attribute.value, found->second.value)
-                                                                : std::ranges::equal(attribute.value, found->second.value, sameOperand))))
+    if (found != after.end() &&
+        (!attribute.isPlain || (isRange ? sameRange(attribute.value, found->second.value)
+                                        : std::ranges::equal(attribute.value, found->second.value, sameOperand))))
       continue;
     areAlike = false;
     if (!attribute.isPlain || isRewritten(key))

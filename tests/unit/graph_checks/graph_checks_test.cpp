@@ -62,7 +62,8 @@ Edit moveBefore(Kind kind, std::size_t position, Kind movedKind, std::size_t mov
 }
 
 template <typename T> T &first(llvm::Module &module) {
-  return llvm::cast<T>(*llvm::find_if(llvm::instructions(module.getFunction("f")), [](auto &each) { return llvm::isa<T>(each); }));
+  return llvm::cast<T>(
+      *llvm::find_if(llvm::instructions(module.getFunction("f")), [](auto &each) { return llvm::isa<T>(each); }));
 }
 
 std::string assemble(std::string_view text) { return std::string(RoundTrip(text, {}).bitcode()); }
@@ -107,15 +108,22 @@ TEST(GraphChecks, PassASoundReaderAndWriter) {
 }
 
 TEST(Values, HoldsEachRecordToItsObject) {
-  const auto signatures = [](std::function<void(llvm::Module &)> fault) { return signaturesOf(Code, {"values"}, {.afterRead = std::move(fault)}); };
+  const auto signatures = [](std::function<void(llvm::Module &)> fault) {
+    return signaturesOf(Code, {"values"}, {.afterRead = std::move(fault)});
+  };
   using llvm::LoadInst;
   EXPECT_THAT(signatures([](auto &m) { first<LoadInst>(m).setVolatile(false); }), ElementsAre("values/load/volatile"));
-  EXPECT_THAT(signatures([](auto &m) { first<LoadInst>(m).setOperand(0, m.getFunction("f")->getArg(1)); }), ElementsAre("values/load/pointer"));
+  EXPECT_THAT(signatures([](auto &m) { first<LoadInst>(m).setOperand(0, m.getFunction("f")->getArg(1)); }),
+              ElementsAre("values/load/pointer"));
   EXPECT_THAT(signatures([](auto &m) { first<LoadInst>(m).setName("y"); }), ElementsAre("values/name/name"));
-  EXPECT_THAT(signatures([](auto &m) { first<LoadInst>(m).setMetadata("note", nullptr); }), Contains("values/body/attachments"));
-  EXPECT_THAT(signatures([](auto &m) { first<llvm::StoreInst>(m).eraseFromParent(); }), ElementsAre("values/body/instructions"));
-  EXPECT_THAT(signatures([](auto &m) { m.getFunction("f")->addFnAttr("new"); }), ElementsAre("values/function/attributes"));
-  EXPECT_THAT(signatures([](auto &m) { m.getGlobalVariable("target")->eraseFromParent(); }), ElementsAre("values/module/variables"));
+  EXPECT_THAT(signatures([](auto &m) { first<LoadInst>(m).setMetadata("note", nullptr); }),
+              Contains("values/body/attachments"));
+  EXPECT_THAT(signatures([](auto &m) { first<llvm::StoreInst>(m).eraseFromParent(); }),
+              ElementsAre("values/body/instructions"));
+  EXPECT_THAT(signatures([](auto &m) { m.getFunction("f")->addFnAttr("new"); }),
+              ElementsAre("values/function/attributes"));
+  EXPECT_THAT(signatures([](auto &m) { m.getGlobalVariable("target")->eraseFromParent(); }),
+              ElementsAre("values/module/variables"));
 }
 
 TEST(Values, ReportsEveryFaultOfAnInput) {
@@ -123,12 +131,15 @@ TEST(Values, ReportsEveryFaultOfAnInput) {
     first<llvm::LoadInst>(module).setVolatile(false);
     first<llvm::BinaryOperator>(module).setHasNoSignedWrap(false);
   };
-  EXPECT_THAT(signaturesOf(Code, {"values"}, {.afterRead = faults}), ElementsAre("values/load/volatile", "values/binop/flags"));
+  EXPECT_THAT(signaturesOf(Code, {"values"}, {.afterRead = faults}),
+              ElementsAre("values/load/volatile", "values/binop/flags"));
 }
 
 TEST(Values, LeavesADifferenceBetweenTheModulesToTheModuleCheck) {
-  EXPECT_THAT(signaturesOf(Code, Core, writer(setNumber(Kind::Load, "volatile", 0))), ElementsAre(testing::StartsWith("module/")));
-  EXPECT_THAT(signaturesOf(Code, {"values"}, writer(setNumber(Kind::Load, "volatile", 0))), ElementsAre("values/load/volatile"));
+  EXPECT_THAT(signaturesOf(Code, Core, writer(setNumber(Kind::Load, "volatile", 0))),
+              ElementsAre(testing::StartsWith("module/")));
+  EXPECT_THAT(signaturesOf(Code, {"values"}, writer(setNumber(Kind::Load, "volatile", 0))),
+              ElementsAre("values/load/volatile"));
 }
 
 TEST(Values, SeesAFaultThatTheWriterAndReaderShareBesideAnother) {
@@ -151,47 +162,68 @@ TEST(Values, SeesOneThingWithTwoIds) {
 }
 
 TEST(Values, SeesAnIllFormedFileThatTheReaderAccepts) {
-  const Edit danglingName = [](Graph &graph) {
-    graph.append(graph.parent(nth(graph, Kind::MdValue)), graph.add(Kind::MdTuple, {}));
+  const Edit emptyRecord = [](Graph &graph) {
     graph.append(graph.module(), graph.add(Kind::MetadataValuesUnused, {}));
   };
-  EXPECT_THAT(signaturesOf(Nodes, {"values"}, writer(danglingName)), ElementsAre("values/ill-formed/missing-operand/metadata_values"));
+  EXPECT_THAT(signaturesOf(Nodes, {"values"}, writer(emptyRecord)),
+              ElementsAre("values/ill-formed/missing-operand/metadata_values"));
 }
 
 TEST(Values, HoldsConstantsToTheirOrder) {
-  EXPECT_THAT(signaturesOf(Code, Core, writer(moveBefore(Kind::ConstInteger, 0, Kind::ConstFloat, 0))), Contains("values/constant-order/integers-first"));
-  EXPECT_THAT(signaturesOf(Code, Core, writer(moveBefore(Kind::ConstInteger, 0, Kind::ConstInteger, 2))), Contains("values/constant-order/by-type"));
+  EXPECT_THAT(signaturesOf(Code, Core, writer(moveBefore(Kind::ConstInteger, 0, Kind::ConstFloat, 0))),
+              Contains("values/constant-order/integers-first"));
+  EXPECT_THAT(signaturesOf(Code, Core, writer(moveBefore(Kind::ConstInteger, 0, Kind::ConstInteger, 2))),
+              Contains("values/constant-order/by-type"));
 }
 
 #ifdef BITWRING_HAS_LLVM_SOURCE
 TEST(Values, HoldsTheFileToTheEnumerator) {
-  EXPECT_THAT(signaturesOf(Code, Core, writer(moveBefore(Kind::ConstInteger, 0, Kind::ConstInteger, 1))), ElementsAre("values/enumerator/value-id"));
-  EXPECT_THAT(signaturesOf(Code, Core, writer(moveBefore(Kind::TypePointer, 0, Kind::TypeFloat, 0))), Contains("values/enumerator/type-id"));
-  const Edit unusedType = [](Graph &graph) { graph.append(graph.parent(nth(graph, Kind::TypeFloat)), graph.add(Kind::TypeDouble, {})); };
+  EXPECT_THAT(signaturesOf(Code, Core, writer(moveBefore(Kind::ConstInteger, 0, Kind::ConstInteger, 1))),
+              ElementsAre("values/enumerator/value-id"));
+  EXPECT_THAT(signaturesOf(Code, Core, writer(moveBefore(Kind::TypePointer, 0, Kind::TypeFloat, 0))),
+              Contains("values/enumerator/type-id"));
+  const Edit unusedType = [](Graph &graph) {
+    graph.append(graph.parent(nth(graph, Kind::TypeFloat)), graph.add(Kind::TypeDouble, {}));
+  };
   EXPECT_THAT(signaturesOf(Code, Core, writer(unusedType)), ElementsAre("values/enumerator/count"));
-  EXPECT_THAT(signaturesOf(Nodes, {"values"}, writer(moveBefore(Kind::MdString, 0, Kind::MdString, 1))), ElementsAre("values/enumerator/metadata-id"));
+  EXPECT_THAT(signaturesOf(Nodes, {"values"}, writer(moveBefore(Kind::MdString, 0, Kind::MdString, 1))),
+              ElementsAre("values/enumerator/metadata-id"));
 }
 #endif
 
 TEST(MetadataOrder, HoldsEachClassToItsPlaceAndSequence) {
-  const auto signatures = [](Edit edit) { return signaturesOf(Nodes, {"reread", "module", "metadata-order"}, writer(std::move(edit))); };
-  EXPECT_THAT(signatures(moveBefore(Kind::MdDistinctTuple, 0, Kind::MdTuple, 0)), ElementsAre("metadata-order/classes/uniqued-before-distinct"));
-  EXPECT_THAT(signatures(moveBefore(Kind::MdString, 0, Kind::MdString, 1)), ElementsAre("metadata-order/sequence/string"));
-  EXPECT_THAT(signatures(moveBefore(Kind::MdValue, 0, Kind::MdValue, 1)), ElementsAre("metadata-order/sequence/constant"));
-  EXPECT_THAT(signatures(moveBefore(Kind::MdDistinctTuple, 0, Kind::MdDistinctTuple, 1)), ElementsAre("metadata-order/sequence/distinct"));
-  EXPECT_THAT(signatures(moveBefore(Kind::MdTuple, 0, Kind::MdTuple, 2)), ElementsAre("metadata-order/sequence/uniqued"));
-  EXPECT_THAT(signatures(moveBefore(Kind::MdTuple, 0, Kind::MdTuple, 1)), ElementsAre("metadata-order/operand-after-user"));
+  const auto signatures = [](Edit edit) {
+    return signaturesOf(Nodes, {"reread", "module", "metadata-order"}, writer(std::move(edit)));
+  };
+  EXPECT_THAT(signatures(moveBefore(Kind::MdDistinctTuple, 0, Kind::MdTuple, 0)),
+              ElementsAre("metadata-order/classes/uniqued-before-distinct"));
+  EXPECT_THAT(signatures(moveBefore(Kind::MdString, 0, Kind::MdString, 1)),
+              ElementsAre("metadata-order/sequence/string"));
+  EXPECT_THAT(signatures(moveBefore(Kind::MdValue, 0, Kind::MdValue, 1)),
+              ElementsAre("metadata-order/sequence/constant"));
+  EXPECT_THAT(signatures(moveBefore(Kind::MdDistinctTuple, 0, Kind::MdDistinctTuple, 1)),
+              ElementsAre("metadata-order/sequence/distinct"));
+  EXPECT_THAT(signatures(moveBefore(Kind::MdTuple, 0, Kind::MdTuple, 2)),
+              ElementsAre("metadata-order/sequence/uniqued"));
+  EXPECT_THAT(signatures(moveBefore(Kind::MdTuple, 0, Kind::MdTuple, 1)),
+              ElementsAre("metadata-order/operand-after-user"));
 }
 
 TEST(MetadataOrder, HoldsEachNodeToItsBlock) {
-  const auto signatures = [](Edit edit) { return signaturesOf(Nodes, {"reread", "module", "metadata-order"}, writer(std::move(edit))); };
-  EXPECT_THAT(signatures(moveBefore(Kind::MdTuple, 2, Kind::MdTuple, 4)), ElementsAre("metadata-order/block/needlessly-global"));
-  EXPECT_THAT(signatures([](Graph &graph) { graph.append(graph.parent(nth(graph, Kind::MdTuple)), graph.add(Kind::MdTuple, {})); }),
+  const auto signatures = [](Edit edit) {
+    return signaturesOf(Nodes, {"reread", "module", "metadata-order"}, writer(std::move(edit)));
+  };
+  EXPECT_THAT(signatures(moveBefore(Kind::MdTuple, 2, Kind::MdTuple, 4)),
+              ElementsAre("metadata-order/block/needlessly-global"));
+  EXPECT_THAT(signatures([](Graph &graph) {
+                graph.append(graph.parent(nth(graph, Kind::MdTuple)), graph.add(Kind::MdTuple, {}));
+              }),
               ElementsAre("metadata-order/block/unreached"));
 
   // Each function gets a copy of a node that both reach.
-  constexpr std::string_view Shared = "define void @f() { ret void, !a !0, !b !1 }\ndefine void @g() { ret void, !a !0, !b !2 }\n"
-                                      "!0 = !{}\n!1 = distinct !{}\n!2 = distinct !{}";
+  constexpr std::string_view Shared =
+      "define void @f() { ret void, !a !0, !b !1 }\ndefine void @g() { ret void, !a !0, !b !2 }\n"
+      "!0 = !{}\n!1 = distinct !{}\n!2 = distinct !{}";
   const Edit copyIntoBodies = [](Graph &graph) {
     graph.remove(nth(graph, Kind::MdTuple));
     for (const std::size_t body : {0, 1}) {
@@ -200,7 +232,8 @@ TEST(MetadataOrder, HoldsEachNodeToItsBlock) {
       graph.find(nth(graph, Kind::Attachment, body), "nodes")->setLink(copy);
     }
   };
-  EXPECT_THAT(signaturesOf(Shared, {"metadata-order"}, writer(copyIntoBodies)), ElementsAre("metadata-order/block/not-its-function"));
+  EXPECT_THAT(signaturesOf(Shared, {"metadata-order"}, writer(copyIntoBodies)),
+              ElementsAre("metadata-order/block/not-its-function"));
 }
 
 TEST(MetadataOrder, WantsTheSameOrderFromASecondWriting) {
@@ -235,9 +268,16 @@ TEST(ForwardRefs, HoldsEachToItsDefinition) {
   const auto signatures = [](std::string_view input, std::function<void(llvm::Module &)> fault) {
     return signaturesOf(input, {"values", "forward-refs"}, {.afterRead = std::move(fault)});
   };
-  EXPECT_THAT(signatures(Code, [](auto &m) { first<llvm::PHINode>(m).setIncomingValue(1, first<llvm::BinaryOperator>(m).getNextNode()); }),
+  EXPECT_THAT(signatures(Code,
+                         [](auto &m) {
+                           first<llvm::PHINode>(m).setIncomingValue(1, first<llvm::BinaryOperator>(m).getNextNode());
+                         }),
               ElementsAre("forward-refs/phi/values"));
-  EXPECT_THAT(signatures(Code, [](auto &m) { m.getGlobalVariable("target")->setInitializer(llvm::BlockAddress::get(&m.getFunction("f")->back())); }),
+  EXPECT_THAT(signatures(Code,
+                         [](auto &m) {
+                           m.getGlobalVariable("target")->setInitializer(
+                               llvm::BlockAddress::get(&m.getFunction("f")->back()));
+                         }),
               ElementsAre("forward-refs/constant-blockaddress/block"));
   const auto retarget = [](llvm::Module &module) {
     const llvm::NamedMDNode *list = module.getNamedMetadata("list");
@@ -251,7 +291,8 @@ TEST(ForwardRefs, SeesAWrongTargetThatNothingElseRefersTo) {
   const auto retarget = [](llvm::Module &module) {
     module.getNamedMetadata("list")->getOperand(0)->replaceOperandWith(0, llvm::MDTuple::get(module.getContext(), {}));
   };
-  EXPECT_THAT(signaturesOf(Input, {"forward-refs"}, {.afterRead = retarget}), ElementsAre("forward-refs/metadata-distinct_tuple/operands"));
+  EXPECT_THAT(signaturesOf(Input, {"forward-refs"}, {.afterRead = retarget}),
+              ElementsAre("forward-refs/metadata-distinct_tuple/operands"));
 }
 
 TEST(ForwardRefs, SeesEachStandInThatIsLeft) {
@@ -285,18 +326,24 @@ TEST(ForwardRefs, SeesEachStandInThatIsLeft) {
     llvm::MDNode *orphaned = llvm::MDTuple::getTemporary(module.getContext(), {}).release();
     module.getNamedMetadata("list")->getOperand(1)->replaceOperandWith(0, orphaned);
   };
-  EXPECT_THAT(signaturesOf(Nodes, {"forward-refs"}, {.afterRead = leaveTemporary}), ElementsAre("forward-refs/left/temporary-node"));
+  EXPECT_THAT(signaturesOf(Nodes, {"forward-refs"}, {.afterRead = leaveTemporary}),
+              ElementsAre("forward-refs/left/temporary-node"));
 }
 
 TEST(Records, SeesALossOnTheFirstReadingThatNoOtherCheckCan) {
-  const auto signatures = [](std::function<void(llvm::Module &)> fault) { return signaturesOf(assemble(Code), {}, {.afterRead = std::move(fault)}); };
+  const auto signatures = [](std::function<void(llvm::Module &)> fault) {
+    return signaturesOf(assemble(Code), {}, {.afterRead = std::move(fault)});
+  };
   using llvm::LoadInst;
   EXPECT_THAT(signatures([](auto &m) { first<LoadInst>(m).setVolatile(false); }), ElementsAre("records/load/volatile"));
-  EXPECT_THAT(signatures([](auto &m) { first<LoadInst>(m).setMetadata("note", nullptr); }), ElementsAre("records/body/attachments"));
+  EXPECT_THAT(signatures([](auto &m) { first<LoadInst>(m).setMetadata("note", nullptr); }),
+              ElementsAre("records/body/attachments"));
   EXPECT_THAT(signatures([](auto &m) { first<LoadInst>(m).setName(""); }), ElementsAre("records/body/names"));
-  EXPECT_THAT(signatures([](auto &m) { first<llvm::BinaryOperator>(m).setHasNoUnsignedWrap(); }), ElementsAre("records/binop/flags"));
-  EXPECT_THAT(signatures([](auto &m) { m.getFunction("f")->addFnAttr(llvm::Attribute::Cold); }), ElementsAre("records/attribute/cold"));
-  EXPECT_THAT(signatures([](auto &m) { m.setModuleInlineAsm(""), m.setSourceFileName("other"); }), ElementsAre("records/module/source_filename"));
+  EXPECT_THAT(signatures([](auto &m) { first<llvm::BinaryOperator>(m).setHasNoUnsignedWrap(); }),
+              ElementsAre("records/binop/flags"));
+  EXPECT_THAT(signatures([](auto &m) { m.getFunction("f")->addFnAttr(llvm::Attribute::Cold); }),
+              ElementsAre("records/attribute/cold"));
+  EXPECT_THAT(signatures([](auto &m) { m.setSourceFileName("other"); }), ElementsAre("records/module/source_filename"));
 }
 
 TEST(Records, LeavesAnotherReleasesFileAlone) {
@@ -304,7 +351,9 @@ TEST(Records, LeavesAnotherReleasesFileAlone) {
     const Operand text = graph.addText(0, "LLVM14.0.6");
     graph.setOperands(nth(graph, Kind::Producer), {&text, 1});
   });
-  EXPECT_THAT(signaturesOf(input, {"records"}, {.afterRead = [](auto &m) { first<llvm::LoadInst>(m).setVolatile(false); }}), IsEmpty());
+  EXPECT_THAT(
+      signaturesOf(input, {"records"}, {.afterRead = [](auto &m) { first<llvm::LoadInst>(m).setVolatile(false); }}),
+      IsEmpty());
 }
 
 TEST(Records, AllowsTheFoldsAndNoMore) {
@@ -316,11 +365,21 @@ TEST(Records, AllowsTheFoldsAndNoMore) {
     !0 = !{!"a"}
     !1 = !{!"b"})";
   const Edit folds[] = {
-      [](Graph &graph) { graph.forEach([&](NodeId node) { if (graph.kind(node) == Kind::ConstInteger) graph.operands(node)[0].setNumber(0); }); },
-      [](Graph &graph) { graph.operands(nth(graph, Kind::MdTuple, 1))[0] = graph.operands(nth(graph, Kind::MdTuple))[0]; },
+      [](Graph &graph) {
+        graph.forEach([&](NodeId node) {
+          if (graph.kind(node) == Kind::ConstInteger)
+            graph.operands(node)[0].setNumber(0);
+        });
+      },
+      [](Graph &graph) {
+        graph.operands(nth(graph, Kind::MdTuple, 1))[0] = graph.operands(nth(graph, Kind::MdTuple))[0];
+      },
       [](Graph &graph) { graph.operands(nth(graph, Kind::MdTuple))[0].setLink(nth(graph, Kind::MdTuple)); },
       [](Graph &graph) { graph.append(graph.parent(nth(graph, Kind::MdTuple)), graph.add(Kind::MdDistinctTuple, {})); },
-      [](Graph &graph) { graph.setRow(nth(graph, Kind::MdString), records::rowOf(Kind::MdStringOld)), graph.setRow(nth(graph, Kind::MdString), records::rowOf(Kind::MdStringOld)); },
+      [](Graph &graph) {
+        for (int string = 0; string < 2; ++string)
+          graph.setRow(nth(graph, Kind::MdString), records::rowOf(Kind::MdStringOld));
+      },
       setNumber(Kind::GlobalVariable, "visibility", 1),
       setNumber(Kind::GlobalVariable, "dsoLocal", 0),
       setNumber(Kind::GlobalVariable, "linkage", 13)};
@@ -331,18 +390,36 @@ TEST(Records, AllowsTheFoldsAndNoMore) {
     const Report report = examine(input, {.only = {"records"}});
     EXPECT_EQ(report.verdict, Verdict::Pass) << report.reason;
     EXPECT_THAT(report.skipped, IsEmpty());
-    const auto zeroPointer = [](llvm::Module &module) {
-      module.getGlobalVariable("a", true)->setInitializer(llvm::PoisonValue::get(module.getGlobalVariable("a", true)->getValueType()));
+    const auto poisonInitializer = [](llvm::Module &module) {
+      module.getGlobalVariable("a", true)->setInitializer(
+          llvm::PoisonValue::get(module.getGlobalVariable("a", true)->getValueType()));
     };
-    EXPECT_THAT(signaturesOf(input, {"records"}, {.afterRead = zeroPointer}), ElementsAre("records/constant-poison/value"));
+    EXPECT_THAT(signaturesOf(input, {"records"}, {.afterRead = poisonInitializer}),
+                ElementsAre("records/constant-poison/value"));
   }
+}
+
+TEST(Records, FollowsOlderFormsOfMetadata) {
+  const std::string input =
+      edited(assemble("!list = !{!0}\n!0 = !DIEnumerator(name: \"a\", value: 1)"), [](Graph &graph) {
+        const NodeId node = nth(graph, Kind::DIEnumerator), name = graph.linkOf(node, "name");
+        const Operand complementOfTwo[] = {Operand::makeNumber(0, 0), Operand::makeNumber(1, 5),
+                                           Operand::makeLink(2, name)};
+        graph.setRow(node, records::rowsOf(Kind::DIEnumerator)[1]);
+        graph.setOperands(node, complementOfTwo);
+      });
+  EXPECT_THAT(signaturesOf(input, {"records"}), IsEmpty());
+  EXPECT_THAT(signaturesOf(input, {"records"}, writer(setNumber(Kind::DIEnumerator, "value", 5))),
+              ElementsAre("records/DIEnumerator/value"));
 }
 
 /// Hands out a chosen file as B, and reads the true one, as a writer and reader with the same fault would.
 struct Forger : Codec {
   std::string forged, real;
   std::string write(const llvm::Module &, const WriteOptions &) const override { return forged; }
-  ModuleOrError read(llvm::MemoryBufferRef, llvm::LLVMContext &context) const override { return Codec::read({real, "real"}, context); }
+  ModuleOrError read(llvm::MemoryBufferRef, llvm::LLVMContext &context) const override {
+    return Codec::read({real, "real"}, context);
+  }
 };
 
 /// Makes the operand wrong in a way that leaves the file well-formed, if it can.
@@ -355,8 +432,10 @@ bool falsify(Graph &graph, NodeId node, std::size_t position) {
   } else if (operand.isLink() && field.coding == records::Coding::PlusOne) {
     graph.operands(node)[position].setLink(NodeId::None);
   } else if (field.role == records::Role::Flags) {
-    graph.operands(node)[position].setNumber(operand.number() ^ std::ranges::find(field.parts, false, &records::Part::form)->mask());
-  } else if (field.role == records::Role::Number || field.role == records::Role::Signed || field.role == records::Role::Enum) {
+    graph.operands(node)[position].setNumber(operand.number() ^
+                                             std::ranges::find(field.parts, false, &records::Part::form)->mask());
+  } else if (field.role == records::Role::Number || field.role == records::Role::Signed ||
+             field.role == records::Role::Enum) {
     graph.operands(node)[position].setNumber(operand.number() ^ (field.role == records::Role::Signed ? 2 : 1));
   } else {
     return false;
@@ -365,9 +444,11 @@ bool falsify(Graph &graph, NodeId node, std::size_t position) {
 }
 
 TEST(GraphChecks, MissNoFieldThatTheSeedsHave) {
-  // `records` cannot compare these, which the reader recomputes, or which say nothing about the module.
-  const std::set<std::string> boilerplate{"producer/text", "epoch/epoch", "version/version", "tag/name", "metadata-kind/name", "kind/name", "scope/name"};
-  std::set<std::string> tried, missedByValues, missedByRecords;
+  // These say nothing about the module until something refers to them. A field's first occurrence may be in an unused
+  // record or under a fold, so each is tried until it is seen.
+  const std::set<std::string> boilerplate{"producer/text", "epoch/epoch", "version/version",
+                                          "tag/name",      "kind/name",   "scope/name"};
+  std::set<std::string> tried, seenByValues, seenByRecords;
   for (const EmbeddedFile &seed : corpus::seeds()) {
     Forger forger;
     forger.real = assemble(seed.contents);
@@ -376,22 +457,23 @@ TEST(GraphChecks, MissNoFieldThatTheSeedsHave) {
       for (std::size_t i = 0; i < graph.operands(node).size(); ++i) {
         const records::Field &field = graph.field(node, graph.operands(node)[i]);
         const std::string place = labelOf(graph, node) + "/" + std::string(field.name);
-        if (field.unused || boilerplate.contains(place) || tried.contains(place))
+        if (field.unused || boilerplate.contains(place) ||
+            (seenByValues.contains(place) && seenByRecords.contains(place)))
           continue;
         Graph copy = graph;
         if (!falsify(copy, node, i) || !records::link(forger.forged = records::encode(copy).value()).ok())
           continue;
         tried.insert(place);
-        if (signaturesOf(forger.real, {"values", "forward-refs"}, forger).empty())
-          missedByValues.insert(place);
-        if (signaturesOf(forger.real, {"records"}, forger).empty())
-          missedByRecords.insert(place);
+        if (!signaturesOf(forger.real, {"values", "forward-refs"}, forger).empty())
+          seenByValues.insert(place);
+        if (!signaturesOf(forger.real, {"records"}, forger).empty())
+          seenByRecords.insert(place);
       }
     });
   }
   EXPECT_GT(tried.size(), 300U);
-  EXPECT_THAT(missedByValues, IsEmpty());
-  EXPECT_THAT(missedByRecords, IsEmpty());
+  EXPECT_THAT(seenByValues, testing::ContainerEq(tried));
+  EXPECT_THAT(seenByRecords, testing::ContainerEq(tried));
 }
 
 } // namespace
