@@ -135,7 +135,7 @@ void Survival::compareElements(Pair pair) {
     const Pair element{elementAt(in, pair.in, i), elementAt(out, pair.out, i)};
     if (before && element.in != NodeId::None && element.out != NodeId::None) {
       follow(pair, "elements", element);
-    } else if (!folds.mayFold(element.in) && !folds.replaces(element.in)) {
+    } else if (element.in == NodeId::None || (!folds.mayFold(element.in) && !folds.replaces(element.in))) {
       const std::optional<llvm::APInt> a = bitsAt(in, pair.in, i, width), b = bitsAt(out, pair.out, i, width);
       const auto spell = [](const std::optional<llvm::APInt> &bits) { return bits ? toString(*bits, 10, false).substr(0, 80) : "no number"; };
       if (a != b)

@@ -427,7 +427,9 @@ bool falsify(Graph &graph, NodeId node, std::size_t position) {
   const Operand operand = graph.operands(node)[position];
   const records::Field &field = graph.field(node, operand);
   if (operand.is() == Operand::Is::Text) {
-    const Operand text = graph.addText(operand.field(), std::string(graph.text(operand)) + "x");
+    std::string bytes(graph.text(operand));
+    bytes.replace(0, 1, bytes.starts_with('x') ? "y" : "x");
+    const Operand text = graph.addText(operand.field(), bytes);
     graph.operands(node)[position] = text;
   } else if (operand.isLink() && field.coding == records::Coding::PlusOne) {
     graph.operands(node)[position].setLink(NodeId::None);
