@@ -2,7 +2,7 @@
 # What every script needs: the checkout, the cache, messages and package installation.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-cache=${BITWRING_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/bitwring}
+cache=${BITWRING_CACHE:-${XDG_CACHE_HOME:-~/.cache}/bitwring}
 export root cache
 
 say() { printf 'bitwring: %s\n' "$*" >&2; }
