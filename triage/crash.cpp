@@ -38,11 +38,11 @@ bool isBitcodeCode(llvm::StringRef function) {
 std::vector<std::string> llvmFrames(const std::vector<std::string> &functions) {
   std::vector<std::string> frames;
   for (llvm::StringRef function : functions) {
-    if (isHelper(function))
-      continue;
     const bool ours = function.starts_with("bitwring::");
     if (ours && !frames.empty())
       break;
+    if (isHelper(function))
+      continue;
     function.consume_front("llvm::");
     const bool isLoader = function.consume_front("MetadataLoader::MetadataLoaderImpl::");
     frames.push_back((isLoader ? "MetadataLoader::" : "") + function.str());

@@ -76,7 +76,10 @@ public:
     if (inputs::isBitcode(best)) {
       keepWellFormed = secondOpinion(best).errors.empty();
       measure = bitcodeSize;
-      levels = {graphLevel(true), graphLevel(false), treeLevel()};
+      levels = {graphLevel(true), graphLevel(false)};
+      // What the tree could take beyond that is the module's frame, without which its names and its text are lost.
+      if (!keepWellFormed || !survives(levels.back().rewrite(best)))
+        levels.push_back(treeLevel());
     } else if (inputs::looksLikeAssembly(best)) {
       measure = textSize;
       levels = {moduleLevel(), textLevel()};
@@ -99,16 +102,20 @@ public:
 private:
   bool mustStop() const { return interrupted() || Clock::now() > deadline; }
 
+  bool survives(const std::optional<std::string> &rewritten) {
+    bool interesting = rewritten == best;
+    if (rewritten && !interesting && isAllowed(*rewritten)) {
+      predicate(pool, *rewritten, [&](bool result) { interesting = result; });
+      pool.drain();
+    }
+    return interesting;
+  }
+
   bool runLevel(const Level &level) {
     const Size before = bestSize;
     if (level.rewrite) {
       std::optional<std::string> rewritten = level.rewrite(best);
-      bool usable = rewritten == best;
-      if (rewritten && !usable && isAllowed(*rewritten)) {
-        predicate(pool, *rewritten, [&](bool interesting) { usable = interesting; });
-        pool.drain();
-      }
-      if (!usable)
+      if (!survives(rewritten))
         return false;
       if (measure(*rewritten) < bestSize)
         accept(std::move(*rewritten));

@@ -1,0 +1,55 @@
+// Finds what there is to replay under some paths, and which fuzz targets each input may belong to.
+#pragma once
+
+#include "triage/finding_folder.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bitwring::cli {
+
+struct Crasher {
+  /// One way of running it.
+  struct Reading {
+    std::string target, input;
+  };
+
+  std::string name;
+  /// The likeliest first. None when `problem` says why.
+  std::vector<Reading> readings;
+  std::string problem;
+  /// The problem is with the path, and not with what is in the file.
+  bool unreadable = false;
+  /// It came from a fuzzer or a folder of findings, so it once failed.
+  bool onceFailed = false;
+  /// What its folder says that it gives: any one of these.
+  std::vector<std::string> expected;
+  /// Set for a reproducer's input.
+  std::string reproducerFolder;
+  /// Set for a finding folder.
+  std::optional<triage::StoredFinding> stored;
+
+  std::string complaint() const { return name.empty() ? problem : name + ": " + problem; }
+};
+
+/// `target` is used for every input unless it is empty.
+std::vector<Crasher> findCrashers(const std::vector<std::string> &paths, const std::string &target);
+
+/// One finding of one input, as it was just seen.
+struct Culprit {
+  triage::StoredFinding stored;
+  triage::Examination examination;
+  /// What the path held, if it was a finding folder.
+  std::optional<triage::StoredFinding> saved;
+};
+/// With no `signature`, takes the one that the input's folder names, else its first new finding, else its first.
+llvm::Expected<Culprit> findCulprit(const std::string &path, const std::string &target, const std::string &signature,
+                                    triage::ExamineOptions options);
+
+/// "check" and the fuzz targets.
+std::vector<std::string> targetNames();
+/// The whole oracle for a name that is no fuzz target's.
+triage::Target targetNamed(const std::string &name);
+
+} // namespace bitwring::cli

@@ -1,0 +1,139 @@
+// bitwring promote: makes a reproducer of a finding, so that it is known from then on.
+#include "cli/crashers.h"
+#include "cli/examining.h"
+#include "oracle/llvm/targets.h"
+#include "records/text/text.h"
+#include "triage/bug_report.h"
+#include "triage/reduce/reducer.h"
+#include "triage/reproducers.h"
+#include "triage/terminal.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Regex.h"
+
+#include <memory>
+#include <set>
+
+namespace bitwring::cli {
+namespace {
+
+struct PromoteFlags {
+  std::string path, into = "reproducers", signature, target;
+  oracle::Reproducer stated;
+  bool intended = false, indexOnly = false;
+  LimitFlags limits;
+};
+
+/// A release fails if any build of it does: some faults need assertions to show.
+void addReleases(oracle::Reproducer &reproducer, const triage::StoredFinding &stored) {
+  std::vector<triage::Trial> trials = triage::demonstrate(stored, triage::installedLlvms()).trials;
+  llvm::append_range(trials, triage::tryOtherBuilds(stored));
+  std::set<unsigned> fails = {oracle::llvmRelease()}, clean;
+  for (const triage::Trial &trial : trials)
+    if (trial.result != triage::Trial::Result::Refuses)
+      (trial.result == triage::Trial::Result::Fails ? fails : clean).insert(trial.major);
+  reproducer.failsIn.assign(fails.begin(), fails.end());
+  std::ranges::set_difference(clean, fails, std::back_inserter(reproducer.cleanIn));
+  for (const triage::Trial &trial : trials)
+    if (!trial.signature.empty() && !llvm::is_contained(reproducer.signatures, trial.signature))
+      reproducer.signatures.push_back(trial.signature);
+}
+
+oracle::Reproducer describe(const PromoteFlags &flags, const triage::StoredFinding &stored, bool fromCampaign) {
+  oracle::Reproducer reproducer = flags.stated;
+  reproducer.signatures = {stored.finding.signature};
+  reproducer.status = flags.intended ? oracle::Reproducer::Status::Intended : oracle::Reproducer::Status::Fault;
+  if (reproducer.name.empty())
+    reproducer.name = triage::readableName(stored.finding.signature);
+  if (reproducer.summary.empty())
+    reproducer.summary = stored.finding.message.substr(0, stored.finding.message.find('\n'));
+  if (reproducer.foundBy.empty() && fromCampaign)
+    reproducer.foundBy = "bitwring";
+  if (stored.crash && !stored.crash->frames.empty() && reproducer.function.empty())
+    reproducer.function = stored.crash->frames.front();
+  const triage::Examination checked = triage::examine(stored.smallestInput(), {.limits = flags.limits.limits()});
+  reproducer.wellFormed = stored.valid || checked.valid;
+  if (!checked.find(stored.finding.signature))
+    reproducer.target = stored.target;
+  addReleases(reproducer, stored);
+  return reproducer;
+}
+
+Exit promoteFinding(const PromoteFlags &flags) {
+  if (!flags.stated.name.empty() && !llvm::Regex("^[A-Za-z0-9][-A-Za-z0-9._]*$").match(flags.stated.name))
+    return fail("--name takes letters, digits, hyphens, dots and underscores");
+  oracle::registerTargets();
+  oracle::KnownFindings known = oracle::KnownFindings::builtIn();
+  if (!triage::listFolder(flags.into).empty())
+    llvm::consumeError(known.addFolder(flags.into));
+  llvm::Expected<Culprit> culprit =
+      findCulprit(flags.path, flags.target, flags.signature, {.known = &known, .limits = flags.limits.limits()});
+  if (!culprit)
+    return failWith(culprit.takeError());
+  triage::StoredFinding &stored = culprit->stored;
+  if (const oracle::Reproducer *twin = known.find(stored.finding.signature);
+      twin && triage::isReproducerFolder(flags.into + "/" + twin->name))
+    return failAt(flags.path, stored.finding.signature + " is already in " + flags.into + "/" + twin->name);
+
+  const triage::Target target = targetNamed(stored.target);
+  if (culprit->saved && culprit->saved->finding.signature == stored.finding.signature)
+    stored.reduced = culprit->saved->reduced;
+  triage::Progress progress;
+  triage::reduceFinding(stored, target,
+                        {std::chrono::seconds(60), flags.limits.jobs, flags.limits.limits(),
+                         [&](const std::string &status) { progress.update(status); }});
+  progress.clear();
+
+  triage::NamedFile input = {"input" + triage::extensionOf(stored.smallestInput()), stored.smallestInput()};
+  if (std::string text = triage::textFormOf(stored, target); !text.empty())
+    input = {"input" + std::string(records::TextFormExtension), std::move(text)};
+  const oracle::Reproducer reproducer = describe(flags, stored, culprit->saved.has_value());
+  if (llvm::Error error = triage::addReproducer(flags.into, reproducer, input))
+    return failWith(std::move(error));
+  print(triage::printableLine(flags.into + "/" + reproducer.name + ": " + stored.finding.signature + ", " +
+                              triage::describeSize(stored.smallestInput())) +
+        "\n");
+  return Exit::Clean;
+}
+
+Exit promote(const PromoteFlags &flags) {
+  if (flags.indexOnly != flags.path.empty())
+    return fail("give a FINDING to promote, or --index");
+  if (!flags.indexOnly)
+    if (const Exit exit = promoteFinding(flags); exit != Exit::Clean)
+      return exit;
+  if (llvm::Error error = triage::writeIndex(flags.into))
+    return failWith(std::move(error));
+  return Exit::Clean;
+}
+
+} // namespace
+
+Command promoteCommand() {
+  const auto flags = std::make_shared<PromoteFlags>();
+  Command command = {
+      .name = "promote",
+      .summary = "Reduce a finding and add it to a folder of known ones",
+      .options = {{"FINDING", &flags->path, "A finding's folder, or any input that gives a finding"},
+                  {"--into", &flags->into, "The folder of known findings (default: reproducers)", "DIR"},
+                  {"--name", &flags->stated.name, "The reproducer's name (default: from the signature)", "NAME"},
+                  {"--summary", &flags->stated.summary, "What goes wrong, in one line", "TEXT"},
+                  {"--function", &flags->stated.function, "The function of LLVM that is at fault", "NAME"},
+                  {"--upstream", &flags->stated.upstream, "The address of its report", "URL"},
+                  {"--found-by",
+                   &flags->stated.foundBy,
+                   "Who found it (default: bitwring, for a finding's folder)",
+                   "WHO",
+                   false,
+                   {"bitwring", "other"}},
+                  {"--intended", &flags->intended, "LLVM means to behave so"},
+                  {"--signature", &flags->signature, "Which of the input's findings (default: the first new one)", "S"},
+                  {"--target", &flags->target, "The target that the input is for (default: try each)", "NAME", false,
+                   targetNames()},
+                  {"--index", &flags->indexOnly, "Only write the folder's README.md afresh"}},
+      .run = [flags] { return promote(*flags); }};
+  flags->limits.addTo(command);
+  return command;
+}
+
+} // namespace bitwring::cli

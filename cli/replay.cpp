@@ -1,0 +1,397 @@
+// bitwring replay: runs crashers again, groups them by fault, and says what is known of each fault.
+#include "cli/crashers.h"
+#include "cli/examining.h"
+#include "oracle/llvm/targets.h"
+#include "triage/bug_report.h"
+#include "triage/json.h"
+#include "triage/reduce/reducer.h"
+#include "triage/reproducers.h"
+#include "triage/terminal.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <set>
+
+namespace bitwring::cli {
+namespace {
+
+using namespace std::chrono_literals;
+using oracle::Verdict;
+using triage::counted;
+using triage::printableLine;
+
+struct ReplayFlags {
+  std::vector<std::string> paths;
+  std::string target, out;
+  unsigned runs = 3;
+  bool json = false, quick = false, strict = false;
+  LimitFlags limits;
+  KnownFlags known;
+};
+
+/// What became of one crasher.
+struct Replayed {
+  Crasher crasher;
+  /// The reading that gave findings, or else the first.
+  std::size_t reading = 0;
+  /// With the findings of every run.
+  triage::Examination examination;
+  unsigned runs = 0;
+  std::map<std::string, unsigned> sightings;
+
+  bool hasFindings() const { return !examination.report.findings.empty(); }
+
+  void absorb(std::size_t which, triage::Examination run) {
+    if (!run.report.findings.empty() && !hasFindings()) {
+      reading = which;
+      examination = run;
+    } else if (which == 0 && runs == 0) {
+      examination = run;
+    }
+    if (which != reading)
+      return;
+    for (const oracle::Finding &finding : run.report.findings) {
+      ++sightings[finding.signature];
+      if (examination.find(finding.signature))
+        continue;
+      examination.report.findings.push_back(finding);
+      if (const triage::Crash *crash = run.findCrash(finding.signature))
+        examination.crashes.push_back(*crash);
+    }
+  }
+
+  /// In how many runs it gave what it should or, if nothing says what that is, anything.
+  unsigned hits() const {
+    unsigned most = 0;
+    for (const auto &[signature, count] : sightings)
+      if (crasher.expected.empty() || llvm::is_contained(crasher.expected, signature))
+        most = std::max(most, count);
+    return most;
+  }
+
+  std::string_view status() const {
+    if (hits() != 0)
+      return hits() == runs ? "reproduced" : "flaky";
+    if (hasFindings())
+      return "changed";
+    return crasher.onceFailed ? "fixed" : "clean";
+  }
+};
+
+struct Fault {
+  /// From the smallest input that gives it.
+  triage::StoredFinding stored;
+  std::vector<const Replayed *> inputs;
+  triage::Demonstration demonstration;
+  std::vector<triage::Trial> trials;
+};
+
+class Replay {
+public:
+  Replay(const ReplayFlags &flags, oracle::KnownFindings known) : flags(flags), known(std::move(known)) {}
+
+  Exit run() {
+    collect();
+    for (unsigned round = 0; round < std::max(flags.runs, 1U); ++round)
+      runRound(round);
+    group();
+    if (!flags.quick || !flags.out.empty())
+      investigate();
+    progress.clear();
+    if (flags.json)
+      printJson();
+    else
+      printText();
+    for (const Replayed &each : all)
+      judge(each);
+    return status;
+  }
+
+private:
+  void collect() {
+    for (Crasher &crasher : findCrashers(flags.paths, flags.target)) {
+      if (crasher.unreadable) {
+        status = fail(printableLine(crasher.complaint()));
+        continue;
+      }
+      if (!crasher.reproducerFolder.empty() && !flags.known.ignore)
+        llvm::consumeError(known.addFolder(crasher.reproducerFolder));
+      Replayed &added = all.emplace_back(Replayed{std::move(crasher)});
+      added.examination.report = {.verdict = Verdict::Rejected, .reason = added.crasher.problem};
+    }
+  }
+
+  /// Each input's readings are tried in turn until one gives a finding, and only that one in later rounds.
+  void runRound(unsigned round) {
+    // A hang would cost the whole time limit again.
+    const auto takesPart = [&](const Replayed &each) {
+      return each.runs == round && each.examination.report.verdict != Verdict::Timeout;
+    };
+    std::vector<Replayed *> chosen;
+    for (Replayed &each : all)
+      if (takesPart(each))
+        chosen.push_back(&each);
+    triage::Pool pool(flags.limits.jobs);
+    for (std::size_t reading = 0, submitted = 1; submitted != 0; ++reading) {
+      submitted = 0;
+      for (Replayed *each : chosen) {
+        const std::vector<Crasher::Reading> &readings = each->crasher.readings;
+        submitted += reading < readings.size();
+        if (reading >= readings.size() || (each->hasFindings() && each->reading != reading))
+          continue;
+        triage::examine(
+            pool, readings[reading].input,
+            {.target = targetNamed(readings[reading].target), .known = &known, .limits = flags.limits.limits()},
+            [this, each, reading, round](triage::Examination run) {
+              each->absorb(reading, std::move(run));
+              progress.update("run " + std::to_string(round + 1) + ": " + each->crasher.name);
+            });
+      }
+      pool.drain();
+    }
+    for (Replayed *each : chosen)
+      ++each->runs;
+  }
+
+  void group() {
+    std::map<std::string, Fault> bySignature;
+    for (const Replayed &each : all)
+      for (const oracle::Finding &finding : each.examination.report.findings) {
+        const Crasher::Reading &reading = each.crasher.readings[each.reading];
+        triage::StoredFinding stored =
+            triage::describeFinding(each.examination, finding, reading.target, reading.input);
+        if (each.crasher.stored && each.crasher.stored->finding.signature == finding.signature)
+          stored.reduced = each.crasher.stored->reduced;
+        const auto merit = [](const triage::StoredFinding &s) {
+          return std::tuple(!s.valid, !s.wellFormed, s.input.size());
+        };
+        Fault &fault = bySignature[finding.signature];
+        if (fault.inputs.empty() || merit(stored) < merit(fault.stored))
+          fault.stored = std::move(stored);
+        fault.inputs.push_back(&each);
+      }
+    for (auto &[signature, fault] : bySignature)
+      faults.push_back(std::move(fault));
+    std::ranges::sort(faults, triage::ranksBefore, &Fault::stored);
+  }
+
+  void investigate() {
+    const std::vector<triage::InstalledLlvm> releases =
+        faults.empty() ? std::vector<triage::InstalledLlvm>() : triage::installedLlvms();
+    for (Fault &fault : faults) {
+      triage::StoredFinding &stored = fault.stored;
+      const auto say = [&](const std::string &text) { progress.update(stored.finding.signature + ": " + text); };
+      if (!flags.out.empty())
+        note(triage::saveFinding(flags.out + "/findings", stored).takeError());
+      // Older releases can read a small module as text where they could not read its bitcode.
+      if (stored.reduced.empty() && (stored.valid || !flags.out.empty()))
+        triage::reduceFinding(stored, targetNamed(stored.target),
+                              {flags.out.empty() ? 10s : 60s, flags.limits.jobs, flags.limits.limits(), say});
+      say("trying other LLVMs");
+      fault.demonstration = triage::demonstrate(stored, releases);
+      fault.trials = fault.demonstration.trials;
+      if (!flags.quick)
+        llvm::append_range(fault.trials, triage::tryOtherBuilds(stored));
+      if (!flags.out.empty())
+        note(triage::writeBugReport(stored, fault.demonstration));
+    }
+  }
+
+  void note(llvm::Error error) {
+    if (!error)
+      return;
+    progress.clear();
+    status = failWith(std::move(error));
+  }
+
+  void judge(const Replayed &each) {
+    if (!each.examination.failure.empty()) {
+      status = failAt(each.crasher.name, each.examination.failure);
+      return;
+    }
+    const Exit exit = exitFor(each.examination.report);
+    if (!flags.strict || each.crasher.reproducerFolder.empty()) {
+      status = worse(status, exit);
+      return;
+    }
+    const std::optional<oracle::Reproducer> reproducer =
+        llvm::expectedToOptional(triage::loadReproducer(each.crasher.reproducerFolder));
+    const unsigned release = oracle::llvmRelease();
+    // One with no signature is a fault between two releases, which one process cannot show.
+    const bool gone =
+        reproducer && reproducer->appliesTo(release) && !reproducer->signatures.empty() && each.hits() == 0;
+    if (gone)
+      failAt(each.crasher.name, "finding.toml says that LLVM " + std::to_string(release) +
+                                    " fails, but the input gives " +
+                                    (each.hasFindings() ? "other findings" : "no finding"));
+    if (gone || exit == Exit::Finding)
+      status = worse(status, Exit::Finding);
+  }
+
+  static std::string kindOf(const triage::StoredFinding &stored) {
+    if (stored.valid)
+      return "valid module";
+    return stored.wellFormed ? "well-formed input" : "ill-formed input";
+  }
+
+  static std::string field(std::string_view label, std::string_view text) {
+    constexpr unsigned Width = 12;
+    return triage::indented(text, Width)
+        .replace(0, text.empty() ? 0 : Width, ("  " + std::string(label)).append(Width - 2 - label.size(), ' '));
+  }
+
+  static std::string inputList(const Fault &fault) {
+    constexpr std::size_t MaxListed = 5;
+    std::string lines;
+    for (const Replayed *each : llvm::ArrayRef(fault.inputs).take_front(MaxListed)) {
+      const unsigned seen = each->sightings.at(fault.stored.finding.signature);
+      lines += printableLine(each->crasher.name) + ": " +
+               (seen == each->runs ? "reproduced"
+                                   : "flaky, seen in " + std::to_string(seen) + " of " + counted(each->runs, "run")) +
+               "\n";
+    }
+    return fault.inputs.size() <= MaxListed
+               ? lines
+               : lines + "and " + std::to_string(fault.inputs.size() - MaxListed) + " more";
+  }
+
+  static std::string trialList(const Fault &fault) {
+    std::string lines;
+    for (const auto &[result, words] : {std::pair{triage::Trial::Result::Fails, "fails in "},
+                                        {triage::Trial::Result::Clean, "clean in "},
+                                        {triage::Trial::Result::Refuses, "input not readable by "}}) {
+      std::vector<std::string> versions;
+      for (const triage::Trial &trial : fault.trials)
+        if (trial.result == result)
+          versions.push_back(trial.llvm);
+      if (!versions.empty())
+        lines += words + llvm::join(versions, ", ") + "\n";
+    }
+    return fault.demonstration.steps.empty() ? lines + "no command of the installed tools shows it" : lines;
+  }
+
+  std::string describe(const Fault &fault) const {
+    const triage::StoredFinding &stored = fault.stored;
+    std::string text = triage::coloured(triage::Colour::Bold, printableLine(stored.finding.signature)) + " (" +
+                       novelty(stored.finding, known) + "): " + std::string(oracle::name(stored.verdict)) + ", " +
+                       kindOf(stored) + "\n";
+    if (stored.crash) {
+      text += field("stage", stored.crash->stage) + field("cause", stored.crash->cause);
+      if (!stored.crash->frames.empty())
+        text += field("frames", llvm::join(llvm::ArrayRef(stored.crash->frames).take_front(6), "\n"));
+    } else {
+      text += field("check", stored.finding.check) + field("message", stored.finding.message);
+    }
+    if (triage::extensionOf(stored.input) == ".bc") {
+      const std::vector<std::string> errors = triage::secondOpinion(stored.input).errors;
+      text += field("lint", errors.empty() ? "no errors" : llvm::join(llvm::ArrayRef(errors).take_front(3), "\n"));
+    }
+    text += field("target", stored.target) + field("inputs", inputList(fault));
+    if (!flags.quick)
+      text += field("LLVM", trialList(fault));
+    if (!stored.folder.empty())
+      text += field("report", stored.folder + "/report.md (" + triage::describeSize(stored.smallestInput()) + ")");
+    return text + "\n";
+  }
+
+  void printText() const {
+    for (const Fault &fault : faults)
+      print(describe(fault));
+    std::map<std::string_view, std::size_t> statuses;
+    for (const Replayed &each : all) {
+      ++statuses[each.status()];
+      if (each.hits() != 0)
+        continue;
+      const oracle::Report &report = each.examination.report;
+      std::string line = each.crasher.name + ": ";
+      if (each.crasher.onceFailed)
+        line += std::string(each.status()) + ", now ";
+      line += oracle::name(report.verdict);
+      if (!report.reason.empty())
+        line += ": " + report.reason.substr(0, report.reason.find('\n'));
+      print(printableLine(line) + "\n");
+    }
+    if (all.size() == 1 || (all.empty() && status != Exit::Clean))
+      return;
+    std::string tally = counted(all.size(), "input") + ", " + counted(faults.size(), "signature");
+    for (const auto &[word, count] : statuses)
+      tally += ", " + std::to_string(count) + " " + std::string(word);
+    print(tally + " with LLVM " + std::string(triage::linkedLlvmVersion()) + "\n");
+  }
+
+  void printJson() const {
+    std::vector<const Replayed *> ranked;
+    for (const Fault &fault : faults)
+      llvm::append_range(ranked, fault.inputs);
+    llvm::append_range(ranked, llvm::make_pointer_range(all));
+    std::set<const Replayed *> printed;
+    for (const Replayed *each : ranked)
+      if (printed.insert(each).second)
+        printJsonLine(jsonOf(*each));
+  }
+
+  llvm::json::Object jsonOf(const Replayed &each) const {
+    const Crasher::Reading reading =
+        each.crasher.readings.empty() ? Crasher::Reading() : each.crasher.readings[each.reading];
+    const triage::SecondOpinion opinion = triage::secondOpinion(reading.input);
+    llvm::json::Object object = resultJson(each.crasher.name, each.examination, opinion);
+    object["status"] = triage::jsonText(each.status());
+    object["target"] = reading.target;
+    object["well_formed"] = opinion.errors.empty();
+    object["llvm"] = triage::jsonText(triage::linkedLlvmVersion());
+    for (llvm::json::Value &value : *object.getArray("findings")) {
+      llvm::json::Object &finding = *value.getAsObject();
+      const auto fault = std::ranges::find_if(faults, [&](const Fault &one) {
+        return *finding.get("signature") == triage::jsonText(one.stored.finding.signature);
+      });
+      llvm::json::Array others;
+      for (const triage::Trial &trial : fault->trials)
+        others.push_back(llvm::json::Object{{"llvm", triage::jsonText(trial.llvm)},
+                                            {"result", triage::jsonText(name(trial.result))}});
+      finding["others"] = std::move(others);
+    }
+    return object;
+  }
+
+  const ReplayFlags &flags;
+  oracle::KnownFindings known;
+  triage::Progress progress;
+  std::vector<Replayed> all;
+  std::vector<Fault> faults;
+  Exit status = Exit::Clean;
+};
+
+Exit replay(const ReplayFlags &flags) {
+  llvm::Expected<oracle::KnownFindings> known = flags.known.load();
+  if (!known)
+    return failWith(known.takeError());
+  oracle::registerTargets();
+  return Replay(flags, std::move(*known)).run();
+}
+
+} // namespace
+
+Command replayCommand() {
+  const auto flags = std::make_shared<ReplayFlags>();
+  Command command = {
+      .name = "replay",
+      .summary = "Run crashers again, group them by fault, and try them on other LLVM releases",
+      .options =
+          {{"PATH", &flags->paths, "Findings, reproducers, a campaign's folder, or a fuzzer's artifacts", "", true},
+           {"--out", &flags->out, "Reduce each fault and write its test and draft report under DIR/findings", "DIR"},
+           {"--target", &flags->target, "The target that the inputs are for (default: try each)", "NAME", false,
+            targetNames()},
+           {"--runs", &flags->runs, "How often to run each input, to tell flaky faults (default: 3)", "N"},
+           {"--quick", &flags->quick, "Do not try other LLVMs"},
+           {"--strict", &flags->strict, "Also fail when a reproducer no longer gives what its finding.toml says"},
+           {"--json", &flags->json, "Print one line of JSON for each input"}},
+      .run = [flags] { return replay(*flags); }};
+  flags->known.addTo(command);
+  flags->limits.addTo(command);
+  return command;
+}
+
+} // namespace bitwring::cli

@@ -1,0 +1,232 @@
+// Child processes, their limits, and the findings made of their deaths.
+#include "triage/crash.h"
+#include "triage/examine.h"
+#include "triage/files.h"
+#include "triage/finding_folder.h"
+#include "triage/terminal.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/ErrorHandling.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <thread>
+
+// Stand-ins for LLVM's functions, which the signatures should name.
+namespace llvm::FakeBitcodeReader {
+volatile int sink = 0;
+int *volatile nowhere = nullptr;
+
+[[gnu::noinline]] void dereference() { *nowhere = 1; }
+[[gnu::noinline]] void parseTypes() { dereference(); }
+[[gnu::noinline]] void parseConstants() { dereference(); }
+[[gnu::noinline]] void step() { sink = sink + 1; }
+[[gnu::noinline]] void spin() {
+  while (sink != -1) {
+    step();
+    sink = 0;
+  }
+}
+void pong(int depth);
+[[gnu::noinline]] void ping(int depth) {
+  if (sink == 0)
+    pong(depth + 1);
+}
+[[gnu::noinline]] void pong(int depth) { ping(depth + 1); }
+[[gnu::noinline]] void reserve() { std::vector<char>().reserve(std::size_t{1} << 40); }
+[[gnu::noinline]] void giveUp() { report_fatal_error("Bad thing number 12"); }
+} // namespace llvm::FakeBitcodeReader
+
+namespace bitwring::triage {
+namespace {
+
+using namespace std::chrono_literals;
+using namespace testing;
+using oracle::Verdict;
+using Ending = Outcome::Ending;
+namespace fake = llvm::FakeBitcodeReader;
+
+Examination examineDeath(const std::function<void()> &die, Limits limits = {}) {
+  const Target target = {"fake", [&](std::string_view, const oracle::Options &options) {
+                           options.onStage("read");
+                           die();
+                           return oracle::Report();
+                         }};
+  return examine("", {.target = target, .limits = limits});
+}
+
+std::string signatureOf(const std::function<void()> &die, Limits limits = {}) {
+  return examineDeath(die, limits).report.findings.at(0).signature;
+}
+
+TEST(Pool, DeliversInOrderOfSubmission) {
+  Pool pool(3);
+  std::string order;
+  for (const int job : {0, 1, 2, 3, 4}) {
+    pool.submit({.function =
+                     [job](const Channel &parent) {
+                       std::this_thread::sleep_for(job == 0 ? 50ms : 0ms);
+                       parent.send(std::string(100000, static_cast<char>('0' + job)));
+                     }},
+                [&](const Outcome &outcome) { order += outcome.messages.at(0).at(99999); });
+    pool.enqueue([&] { order += ','; });
+  }
+  pool.drain();
+  EXPECT_EQ(order, "0,1,2,3,4,");
+}
+
+TEST(Command, TakesInputAndNoShellReadsItsWords) {
+  EXPECT_EQ(run({.command = {"cat"}, .input = std::string(1 << 20, 'x')}).out.size(), 1U << 20);
+  EXPECT_EQ(run({.command = {"echo", "$HOME", "a;b"}}).out, "$HOME a;b\n");
+  EXPECT_EQ(run({.command = {"false"}}).describe(), "exit status 1");
+  EXPECT_EQ(run({.command = {"no-such-program"}}).describe(),
+            "cannot start no-such-program: No such file or directory");
+}
+
+TEST(Command, TimesOutAndLeavesNoProcessBehind) {
+  const Outcome outcome = run({.command = {"sh", "-c", "sleep 100 & echo $!; wait"}, .limits = {.time = 500ms}});
+  EXPECT_EQ(outcome.ending, Ending::Timeout);
+  const auto isAlive = [path = "/proc/" + std::to_string(std::stoi(outcome.out)) + "/stat"] {
+    std::string pid, name, state;
+    return std::ifstream(path) >> pid >> name >> state && state != "Z";
+  };
+  for (int waits = 0; waits < 200 && isAlive(); ++waits)
+    std::this_thread::sleep_for(10ms);
+  EXPECT_FALSE(isAlive());
+}
+
+TEST(Command, MemoryOfItsChildrenCounts) {
+  EXPECT_EQ(
+      run({.command = {"sh", "-c", "head -c 200M /dev/zero | (tail; sleep 20)"}, .limits = {.memoryMb = 20}}).ending,
+      Ending::OutOfMemory);
+}
+
+TEST(Command, SplitsAndQuotesAsAShellWould) {
+  EXPECT_THAT(splitCommand(R"( a 'b\. c' "d\"\e" f\ g '' )"), ElementsAre("a", "b\\. c", "d\"\\e", "f g", ""));
+  for (const std::string word : {"plain", "it's", "", "$(x) y", "a\\b"})
+    EXPECT_EQ(run({.command = {"sh", "-c", "printf %s " + shellQuote(word)}}).out, word);
+}
+
+TEST(Signature, TellsCallersOfOneHelperApart) {
+  EXPECT_EQ(signatureOf(fake::parseTypes),
+            "crash/read/FakeBitcodeReader::parseTypes/FakeBitcodeReader::dereference/SIGSEGV");
+  EXPECT_NE(signatureOf(fake::parseTypes), signatureOf(fake::parseConstants));
+}
+
+TEST(Signature, FatalErrorLosesItsNumbers) {
+  EXPECT_EQ(signatureOf(fake::giveUp), "crash/read/FakeBitcodeReader::giveUp/bad-thing-number");
+}
+
+TEST(Signature, RecursionIsNamedWhereverItEnds) {
+  EXPECT_EQ(signatureOf([] { fake::ping(0); }), "crash/read/FakeBitcodeReader::ping/stack-overflow");
+  EXPECT_EQ(signatureOf([] { fake::pong(0); }), "crash/read/FakeBitcodeReader::ping/stack-overflow");
+}
+
+TEST(Signature, RecursionOnAnotherThread) {
+  const Target target = {"fake", [](std::string_view, const oracle::Options &options) {
+                           std::thread([&] {
+                             options.onStage("verify");
+                             fake::pong(0);
+                           }).join();
+                           return oracle::Report();
+                         }};
+  EXPECT_EQ(examine("", {.target = target}).crashes.at(0).signature,
+            "crash/verify/FakeBitcodeReader::ping/stack-overflow");
+}
+
+TEST(Signature, HangIsNamedByItsLoop) {
+  EXPECT_EQ(signatureOf(fake::spin, {.time = 20ms}), "timeout/read/FakeBitcodeReader::spin");
+}
+
+TEST(Signature, MemoryRunsOutAtOnceOrSlowly) {
+  EXPECT_EQ(signatureOf(fake::reserve), "out-of-memory/read/FakeBitcodeReader::reserve");
+  const auto grow = [] {
+    const std::vector<char> hoard(64 << 20, 1);
+    std::this_thread::sleep_for(20s);
+  };
+  EXPECT_EQ(examineDeath(grow, {.memoryMb = 16}).report.verdict, Verdict::OutOfMemory);
+}
+
+TEST(Signature, FailedCastIsNamedByTypeAndCaller) {
+  const Outcome outcome = {.ending = Ending::Signaled,
+                           .code = SIGABRT,
+                           .err =
+                               "x: /src/Casting.h:578: decltype(auto) llvm::cast(From *) [To = llvm::PointerType, From "
+                               "= llvm::Type]: Assertion `isa<To>(Val) && \"cast<Ty>() argument of incompatible "
+                               "type!\"' failed.\n"};
+  const std::string expected =
+      "crash/read/BitcodeReader::parseModule/BitcodeReader::parseGlobal/bad-cast-to-PointerType";
+  std::vector<std::string> stack = {"BitcodeReader::parseGlobal", "BitcodeReader::parseModule",
+                                    "bitwring::oracle::read"};
+  EXPECT_EQ(describeCrash(outcome, "read", stack).signature, expected);
+  stack.insert(stack.begin(), {"abort", "llvm::cast"});
+  EXPECT_EQ(describeCrash(outcome, "read", stack).signature, expected) << "in a build that does not inline";
+}
+
+TEST(Signature, SanitizerReport) {
+  const Outcome outcome = {.code = 1, .err = "AddressSanitizer: heap-use-after-free (read of size 8)"};
+  EXPECT_EQ(describeCrash(outcome, "write", {"__asan_report_load8", "llvm::ValueEnumerator::purge"}).signature,
+            "crash/write/ValueEnumerator::purge/heap-use-after-free");
+}
+
+TEST(Examine, CrashInOneCheckHidesNoOther) {
+  const Target target = {"fake", [](std::string_view, const oracle::Options &options) {
+                           options.onStage("write");
+                           for (const std::string &check : options.only) {
+                             options.onStage(check);
+                             options.onFinding({check, check + "/symptom", "text \xFF"});
+                             if (check == "second")
+                               fake::parseTypes();
+                           }
+                           return oracle::Report{Verdict::Divergence};
+                         }};
+  const Examination result = examine("", {.target = target, .only = {"first", "second", "third"}});
+  EXPECT_EQ(result.report.verdict, Verdict::Crash);
+  EXPECT_TRUE(result.valid);
+  EXPECT_THAT(llvm::to_vector(llvm::map_range(result.report.findings, std::mem_fn(&oracle::Finding::signature))),
+              ElementsAre("first/symptom", "second/symptom", StartsWith("crash/second/"), "third/symptom"));
+  EXPECT_THAT(result.report.skipped, ElementsAre("second"));
+}
+
+TEST(Examine, CrashInTheReaderSkipsEveryCheck) {
+  const Examination result = examineDeath(fake::parseTypes);
+  EXPECT_FALSE(result.valid);
+  EXPECT_EQ(result.report.skipped.size(), oracle::checkNames().size());
+}
+
+TEST(FindingFolder, KeepsTheFirstOfEachSignature) {
+  const ScratchFolder scratch = llvm::cantFail(ScratchFolder::create());
+  const Examination death = examineDeath(fake::parseTypes);
+  StoredFinding first = describeFinding(death, death.report.findings.at(0), "read", "first"), second = first,
+                valid = first;
+  second.input = "second";
+  valid.finding.signature = "z/../\xC3\xA9";
+  valid.valid = true;
+  EXPECT_TRUE(llvm::cantFail(saveFinding(scratch / "100%", first)));
+  EXPECT_FALSE(llvm::cantFail(saveFinding(scratch / "100%", second)));
+  EXPECT_TRUE(llvm::cantFail(saveFinding(scratch / "100%", valid)));
+
+  const std::vector<StoredFinding> loaded = llvm::cantFail(loadFindings(scratch / "100%"));
+  ASSERT_EQ(loaded.size(), 2U);
+  EXPECT_EQ(loaded[0].finding.signature, valid.finding.signature);
+  EXPECT_EQ(loaded[1].input, "first");
+  EXPECT_EQ(loaded[1].verdict, Verdict::Crash);
+  EXPECT_EQ(loaded[1].crash->frames, first.crash->frames);
+  EXPECT_NE(folderName("a/b"), folderName("a-b"));
+}
+
+TEST(Files, FullDiskIsAnError) {
+  EXPECT_EQ(llvm::toString(writeFile("/dev/full", "text")), "cannot write /dev/full: No space left on device");
+}
+
+TEST(Terminal, EscapesWhatCouldDriveIt) {
+  EXPECT_EQ(printable("a\033[2J\r\n\xC3\xA9\xFF\xE2\x80\xAE"), "a\\x1b[2J\\x0d\n\xC3\xA9\\xff\\xe2\\x80\\xae");
+  EXPECT_EQ(printableLine("a\nb"), "a\\x0ab");
+}
+
+} // namespace
+} // namespace bitwring::triage
