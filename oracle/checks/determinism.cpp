@@ -67,12 +67,13 @@ Place firstDifference(std::string_view one, std::string_view other) {
 } // namespace
 
 void checkDeterminism(RoundTrip &trip) {
-  // Two things in the order of their addresses fall alike half the time. Assembly is rare enough to try harder on, and
-  // LLVM's tables of its symbols are small.
+  // Two things in the order of their addresses fall alike half the time, and a small module may have only two. Assembly
+  // is rare enough to try harder on, and LLVM's tables of its symbols are small.
+  constexpr std::size_t SmallModule = 8 << 10;
   bool parsesAssembly = !trip.original().getModuleInlineAsm().empty() && canParseAssembly(trip.original());
   records::Random random(trip.result().writtenHash);
   std::vector<Blocks> ballast;
-  for (int attempts = parsesAssembly ? 12 : 2; attempts > 0; --attempts) {
+  for (int attempts = parsesAssembly ? 12 : trip.bitcode().size() < SmallModule ? 2 : 1; attempts > 0; --attempts) {
     ballast.push_back(riddleHeap(random));
     std::string again = trip.write(*trip.readInputAgain());
     if (again == trip.bitcode())

@@ -110,14 +110,16 @@ private:
 
 void checkLazy(RoundTrip &trip) {
   LazyCheck check(trip);
-  check.tryWay({trip.bitcode(), false, Order::Backward, "read lazily, last function first"});
+  // A few functions are too often shuffled into the order of the next way.
+  if (definitionsOf(trip.reread()).size() < 4)
+    check.tryWay({trip.bitcode(), false, Order::Backward, "read lazily, last function first"});
+  else
+    check.tryWay({trip.bitcode(), false, Order::Shuffled, "read lazily, functions in shuffled order"});
   check.tryWay({trip.bitcode(), true, Order::Forward, "read for importing"});
   // Metadata comes on demand only through an index, which the writer spares small modules.
   std::string indexed = trip.write(trip.original(), {.alwaysIndexMetadata = true});
   if (indexed != trip.bitcode())
     check.tryWay({indexed, true, Order::Shuffled, "written with -bitcode-mdindex-threshold=1, read for importing"});
-  else if (definitionsOf(trip.reread()).size() > 1)
-    check.tryWay({indexed, true, Order::Shuffled, "read for importing, functions in shuffled order"});
 }
 
 } // namespace bitwring::oracle

@@ -16,6 +16,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ModuleSummaryIndex.h"
+#include "llvm/Object/ModuleSymbolTable.h"
 
 namespace bitwring::oracle {
 namespace {
@@ -73,6 +74,17 @@ bool needsPreparing(const llvm::Module &module) {
          llvm::any_of(module.aliases(), aliasesNothing) || llvm::any_of(module.globals(), hasMalformedTypeMetadata);
 }
 
+/// Such a global would get two summaries. No assembler takes the module, but the verifier cannot know.
+bool assemblyRedefinesGlobal(const llvm::Module &module) {
+  using Symbol = llvm::object::BasicSymbolRef;
+  bool redefines = false;
+  llvm::ModuleSymbolTable::CollectAsmSymbols(module, [&](llvm::StringRef name, Symbol::Flags flags) {
+    const llvm::GlobalValue *global = module.getNamedValue(name);
+    redefines |= (flags & (Symbol::SF_Weak | Symbol::SF_Global)) == 0 && global && !global->isDeclaration();
+  });
+  return redefines;
+}
+
 void replaceWithVariable(llvm::GlobalValue &global) {
   llvm::Type *byte = llvm::Type::getInt8Ty(global.getContext());
   auto *variable = new llvm::GlobalVariable(*global.getParent(), byte, false, llvm::GlobalValue::ExternalLinkage,
@@ -88,7 +100,7 @@ LoadedModule preparedCopy(const RoundTrip &trip, bool keepIFuncs) {
   for (llvm::GlobalValue &global : copy->global_values())
     if (!global.hasName())
       global.setName("anon");
-  if (!canParseAssembly(*copy))
+  if (!canParseAssembly(*copy) || assemblyRedefinesGlobal(*copy))
     copy->setModuleInlineAsm("");
   for (llvm::GlobalAlias &alias : llvm::make_early_inc_range(copy->aliases()))
     if (aliasesNothing(alias))
