@@ -167,7 +167,8 @@ class Bench:
         self.try_inputs(result, self.corpus, "corpus")
         if not result.caught and self.options.time:
             self.try_campaign(result)
-        result.changes_behaviour = result.caught
+        # Without LLVM's tests to show otherwise, a fault that escapes is taken to matter.
+        result.changes_behaviour = result.caught or not self.options.llvm
         if not result.caught and self.options.llvm:
             self.find_trigger(result)
         if self.options.tools:
@@ -193,7 +194,7 @@ def summarise(results: list[Result], with_tools: bool) -> None:
     if with_tools:
         counts |= {name: sum(tool in result.tools for result in live) for tool, name in TOOLS.items()}
         counts["the four tools together"] = sum(bool(result.tools) for result in live)
-    print(f"\n{len(live)} of {len(results)} faults were seen to change behaviour. Of those:\n")
+    print(f"\n{len(live)} of {len(results)} faults count as changing behaviour. Of those:\n")
     for name, count in counts.items():
         print(f"- {name}: {count} ({count / max(len(live), 1):.0%})")
 
