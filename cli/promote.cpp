@@ -64,15 +64,17 @@ Exit promoteFinding(const PromoteFlags &flags) {
     return fail("--name takes letters, digits, hyphens, dots and underscores");
   oracle::registerTargets();
   oracle::KnownFindings known = oracle::KnownFindings::builtIn();
-  if (!triage::listFolder(flags.into).empty())
-    llvm::consumeError(known.addFolder(flags.into));
+  oracle::KnownFindings present;
+  // The folder may be new. Anything else that is wrong with it stops the index from being written.
+  llvm::consumeError(present.addFolder(flags.into));
+  for (const oracle::Reproducer &reproducer : present.reproducers())
+    known.add(reproducer);
   llvm::Expected<Culprit> culprit =
       findCulprit(flags.path, flags.target, flags.signature, {.known = &known, .limits = flags.limits.limits()});
   if (!culprit)
     return failWith(culprit.takeError());
   triage::StoredFinding &stored = culprit->stored;
-  if (const oracle::Reproducer *twin = known.find(stored.finding.signature);
-      twin && triage::isReproducerFolder(flags.into + "/" + twin->name))
+  if (const oracle::Reproducer *twin = present.find(stored.finding.signature))
     return failAt(flags.path, stored.finding.signature + " is already in " + flags.into + "/" + twin->name);
 
   const triage::Target target = targetNamed(stored.target);

@@ -85,15 +85,13 @@ private:
     const std::string stage = stages.empty() ? "read" : stages.back();
     addCrash(outcome, stage);
     // Every check stands on the second read, which is also a check's name.
-    const std::string crashed = checkOf(stage);
-    const bool avoidable = stage != "reread" && std::erase(pending, crashed) != 0;
-    if (avoidable)
-      skip(crashed);
-    if (avoidable && !pending.empty())
-      return true;
-    for (const std::string &check : pending)
-      skip(check);
-    return false;
+    if (stage == "reread" || std::erase(pending, checkOf(stage)) == 0) {
+      for (const std::string &check : pending)
+        skip(check);
+      return false;
+    }
+    skip(checkOf(stage));
+    return llvm::any_of(pending, [&](const std::string &check) { return !llvm::is_contained(stages, check); });
   }
 
   bool readMessages(const std::vector<std::string> &messages, std::vector<std::string> &stages) {
@@ -143,7 +141,10 @@ private:
 
   void addCrash(const Outcome &outcome, const std::string &stage) {
     Crash crash = describeCrash(outcome, stage, functionNames(outcome.stack));
-    if (result.find(crash.signature))
+    // One death that a later check meets again is still one fault.
+    if (result.find(crash.signature) || llvm::any_of(result.crashes, [&](const Crash &earlier) {
+          return earlier.cause == crash.cause && earlier.frames == crash.frames;
+        }))
       return;
     if (result.crashes.empty())
       result.report.verdict = crash.verdict;

@@ -142,6 +142,9 @@ void listShortcuts(const Graph &graph, NodeId node, std::vector<Shortcut> &short
   const Space space = graph.row(node).defines;
   if (space != Space::Metadata && space != Space::Type && space != Space::Value)
     return;
+  // Bitcode lets `void` stand where assembly would not.
+  if (graph.row(node).is(trait::FunctionType))
+    return;
   for (const Operand &operand : graph.operands(node))
     if (const NodeId target = operand.node(); target != node && graph.row(target).defines == space &&
                                               (space != Space::Value || graph.type(target) == graph.type(node)))

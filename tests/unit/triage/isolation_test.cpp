@@ -192,6 +192,17 @@ TEST(Examine, CrashInOneCheckHidesNoOther) {
   EXPECT_THAT(result.report.skipped, ElementsAre("second"));
 }
 
+TEST(Examine, OneDeathInTwoChecksIsOneFinding) {
+  const Target target = {"fake", [](std::string_view, const oracle::Options &options) {
+                           options.onStage(options.only.front());
+                           fake::parseTypes();
+                           return oracle::Report();
+                         }};
+  const Examination result = examine("", {.target = target, .only = {"first", "second"}});
+  EXPECT_EQ(result.report.findings.size(), 1U);
+  EXPECT_THAT(result.report.skipped, ElementsAre("first", "second"));
+}
+
 TEST(Examine, CrashInTheReaderSkipsEveryCheck) {
   const Examination result = examineDeath(fake::parseTypes);
   EXPECT_FALSE(result.valid);
