@@ -3,7 +3,7 @@
 
 #include "records/bitstream/modules.h"
 #include "records/graph/recognise.h"
-#include "records/lint/lint.h"
+#include "records/lint/dialect_rules.h"
 #include "triage/installed_llvm.h"
 
 #include <algorithm>
@@ -34,7 +34,7 @@ SecondOpinion secondOpinion(std::string_view input) {
     return {};
   const records::LintReport report = records::lint(input);
   SecondOpinion opinion = {.note = noteOn(input, report)};
-  for (const records::Diagnostic &error : report.errors) {
+  for (const records::Diagnostic &error : records::rules::formatErrors(report.errors)) {
     // What follows from a broken stream is noise.
     if (error.rule == "stream")
       return {{error.text()}, true, opinion.note};

@@ -83,10 +83,9 @@ struct Contract {
 
 std::span<const Contract> contracts();
 
-inline constexpr std::string_view ContractRulePrefix = "contract-";
-
 /// A shape that the consumer does not expect.
 struct Breach {
+  /// Begins with "contract-".
   std::string_view rule;
   Reaction reaction;
   NodeId node;

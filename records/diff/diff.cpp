@@ -37,6 +37,11 @@ std::uint64_t meaning(const Field &field, const Operand &operand) {
   return value;
 }
 
+/// Before sync scopes had a table, there were two, and they went by number.
+std::string_view scopeName(const Graph &graph, const Operand &scope) {
+  return scope.isLink() ? graph.textOf(scope.node(), "name") : scope.number() == 0 ? "singlethread" : "";
+}
+
 class Differ {
 public:
   Differ(const Graph &first, const Graph &second, const DiffOptions &diffOptions)
@@ -270,6 +275,9 @@ private:
     if (field.role == Role::Text) {
       if (a.graph.text(p) != b.graph.text(q))
         reportTexts(records, field.name, a.graph.text(p), b.graph.text(q));
+    } else if (field.space == Space::SyncScope && isNumber(p) != isNumber(q)) {
+      if (scopeName(a.graph, p) != scopeName(b.graph, q))
+        reportTexts(records, field.name, scopeName(a.graph, p), scopeName(b.graph, q));
     } else if (!isNumber(p) && !isNumber(q)) {
       compareLinks(records, field.name, p.node(), q.node());
     } else if (field.role == Role::Id ? p.is() != q.is() || p.number() != q.number()
@@ -417,12 +425,18 @@ private:
   }
 
   void compareUseLists() {
+    // A constant that nothing reaches is no part of the module, whatever the order of its uses.
+    std::vector<bool> reached(b.graph.size());
+    for (const NodeId y : partner)
+      reached[index(y)] = y != None;
     const auto ordersOf = [&](const Outline &side, bool translate) {
       std::map<Pair, std::vector<std::uint64_t>> orders;
       for (const NodeId list : side.useLists) {
         const auto operands = side.graph.operands(list);
         const NodeId owner = side.graph.linkAt(side.graph.enclosingBody(list), 0);
         const NodeId value = operands.empty() ? None : operands.back().node();
+        if (!reached[index(translate ? partner[index(value)] : value)])
+          continue;
         auto &order = orders[translate ? Pair(partner[index(owner)], partner[index(value)]) : Pair(owner, value)];
         for (std::size_t i = 0; i + 1 < operands.size(); ++i)
           order.push_back(operands[i].number());

@@ -7,6 +7,7 @@
 #include "records/edits/builder.h"
 #include "records/graph/encode.h"
 #include "records/graph/recognise.h"
+#include "records/lint/dialect_rules.h"
 
 #include <algorithm>
 
@@ -113,9 +114,8 @@ private:
 } // namespace
 
 Upgraded upgrade(std::string_view file) {
-  Upgraded result{.from = dialectOf(file), .errors = lint(file).errors};
   // A consumer that mishandles the module does so in either dialect.
-  std::erase_if(result.errors, [](const Diagnostic &error) { return error.rule.starts_with(ContractRulePrefix); });
+  Upgraded result{.from = dialectOf(file), .errors = rules::formatErrors(lint(file).errors)};
   if (!result.errors.empty())
     return result;
   Graph graph = link(file).graph;

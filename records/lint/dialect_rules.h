@@ -9,5 +9,7 @@ namespace bitwring::records::rules {
 void checkDialect(const Graph &graph, LintReport &report);
 /// What a consumer refuses or misbehaves on is an error, and what it lets pass a warning.
 void checkContracts(const Graph &graph, LintReport &report);
+/// Those that are not about a contract, and so concern every reader.
+std::vector<Diagnostic> formatErrors(std::vector<Diagnostic> errors);
 
 } // namespace bitwring::records::rules

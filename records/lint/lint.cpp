@@ -2,6 +2,7 @@
 #include "records/lint/lint.h"
 
 #include "records/bitstream/modules.h"
+#include "records/graph/recognise.h"
 #include "records/lint/checker.h"
 #include "records/lint/dialect_rules.h"
 
@@ -31,6 +32,9 @@ void checkNode(Checker &check, NodeId node) {
       rules::checkFlow(check, node);
   } else if (row.kind == Kind::ModuleBlock) {
     rules::checkModule(check, node);
+  } else if (row.kind == Kind::TypesBlock && hasOldTypeTable(check.graph.dialect)) {
+    if (const NodeId endless = sortTypes(check.graph, node).endless; endless != NodeId::None)
+      check.error("bad-type", {endless}, "the type contains itself with no struct on the way");
   } else if (row.defines == Space::Type) {
     rules::checkType(check, node);
   } else if (row.is(trait::Global)) {
@@ -198,7 +202,7 @@ LintReport lint(std::string_view file, std::size_t module) {
 }
 
 bool wellFormed(const Linked &linked) {
-  if (!linked.ok() || hasOldTypeTable(linked.graph.dialect))
+  if (!linked.ok())
     return false;
   Checker check(linked.graph, nullptr);
   runRules(check, false);

@@ -119,7 +119,8 @@ private:
   void readDeclaration() {
     if (line.name != Declaration || line.terms.size() != 1 || errors) {
       errors = {};
-      return errors.add(line.name, "not bitwring's text form, which begins with 'bitwring-text 1'");
+      return errors.add(line.name,
+                        "not bitwring's text form, which begins with 'bitwring-text 1': found " + cited(line.name));
     }
     if (line.terms[0].text != Version)
       errors.add(line.terms[0].text, "this is version " + cited(line.terms[0].text) +

@@ -1,7 +1,7 @@
 // Fuzzes our own decoder, graph, lint, diff and text form. An input is bitcode or its text form.
 #include "records/diff/diff.h"
 #include "records/graph/encode.h"
-#include "records/lint/lint.h"
+#include "records/lint/dialect_rules.h"
 #include "records/random.h"
 #include "records/text/text.h"
 
@@ -45,7 +45,7 @@ void checkGraph(std::string_view bytes) {
   if (!sound)
     return;
   require(encoded.has_value(), "a well-formed graph can be encoded");
-  require(lint(*encoded).errors.empty(), "encoding keeps a module well-formed");
+  require(rules::formatErrors(lint(*encoded).errors).empty(), "encoding keeps a module well-formed");
   require(differences.empty(), "encoding keeps what a module defines");
   require(encode(again.graph) == encoded, "encoding reaches a fixed point");
 }

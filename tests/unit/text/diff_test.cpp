@@ -62,6 +62,23 @@ TEST(Diff, SaysWhenOnlyAnOrderDiffers) {
               ElementsAre(HasSubstr("only the order of metadata differs")));
 }
 
+TEST(Diff, ComparesTheOrderOfUsesOfWhatIsUsed) {
+  const auto ordering = [](const std::string &value) {
+    const std::string unused = edited(Sum, "    %one =", "    %unused = integer 9\n    %one =");
+    return edited(unused, "ret %d\n", "ret %d\nuse_lists {\nuse_list order=[1 0] value=" + value + "\n}\n");
+  };
+  EXPECT_THAT(between(Sum, ordering("%d")), ElementsAre(HasSubstr("only the order of use_lists differs")));
+  EXPECT_THAT(between(ordering("%unused"), ordering("%unused")), IsEmpty());
+}
+
+TEST(Diff, KnowsTheSyncScopesThatWentByNumber) {
+  const std::string numbered = edited(Sum, "    ret", "    fence ordering=acquire syncScope=1\n    ret");
+  const std::string named = edited(numbered, "  body", "sync_scopes {\nscope \"singlethread\"\nscope \"\"\n}\n  body");
+  EXPECT_THAT(between(numbered, named), IsEmpty());
+  EXPECT_THAT(between(numbered, edited(named, "syncScope=1", "syncScope=0")),
+              ElementsAre(HasSubstr("fence.syncScope")));
+}
+
 TEST(Diff, TellsSharedDistinctNodesFromSeparateOnes) {
   const std::string shared = edited(Sum, "named [!left]", "named [!left !left]");
   const std::string twins = edited(edited(Sum, "named [!left]", "named [!left !twin]"), "    name ",
