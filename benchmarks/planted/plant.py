@@ -69,7 +69,8 @@ def swap(lines: list[str], at: int) -> list[str]:
     first, second = APPEND.fullmatch(lines[at]), APPEND.fullmatch(lines[at + 1])
     if not first or not second or first[1] != second[1] or not re.fullmatch("Record|Vals", first[1]):
         return []
-    return [lines[at], f"{second[1]}.push_back({second[2]}); if (FAULT) std::swap({first[1]}.back(), {first[1]}.end()[-2]);"]
+    exchange = f"std::swap({first[1]}.back(), {first[1]}.end()[-2])"
+    return [lines[at], f"{second[1]}.push_back({second[2]}); if (FAULT) {exchange};"]
 
 
 def narrow(lines: list[str], at: int) -> list[str]:

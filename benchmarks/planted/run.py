@@ -3,19 +3,21 @@
 import argparse
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-CHECKS = "reread module values metadata-order forward-refs records encodings lazy use-lists determinism summary".split()
+PROJECT = Path(__file__).parents[2]
+CHECKS = re.findall(r'^BITWRING_CHECK\("(.*?)"', (PROJECT / "oracle/checks.def").read_text(), re.MULTILINE)
 TOOLS = {"text": "llvm-as, llvm-dis", "uses": "verify-uselistorder", "diff": "llvm-diff", "fuzzer": "llvm-dis-fuzzer"}
 # Inputs for telling whether a fault that the corpus does not show changes anything at all.
 LLVM_TESTS = ["Assembler", "Bitcode", "DebugInfo/Generic", "Feature", "ThinLTO/X86"]
@@ -45,8 +47,8 @@ class Bench:
     def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
         self.options, self.scratch = options, scratch
         self.programs: Path = options.build / "planted/bin"
-        self.text_seeds = sorted(Path(__file__).parents[2].glob(f"corpus/seeds/{options.seeds}.ll"))
-        self.corpus = tuple(self.text_seeds + sorted(options.build.glob(f"seeds/{options.seeds}.bc")))
+        text_seeds = sorted(PROJECT.glob(f"corpus/seeds/{options.seeds}.ll"))
+        self.corpus = tuple(text_seeds + sorted(options.build.glob(f"seeds/{options.seeds}.bc")))
         self.baseline = cache(lambda inputs, only: self.check(NO_FAULT, inputs, only))
         self.sound_outcomes = cache(lambda tool, path: self.outcome(NO_FAULT, tool, path))
         self.sound_writing = cache(lambda path: self.rewritten(NO_FAULT, path))
@@ -74,7 +76,8 @@ class Bench:
         """Each (file, signature) that `bitwring check` reports, and after how many seconds."""
         started = time.monotonic()
         found: dict[tuple[str, str], float] = {}
-        with self.start(fault, "bitwring", "check", "--json", "--jobs=1", "--timeout=10", f"--only={only}", *inputs) as process:
+        flags = ["--json", "--jobs=1", "--timeout=10", f"--only={only}"]
+        with self.start(fault, "bitwring", "check", *flags, *inputs) as process:
             for line in map(json.loads, process.stdout or []):
                 for finding in line["findings"]:
                     found[line["file"], finding["signature"]] = time.monotonic() - started
@@ -96,7 +99,8 @@ class Bench:
         # Later checks keep quiet about what an earlier one has found, so they are asked again without it.
         checks = {signature.split("/")[0] for signature in result.signatures}
         if len(checks) == 1 and (check := checks.pop()) in CHECKS:
-            if not self.new_findings(result.name, tuple(result.inputs[:20]), [other for other in CHECKS if other != check]):
+            others = [other for other in CHECKS if other != check]
+            if not self.new_findings(result.name, tuple(result.inputs[:20]), others):
                 result.only_check = check
 
     def replay(self, fault: str, folder: Path) -> set[str]:
@@ -130,9 +134,12 @@ class Bench:
             self.try_inputs(again, tuple(result.inputs), "campaign")
             result.only_check = again.only_check
 
+    def assembled(self, fault: str, path: Path) -> Outcome:
+        return self.run(fault, "llvm-as", given=path.read_bytes()) if path.suffix == ".ll" else (0, path.read_bytes())
+
     def rewritten(self, fault: str, path: Path) -> tuple[Outcome, Outcome]:
         """What llvm-as makes of a text file, and what llvm-dis makes of that or of a bitcode file."""
-        written = self.run(fault, "llvm-as", given=path.read_bytes()) if path.suffix == ".ll" else (0, path.read_bytes())
+        written = self.assembled(fault, path)
         return written, self.run(fault, "llvm-dis", given=written[1])
 
     def outcome(self, fault: str, tool: str, path: Path) -> object:
@@ -141,24 +148,23 @@ class Bench:
         if tool == "uses":
             return self.run(fault, "verify-uselistorder", path)[0]
         with tempfile.NamedTemporaryFile(suffix=".bc", dir=self.scratch) as written:
-            bitcode = self.run(fault, "llvm-as", given=path.read_bytes())[1] if path.suffix == ".ll" else path.read_bytes()
-            Path(written.name).write_bytes(bitcode)
+            Path(written.name).write_bytes(self.assembled(fault, path)[1])
             if tool == "diff":
                 return self.run(fault, "llvm-diff", path, written.name)[0]
             return self.run(fault, "llvm-dis-fuzzer", written.name)[0]
 
     def try_tools(self, result: Result) -> None:
         """A tool catches the fault if its text or exit status on some input is not what it is without the fault."""
-        inputs = list(dict.fromkeys([path for path in result.inputs if path not in self.corpus or path.suffix == ".ll"] + self.text_seeds))
+        inputs = dict.fromkeys([*result.inputs[:20], *self.corpus])
         for tool in TOOLS:
-            differs: Callable[[Path], bool] = lambda path: self.outcome(result.name, tool, path) != self.sound_outcomes(tool, path)
-            if any(map(differs, inputs)):
+            if any(self.outcome(result.name, tool, path) != self.sound_outcomes(tool, path) for path in inputs):
                 result.tools.append(tool)
 
     def find_trigger(self, result: Result) -> None:
         tests = self.options.llvm / "llvm/test"
-        wide = sorted(path for folder in LLVM_TESTS for path in (tests / folder).glob("*") if path.suffix in (".ll", ".bc"))
-        triggers = tuple(path for path in [*self.corpus, *wide] if self.rewritten(result.name, path) != self.sound_writing(path))
+        wide = sorted(path for folder in LLVM_TESTS for kind in ("*.ll", "*.bc") for path in (tests / folder).glob(kind))
+        inputs = [*self.corpus, *wide]
+        triggers = tuple(path for path in inputs if self.rewritten(result.name, path) != self.sound_writing(path))
         if triggers:
             result.changes_behaviour, result.inputs = True, list(triggers)
             self.try_inputs(result, triggers, "trigger")
@@ -190,7 +196,8 @@ def row(result: Result, with_tools: bool) -> str:
 
 def summarise(results: list[Result], with_tools: bool) -> None:
     live = [result for result in results if result.changes_behaviour]
-    counts = {"bitwring": sum(result.caught for result in live), "`check` on the corpus alone": sum(result.caught_by == "corpus" for result in live)}
+    counts = {"bitwring": sum(result.caught for result in live)}
+    counts["`check` on the corpus alone"] = sum(result.caught_by == "corpus" for result in live)
     if with_tools:
         counts |= {name: sum(tool in result.tools for result in live) for tool, name in TOOLS.items()}
         counts["the four tools together"] = sum(bool(result.tools) for result in live)
@@ -212,15 +219,19 @@ def summarise(results: list[Result], with_tools: bool) -> None:
             print(f"- `{signature}`: {', '.join(names)}")
 
 
+def absolute(path: str) -> Path:
+    return Path(path).resolve()
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("build", type=lambda path: Path(path).resolve(), help="a build folder with the target `planted` built")
+    parser.add_argument("build", type=absolute, help="a build folder with the target `planted` built")
     parser.add_argument("faults", nargs="*", help="the faults to try (default: all)")
     parser.add_argument("--time", type=int, default=60, help="seconds of fuzzing for a fault that the corpus misses")
     parser.add_argument("--seed", type=int, default=1, help="the campaigns' seed")
     parser.add_argument("--seeds", default="*/*", help="the part of the corpus to use, as TOPIC/STEM with wildcards")
     parser.add_argument("--tools", action="store_true", help="try LLVM's own tools too (the target `planted_tools`)")
-    parser.add_argument("--llvm", type=lambda path: Path(path).resolve(), help="LLVM's source tree, to look in its tests for what triggers a fault that escaped (needs `planted_tools`)")
+    parser.add_argument("--llvm", type=absolute, help="LLVM's source, whose tests may trigger what escapes")
     parser.add_argument("--jobs", type=int, default=1, help="faults to try at once")
     parser.add_argument("--require", action="store_true", help="exit with 1 unless every fault tried is caught")
     options = parser.parse_intermixed_args()
@@ -229,6 +240,8 @@ def main() -> int:
     if not listed.exists():
         parser.error(f"{listed} is missing: build the target `planted` first")
     faults = {fault["name"]: fault["what"] for fault in json.loads(listed.read_text())}
+    if (options.tools or options.llvm) and not (options.build / "planted/bin/llvm-dis").exists():
+        parser.error("--tools and --llvm need the target `planted_tools`")
     if unknown := set(options.faults) - set(faults):
         parser.error(f"no fault is called {', '.join(sorted(unknown))}")
 

@@ -1,0 +1,27 @@
+; Each kind of debug-info node that is usually uniqued, made distinct.
+!all = !{!0, !1, !2, !3, !4, !5, !6, !7, !8, !9, !10, !11, !12, !13, !14, !15, !16, !17, !18, !19, !20, !21, !22}
+!llvm.module.flags = !{!23}
+!0 = distinct !DIFile(filename: "seed.c", directory: "/src")
+!1 = distinct !DISubprogram(name: "f", file: !0, type: !6, spFlags: 0)
+!2 = distinct !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)
+!3 = distinct !DIDerivedType(tag: DW_TAG_pointer_type, baseType: !2)
+!4 = distinct !DICompositeType(tag: DW_TAG_structure_type, name: "s")
+!5 = distinct !DIStringType(name: "text", size: 8)
+!6 = distinct !DISubroutineType(types: !{null})
+!7 = distinct !DIEnumerator(name: "one", value: 1)
+!8 = distinct !DINamespace(name: "n", scope: null)
+!9 = distinct !DIModule(scope: null, name: "m")
+!10 = distinct !DICommonBlock(scope: !8, name: "c")
+!11 = distinct !DITemplateTypeParameter(name: "T", type: !2)
+!12 = distinct !DITemplateValueParameter(name: "V", type: !2, value: i32 1)
+!13 = distinct !DIGlobalVariable(name: "g", type: !2, isLocal: false, isDefinition: true)
+!14 = distinct !DIGlobalVariableExpression(var: !13, expr: !DIExpression())
+!15 = distinct !DILocalVariable(name: "x", scope: !1)
+!16 = distinct !DILabel(scope: !1, name: "again", file: !0, line: 1)
+!17 = distinct !DIObjCProperty(name: "p")
+!18 = distinct !DIImportedEntity(tag: DW_TAG_imported_module, scope: !8, entity: !9)
+!19 = distinct !DIMacro(type: DW_MACINFO_define, name: "M")
+!20 = distinct !DIMacroFile(file: !0)
+!21 = distinct !GenericDINode(tag: DW_TAG_entry_point, header: "h")
+!22 = distinct !{}
+!23 = !{i32 2, !"Debug Info Version", i32 3}
