@@ -1,6 +1,7 @@
 // Bytes to a stream.
 #include "records/bitstream/cursor.h"
 #include "records/bitstream/offsets.h"
+#include "records/schema/kind.h"
 
 namespace bitwring::records {
 
@@ -31,6 +32,7 @@ Decoded decode(std::string_view file) {
     // Above what real files need, so that the vectors never move. Pages that stay untouched cost nothing.
     stream.reserve(bitcode.size() / 4, bitcode.size() / 2 * 3);
   }
+  constexpr auto ModuleId = static_cast<std::uint32_t>(BlockId::Module);
   std::vector<std::size_t> open;
   for (Entry entry; cursor.next(entry, stream.pool);) {
     if (entry.hasBlob) {
@@ -40,6 +42,11 @@ Decoded decode(std::string_view file) {
     stream.entries.push_back(entry);
     if (entry.type == Entry::Type::EnterBlock) {
       open.push_back(stream.entries.size() - 1);
+    } else if (entry.type == Entry::Type::Record) {
+      // Encoding computes offsets only for a module's own records and tables. Anywhere else they stand as they are.
+      const std::uint32_t block = stream.entries[open.back()].code;
+      const bool computed = stream.entries[open.front()].code == ModuleId && open.size() == (block == ModuleId ? 1 : 2);
+      stream.entries.back().pinned = !computed && pointsIntoStream(block, entry.code);
     } else if (entry.type == Entry::Type::EndBlock) {
       const std::size_t enter = open.back();
       open.pop_back();

@@ -79,6 +79,8 @@ private:
       symbolOffsets.push_back(i);
       break;
     case Kind::Hash:
+      if (hash)
+        expect(What::Hash, *hash, {});
       hash = i;
       break;
     case Kind::Function:
@@ -132,6 +134,8 @@ private:
       if (entries[i].type != Entry::Type::Record)
         continue;
       if (isRecord(i, Kind::MdIndexOffset)) {
+        if (offsetRecord)
+          expect(What::IndexOffset, *offsetRecord, {});
         offsetRecord = i;
         distances.clear();
         previous = bitOf(i + 1);

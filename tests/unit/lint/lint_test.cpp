@@ -337,6 +337,17 @@ TEST(Lint, AnErrorSaysWhereAndWhat) {
   EXPECT_THAT(lint(longer).errors.at(0).text(), HasSubstr("module/body/symbols in @f: the block says it has"));
 }
 
+TEST(Lint, AnOffsetThatEncodingCannotComputeIsPinned) {
+  Stream stream = decode(assembled(Load)).stream;
+  const auto localNames = std::ranges::find_if(stream.entries, [](const Entry &entry) {
+    return entry.type == Entry::Type::EnterBlock && entry.code == static_cast<std::uint32_t>(BlockId::ValueSymbols);
+  });
+  const auto position = localNames - stream.entries.begin() + 1;
+  stream.entries.insert(localNames + 1,
+                        stream.record(codeOf(Kind::FunctionEntry), std::array<std::uint64_t, 2>{0, 77}));
+  EXPECT_TRUE(decode(encode(stream)).stream.entries[position].pinned);
+}
+
 TEST(Lint, EverySeedIsClean) {
   for (const EmbeddedFile &seed : corpus::seeds())
     EXPECT_THAT(findings(lint(seed.contents)), testing::Each(testing::StartsWith("warning"))) << seed.name;
