@@ -8,6 +8,7 @@
 #include "records/text/packing.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 namespace bitwring::records {
