@@ -39,6 +39,8 @@ target_compile_options(bitwring_llvm_overlay PRIVATE
 target_link_libraries(bitwring_llvm_overlay PRIVATE bitwring_llvm_headers)
 if("-fprofile-instr-generate" IN_LIST coverage_flags)
   target_link_options(bitwring_llvm INTERFACE -fprofile-instr-generate)
+  # clang writes a corrupt mapping for a function that includes a system header, as LLVM's do their .def files.
+  target_compile_options(bitwring_llvm_overlay PRIVATE --no-system-header-prefix=llvm/)
 endif()
 # A program may name another overlay in its BITWRING_OVERLAY property, as those with planted faults do.
 set(own_overlay "$<TARGET_PROPERTY:BITWRING_OVERLAY>")
