@@ -92,7 +92,7 @@ void checkNamed(Checker &check, NodeId named) {
 }
 
 void checkModuleFlag(Checker &check, At use) {
-  constexpr std::int64_t Behaviours = 8, DebugInfoVersion = 3;
+  constexpr std::int64_t Max = 7, Behaviours = 8, DebugInfoVersion = 3;
   const Graph &graph = check.graph;
   const NodeId flag = use.target();
   // An old node has each operand's type before it.
@@ -107,6 +107,9 @@ void checkModuleFlag(Checker &check, At use) {
                 "the behaviour of \"{}\" is not an integer from 1 to 8", {name});
   if (graph.operands(flag).back().is() == Operand::Is::Null)
     check.invalid("module-flag", {flag, &graph.operands(flag).back()}, "\"{}\" has no value", {name});
+  else if (integerIn(check, part(0)) >= Max && part(2) != NodeId::None && !integerIn(check, part(2)))
+    check.invalid("module-flag", {flag, &graph.operands(flag).back()},
+                  "\"{}\" keeps the least or greatest value, and is no integer", {name});
   check.readerVerifies |= name == "Debug Info Version" && integerIn(check, part(2)) == DebugInfoVersion;
 }
 

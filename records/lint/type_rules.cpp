@@ -23,6 +23,8 @@ void checkFunction(Checker &check, NodeId type) {
         "a parameter");
     if (const Kind kind = check.graph.kind(parameter.node()); kind == Kind::TypeLabel || kind == Kind::TypeOpaque)
       check.until({20}, {type, &parameter}, "a parameter of type {}", {parameter.node()});
+    else if (parameter.forward() && kind == Kind::TypeNamedStruct)
+      check.until({20}, {type, &parameter}, "the parameter {} before its definition", {parameter.node()});
   }
 }
 

@@ -270,6 +270,7 @@ std::vector<Case> cases() {
       // What only the verifier refuses is an error when the reader runs it.
       {"warning dominance binop.lhs", function("%a = add i32 %b, 1\n%b = add i32 %i, 1")},
       {"error dominance binop.lhs", Add + DebugVersion, relink("binop", "lhs", "binop")},
+      {"warning module-flag tuple.operands", "!llvm.module.flags = !{!0}\n!0 = !{i32 7, !\"a\", !\"b\"}"},
       {"warning control-flow br.target", Loop, set("br", "target", 0)},
       {"warning control-flow phi.", Loop, set("phi", "blocks", 2)},
       {"warning global function.linkage", "declare void @g()", set("function", "linkage", 3)},
@@ -363,6 +364,12 @@ TEST(Lint, NamesWhatStopsOlderAndNewerReleases) {
   EXPECT_THAT(retired.errors, IsEmpty());
   EXPECT_EQ(describeReleases(retired.oldest, retired.newest), "LLVM 15 to 18");
   EXPECT_EQ(retired.obstacles.at(0).place.operand, "initializer");
+}
+
+TEST(Lint, AStructParameterBeforeItsDefinitionStopsLlvm21) {
+  const std::string bytes =
+      both(moveLast("%s"), retext("producer", "text", "LLVM19.0.0"))(assembled("%s = type {i8}\ndeclare void @f(%s)"));
+  EXPECT_EQ(lint(bytes).newest, Release{20});
 }
 
 TEST(Lint, WhatALaterReleaseWroteIsOnlyAWarning) {
