@@ -101,14 +101,17 @@ private:
     taken[index(y)] = true;
   }
 
-  /// Those of one name, or of none, are matched in order.
+  /// Those of one name, or of one kind and no name, are matched in order.
   Pairs matchByName(const std::vector<NodeId> &first, const std::vector<NodeId> &second) {
-    std::unordered_map<std::string_view, std::vector<NodeId>> byName;
+    const auto keyOf = [](const Outline &side, NodeId node) {
+      return std::pair(side.nameOf(node), side.nameOf(node).empty() ? familyOf(side.graph.row(node)) : "");
+    };
+    std::map<std::pair<std::string_view, std::string_view>, std::vector<NodeId>> byName;
     for (auto y = second.rbegin(); y != second.rend(); ++y)
-      byName[b.nameOf(*y)].push_back(*y);
+      byName[keyOf(b, *y)].push_back(*y);
     Pairs pairs;
     for (const NodeId x : first) {
-      std::vector<NodeId> &candidates = byName[a.nameOf(x)];
+      std::vector<NodeId> &candidates = byName[keyOf(a, x)];
       pairs.emplace_back(x, candidates.empty() ? None : candidates.back());
       if (!candidates.empty()) {
         pair(x, candidates.back());

@@ -79,6 +79,14 @@ TEST(Diff, KnowsTheSyncScopesThatWentByNumber) {
               ElementsAre(HasSubstr("fence.syncScope")));
 }
 
+TEST(Diff, MatchesUnnamedGlobalsWithinTheirKind) {
+  const std::string variable = "variable type=$i32 flags=explicitType\n",
+                    function = "function type=$log declaration=1\n";
+  EXPECT_THAT(between(edited(Sum, "  constants", variable + function + "constants"),
+                      edited(Sum, "  constants", function + variable + "constants")),
+              ElementsAre(HasSubstr("only the order of globals differs")));
+}
+
 TEST(Diff, TellsSharedDistinctNodesFromSeparateOnes) {
   const std::string shared = edited(Sum, "named [!left]", "named [!left !left]");
   const std::string twins = edited(edited(Sum, "named [!left]", "named [!left !twin]"), "    name ",
