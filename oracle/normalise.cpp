@@ -73,6 +73,12 @@ void upgradeReturnMarker(llvm::CallBase &call) {
                                              assembly->getDialect(), assembly->canThrow()));
 }
 
+/// Loop hints named "llvm.vectorizer.*" have newer names. LLVM's function leaves any other node as it is.
+void upgradeLoopHints(llvm::Instruction &instruction) {
+  if (llvm::MDNode *hints = instruction.getMetadata(llvm::LLVMContext::MD_loop))
+    instruction.setMetadata(llvm::LLVMContext::MD_loop, llvm::upgradeInstructionLoopAttachment(*hints));
+}
+
 /// Calls to Objective-C's runtime become intrinsics, in a module that has one of the signs of an old front end.
 void upgradeArcRuntime(llvm::Module &module) {
   if (module.getFunction("clang.arc.use") || module.getNamedMetadata("clang.arc.retainAutoreleasedReturnValueMarker"))
@@ -160,9 +166,11 @@ void normalise(llvm::Module &module, bool fromText) {
     upgradeStrictFpCalls(function);
     upgradeRetiredAttributes(function);
     expandScalableAddresses(function);
-    for (llvm::Instruction &instruction : llvm::instructions(function))
+    for (llvm::Instruction &instruction : llvm::instructions(function)) {
+      upgradeLoopHints(instruction);
       if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
         upgradeReturnMarker(*call);
+    }
   }
   upgradeArcRuntime(module);
   if (llvm::NamedMDNode *units = module.getNamedMetadata("llvm.dbg.cu"))

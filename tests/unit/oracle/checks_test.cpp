@@ -264,6 +264,13 @@ TEST(Intended, OldObjectiveCIsUpgraded) {
       [](llvm::Module &module) { module.getFunction("objc_release")->setName("upgraded"); }, "module/Function/name");
 }
 
+TEST(Intended, OldLoopHintsAreRenamedButNotDropped) {
+  expectIntended(
+      R"(define void @f() { ret void, !llvm.loop !0 } !0 = !{!0, !{!"llvm.vectorizer.width", i32 4}})",
+      [](llvm::Module &module) { firstOf(module).setMetadata(llvm::LLVMContext::MD_loop, nullptr); },
+      "module/Instruction/attachment-llvm.loop");
+}
+
 TEST(Intended, OnlyLocalImportsLeaveTheCompileUnit) {
   expectIntended(
       R"(!llvm.module.flags = !{!0} !0 = !{i32 2, !"Debug Info Version", i32 3}
