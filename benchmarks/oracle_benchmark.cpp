@@ -6,6 +6,7 @@
 
 #include "llvm/Analysis/ModuleSummaryAnalysis.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ModuleSummaryIndex.h"
 #include "llvm/IR/Verifier.h"
@@ -93,7 +94,12 @@ void neededCalls(std::string_view input) {
   Linked.write(*read(input), {}); // determinism
   llvm::ProfileSummaryInfo profile(*original);
   llvm::ModuleSummaryIndex summary = llvm::buildModuleSummaryIndex(*original, nullptr, &profile);
-  llvm::cantFail(Linked.readSummary({Linked.write(*original, {.summary = &summary}), ""}));
+  auto readSummary = [](const std::string &bytes) { return llvm::cantFail(Linked.readSummary({bytes, ""})); };
+  std::string withSummary = Linked.write(*original, {.summary = &summary}), minimal;
+  readSummary(Linked.writeCombinedSummary(*llvm::cantFail(Linked.readSummary({withSummary, ""}))));
+  llvm::raw_string_ostream stream(minimal);
+  llvm::writeThinLinkBitcodeToFile(*original, stream, summary, {});
+  readSummary(minimal);
 }
 
 double processorSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }

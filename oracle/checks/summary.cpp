@@ -1,5 +1,5 @@
-// The `summary` check: the ThinLTO summary that LLVM works out for M reads back the same, both beside the module and as
-// the combined summary that a link would make of it.
+// The `summary` check: the ThinLTO summary that LLVM works out for M reads back the same: beside the module, in the
+// minimal file for the thin link, and as the combined summary that a link would make of it.
 #include "oracle/check.h"
 #include "oracle/compare/summaries.h"
 #include "oracle/llvm/compat.h"
@@ -12,6 +12,7 @@
 #include "llvm/Analysis/StackSafetyAnalysis.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
@@ -135,9 +136,14 @@ void checkCombined(RoundTrip &trip, const llvm::ModuleSummaryIndex &summary) {
 
 void checkSummaryOf(RoundTrip &trip, const llvm::Module &module) {
   llvm::ModuleSummaryIndex summary = summarise(module);
-  if (auto reread =
-          expectReadsBack(trip, summary, trip.write(module, {.summary = &summary}), SummaryForm::PerModule, ""))
-    checkCombined(trip, *reread);
+  auto reread = expectReadsBack(trip, summary, trip.write(module, {.summary = &summary}), SummaryForm::PerModule, "");
+  if (!reread)
+    return;
+  checkCombined(trip, *reread);
+  std::string minimal;
+  llvm::raw_string_ostream stream(minimal);
+  llvm::writeThinLinkBitcodeToFile(module, stream, summary, {});
+  expectReadsBack(trip, summary, minimal, SummaryForm::PerModule, "thin-link/");
 }
 
 /// A link's combined summary comes in a file whose module is empty.
