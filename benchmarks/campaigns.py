@@ -25,6 +25,7 @@ POINTS = [1 / 64, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1]
 Json = dict[str, Any]
 # For each point in time, llvm-cov's figures by file.
 Curve = list[dict[str, Json]]
+Fuzzer = Callable[[argparse.Namespace, Path, int], list[str]]
 
 
 def spread(values: Sequence[float], digits: int = 0) -> str:
@@ -105,7 +106,7 @@ def run_theirs(args: argparse.Namespace, out: Path, seed: int) -> list[str]:
     return ["--target=read"]
 
 
-def trial(args: argparse.Namespace, out: Path, seed: int, run: Callable[[argparse.Namespace, Path, int], list[str]]) -> Curve:
+def trial(args: argparse.Namespace, out: Path, seed: int, run: Fuzzer) -> Curve:
     """Runs a fuzzer, then replays its corpus in the order in which it grew."""
     start = time.time()
     options = run(args, out, seed)
@@ -121,8 +122,8 @@ def trial(args: argparse.Namespace, out: Path, seed: int, run: Callable[[argpars
         if not due:
             curve.append(curve[-1] if curve else {})
             continue
-        command = [str(args.coverage_build / "bin/bitwring"), "corpus", "coverage", "--json", f"--profile={out}/profdata"]
-        report = json.loads(subprocess.run([*command, *options, str(batch)], check=True, stdout=subprocess.PIPE).stdout)
+        command = [str(args.coverage_build / "bin/bitwring"), "corpus", "coverage", "--json", *options]
+        report = json.loads(subprocess.check_output([*command, f"--profile={out}/profdata", str(batch)]))
         curve.append({file["file"]: file for file in report["files"]})
     return curve
 
@@ -144,9 +145,11 @@ def plot(curves: dict[str, list[Curve]], seconds: int) -> str:
     for part in (0, 0.5, 1):
         parts.append(f'<text x="54" y="{304 - 260 * part}" text-anchor="end">{top * part:,.0f}</text>')
         parts.append(f'<text x="{60 + 560 * part}" y="320" text-anchor="middle">{seconds * part:g} s</text>')
-    for row, ((name, trials), colour, dashes) in enumerate(zip(curves.items(), ("#1550b4", "#b45309"), ("none", "6 4"))):
+    for row, (name, trials) in enumerate(curves.items()):
+        colour, dashes = [("#1550b4", "none"), ("#b45309", "6 4")][row]
         stroke = f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dashes}"'
-        parts.append(f'<polygon points="{" ".join(line(trials, min) + line(trials, max)[::-1])}" fill="{colour}" opacity=".2"/>')
+        band = " ".join(line(trials, min) + line(trials, max)[::-1])
+        parts.append(f'<polygon points="{band}" fill="{colour}" opacity=".2"/>')
         parts.append(f'<polyline points="{" ".join(line(trials, statistics.median))}" {stroke}/>')
         parts.append(f'<path d="M440 {256 + 20 * row}h40" {stroke}/><text x="488" y="{260 + 20 * row}">{name}</text>')
     frame = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 340" font-family="sans-serif" font-size="13">'
@@ -162,11 +165,13 @@ def coverage(args: argparse.Namespace, work: Path) -> None:
     ours, theirs = ([curve[-1] for curve in trials] for trials in curves.values())
     print(f"| {args.trials} trials of {args.time} s, {args.jobs} jobs | bitwring | llvm-dis-fuzzer |\n|---|---|---|")
     for name in GOALS:
-        shares = [spread([100 * end[name]["lines"] / end[name]["lines_total"] for end in ends], 1) for ends in (ours, theirs)]
+        files = [[end[name] for end in ends] for ends in (ours, theirs)]
+        shares = [spread([100 * file["lines"] / file["lines_total"] for file in trials], 1) for trials in files]
         print(f"| % of the lines of {name} | {shares[0]} | {shares[1]} |")
     branches = [[reader_branches(end) for end in ends] for ends in (ours, theirs)]
     print(f"| Branches of the reader | {spread(branches[0])} | {spread(branches[1])} |")
-    print(f"\nbitwring covers more in {sum(a > b for a, b in zip(*branches))} of {args.trials} trials. See {args.plot}.")
+    wins = sum(a > b for a, b in zip(*branches))
+    print(f"\nbitwring covers more in {wins} of {args.trials} trials. See {args.plot}.")
     args.plot.write_text(plot(curves, args.time))
 
 

@@ -10,6 +10,15 @@ using records::Graph;
 using records::Kind;
 using records::NodeId;
 
+// A call counts as virtual only beside a type test or a checked load.
+bool isVirtualWithoutArguments(const Graph &graph, NodeId call) {
+  return !graph.find(call, "arguments") && graph.row(graph.linkOf(call, "callee")).is(records::trait::Instruction) &&
+         std::ranges::any_of(graph.children(graph.module()), [&](NodeId global) {
+           const std::string_view name = graph.kind(global) == Kind::Function ? graph.textOf(global, "name") : "";
+           return name.starts_with("llvm.type.") || name.starts_with("llvm.public.type.");
+         });
+}
+
 // Any use of an ifunc but a direct call is a reference in the summary.
 bool isReferencedIFunc(const Graph &graph, NodeId ifunc) {
   bool referenced = false;
@@ -24,6 +33,8 @@ bool isReferencedIFunc(const Graph &graph, NodeId ifunc) {
 
 constexpr KnownCrash Crashes[] = {
     {"summary-ifunc-ref", "summary", Kind::IFunc, isReferencedIFunc},
+    {"summary-virtual-call-no-arguments", "summary", Kind::Call, isVirtualWithoutArguments},
+    {"summary-virtual-call-no-arguments", "summary", Kind::Invoke, isVirtualWithoutArguments},
 };
 
 } // namespace

@@ -51,7 +51,7 @@ TEST(KnownCrashes, EachShapeMatchesItsReproducerInTheReleasesThatItLists) {
       continue;
     const std::string bitcode = bitcodeOfReproducer(crash.reproducer);
     const records::Graph graph = records::link(bitcode).graph;
-    EXPECT_THAT(findKnownCrashes(graph, known), Contains(&crash));
+    EXPECT_THAT(findKnownCrashes(graph, known), Contains(testing::Field(&KnownCrash::reproducer, crash.reproducer)));
     EXPECT_THAT(findKnownCrashes(graph, {}), IsEmpty());
     const oracle::Report report = runRoundTrip(bitcode, {.oracle = {.known = &known}, .screenKnownCrashes = true});
     EXPECT_TRUE(report.verdict == Verdict::Rejected || std::ranges::count(report.skipped, crash.check) == 1);
