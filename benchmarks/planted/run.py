@@ -144,7 +144,11 @@ class Bench:
 
     def outcome(self, fault: str, tool: str, path: Path) -> object:
         if tool == "text":
-            return self.rewritten(fault, path)[1]
+            status, text = self.rewritten(fault, path)[1]
+            if path.suffix == ".ll":
+                return status, text
+            # Bitcode has no text to be held to but its own first disassembly.
+            return status, text == self.run(fault, "llvm-dis", given=self.run(fault, "llvm-as", given=text)[1])[1]
         if tool == "uses":
             return self.run(fault, "verify-uselistorder", path)[0]
         with tempfile.NamedTemporaryFile(suffix=".bc", dir=self.scratch) as written:
@@ -155,14 +159,15 @@ class Bench:
 
     def try_tools(self, result: Result) -> None:
         """A tool catches the fault if its text or exit status on some input is not what it is without the fault."""
-        inputs = dict.fromkeys([*result.inputs[:20], *self.corpus])
+        inputs = dict.fromkeys([*result.inputs[:20], *(path for path in self.corpus if path.suffix == ".ll")])
         for tool in TOOLS:
             if any(self.outcome(result.name, tool, path) != self.sound_outcomes(tool, path) for path in inputs):
                 result.tools.append(tool)
 
     def find_trigger(self, result: Result) -> None:
         tests = self.options.llvm / "llvm/test"
-        wide = sorted(path for folder in LLVM_TESTS for kind in ("*.ll", "*.bc") for path in (tests / folder).glob(kind))
+        folders = [tests / folder for folder in LLVM_TESTS]
+        wide = sorted(path for folder in folders for kind in ("*.ll", "*.bc") for path in folder.glob(kind))
         inputs = [*self.corpus, *wide]
         triggers = tuple(path for path in inputs if self.rewritten(result.name, path) != self.sound_writing(path))
         if triggers:

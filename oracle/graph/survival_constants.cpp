@@ -63,7 +63,9 @@ std::optional<std::size_t> lengthOf(const Graph &graph, NodeId node) {
 
 /// The constant that an element is. None in data and strings, which hold numbers.
 NodeId elementAt(const Graph &graph, NodeId node, std::size_t position) {
-  return graph.kind(node) == Kind::ConstAggregate ? graph.linkAt(node, position) : lengthOf(graph, node) ? NodeId::None : node;
+  return graph.kind(node) == Kind::ConstAggregate ? graph.linkAt(node, position)
+         : lengthOf(graph, node)                  ? NodeId::None
+                                                  : node;
 }
 
 std::optional<llvm::APInt> bitsAt(const Graph &graph, NodeId node, std::size_t position, unsigned width) {
@@ -74,6 +76,11 @@ std::optional<llvm::APInt> bitsAt(const Graph &graph, NodeId node, std::size_t p
                                : position < text.size()            ? static_cast<unsigned char>(text[position])
                                                                    : 0;
   return llvm::APInt(64, number).zextOrTrunc(width);
+}
+
+/// In hexadecimal, which takes linear time, and no more than the low 256 bits.
+std::string spell(const std::optional<llvm::APInt> &bits) {
+  return bits ? "0x" + toString(bits->zextOrTrunc(256), 16, false) : "no number";
 }
 
 bool isUndefined(Kind kind) { return kind == Kind::ConstUndef || kind == Kind::ConstPoison; }
@@ -108,18 +115,27 @@ void Survival::compareConstants(Pair user, std::string_view field, Pair target) 
     pending.push_back(target);
   } else if (lengthOf(in, target.in) || lengthOf(out, target.out)) {
     compareElements(target);
-  } else if (!sameScalar(target) && !(isElement && isUndefined(in.kind(target.in)) && isUndefined(out.kind(target.out)))) {
-    loseLink(target, "value", target);
+  } else if (!sameScalar(target) &&
+             !(isElement && isUndefined(in.kind(target.in)) && isUndefined(out.kind(target.out)))) {
+    const auto words = [](const Graph &graph, NodeId node) {
+      const std::optional<llvm::APInt> bits = bitsOf(graph, node, widthOf(graph, graph.type(node)));
+      return bits ? spell(bits) : std::string(graph.row(node).name);
+    };
+    lose(target, "value", words(in, target.in), words(out, target.out));
   }
 }
 
 bool Survival::sameScalar(Pair pair) const {
   // A scalar record of a scalable vector's type comes back as a shuffle.
   if (!isLiteral(out, pair.out))
-    return in.kind(in.type(pair.in)) == Kind::TypeVector && in.kind(pair.in) != Kind::ConstNull && !isUndefined(in.kind(pair.in));
+    return in.kind(in.type(pair.in)) == Kind::TypeVector && in.kind(pair.in) != Kind::ConstNull &&
+           !isUndefined(in.kind(pair.in));
   if (isUndefined(in.kind(pair.in)) || isUndefined(out.kind(pair.out)))
     return in.kind(pair.in) == out.kind(pair.out);
   const unsigned width = widthOf(in, in.type(pair.in));
+  // No writer puts an integer wider than 64 bits in the short record, and releases differ on extending its sign.
+  if (in.kind(pair.in) == Kind::ConstInteger && width > 64)
+    return bitsOf(in, pair.in, 64) == bitsOf(out, pair.out, 64);
   return bitsOf(in, pair.in, width) == bitsOf(out, pair.out, width);
 }
 
@@ -137,7 +153,6 @@ void Survival::compareElements(Pair pair) {
       follow(pair, "elements", element);
     } else if (element.in == NodeId::None || (!folds.mayFold(element.in) && !folds.replaces(element.in))) {
       const std::optional<llvm::APInt> a = bitsAt(in, pair.in, i, width), b = bitsAt(out, pair.out, i, width);
-      const auto spell = [](const std::optional<llvm::APInt> &bits) { return bits ? toString(*bits, 10, false).substr(0, 80) : "no number"; };
       if (a != b)
         return lose(pair, "elements", spell(a) + " at position " + llvm::Twine(i), spell(b));
     }
