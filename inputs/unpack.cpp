@@ -70,9 +70,10 @@ bool isBitcode(std::string_view bytes) { return records::startsLikeBitcode(bytes
 bool looksLikeAssembly(std::string_view text) {
   static const llvm::Regex TopLevel("^((define|declare) [^(]*@|target +(triple|datalayout) *=|source_filename *=|"
                                     "module +asm|attributes +#|[@%!$^](\"[^\"]*\"|[-A-Za-z$._0-9\\\\]+) *=)");
-  for (const llvm::StringRef line : llvm::split(text, '\n'))
-    if (const llvm::StringRef code = line.trim(); !code.empty() && !code.starts_with(";"))
-      return TopLevel.match(code.take_front(1000));
+  for (llvm::StringRef rest = llvm::StringRef(text).ltrim(); !rest.empty();
+       rest = rest.substr(rest.find_first_of("\r\n")).ltrim())
+    if (!rest.starts_with(";"))
+      return TopLevel.match(rest.take_front(1000));
   return text.starts_with("; ModuleID");
 }
 
