@@ -20,6 +20,7 @@
 
 namespace bitwring {
 std::span<const EmbeddedFile> embeddedReproducers();
+std::span<const EmbeddedFile> embeddedUpgradeCases();
 } // namespace bitwring
 
 namespace bitwring::conformance {
@@ -49,6 +50,10 @@ void readHeader(Case &each) {
 void addBuiltIn(ByName &cases) {
   for (const EmbeddedFile &file : corpus::seedSources()) {
     Case each = makeCase(file.name, "corpus/" + path::parent_path(file.name).str(), file.contents);
+    cases.emplace(each.name, each);
+  }
+  for (const EmbeddedFile &file : embeddedUpgradeCases()) {
+    Case each = makeCase(file.name, "upgrades", file.contents);
     cases.emplace(each.name, each);
   }
   for (const oracle::Reproducer &reproducer : oracle::KnownFindings::builtIn().reproducers())

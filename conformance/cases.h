@@ -8,7 +8,7 @@ namespace bitwring::conformance {
 struct Case {
   /// The file's stem. No two cases of a report share one.
   std::string name;
-  /// Where it comes from: "corpus/TOPIC", "reproducers", "cases", "neon" or an implementation's name.
+  /// Where it comes from: "corpus/TOPIC", "upgrades", "reproducers", "cases", "neon" or an implementation's name.
   std::string group;
   /// ".ll", ".bc", or what a configured writer takes.
   std::string extension;

@@ -22,8 +22,11 @@ bool Expectations::Line::concerns(const Result &result) const {
 }
 
 bool Expectations::Line::covers(const Result &result) const {
+  const auto hasText = [&](const Problem &problem) {
+    return patterns.size() < 5 || problem.detail.find(patterns[4]) != std::string::npos;
+  };
   // Whoever accepts a change accepts a mere loss.
-  return isFailure(result.status) && concerns(result) &&
+  return isFailure(result.status) && concerns(result) && llvm::all_of(result.problems, hasText) &&
          (matches(patterns[3], name(result.status)) || (result.status == Status::Dropped && patterns[3] == "changed"));
 }
 
@@ -46,8 +49,8 @@ llvm::Expected<Expectations> Expectations::parse(std::string_view text, const st
     line.reason = parts[4].trim().empty() ? "listed in " + path : parts[4].trim().str();
     if (line.patterns.empty())
       continue;
-    if (line.patterns.size() != 4)
-      return llvm::createStringError(place + "expected CASE WRITER READER STATUS");
+    if (line.patterns.size() != 4 && line.patterns.size() != 5)
+      return llvm::createStringError(place + "expected CASE WRITER READER STATUS [TEXT]");
     if (llvm::none_of(StatusNames, [&](std::string_view status) {
           return isFailure(*statusNamed(status)) && matches(line.patterns[3], status);
         }))

@@ -1,6 +1,7 @@
 // The failures that are known, so that only a new one fails a run.
 //
-// A file has a line for each: `CASE WRITER READER STATUS  # reason`. Each of the four may be a pattern.
+// A file has a line for each: `CASE WRITER READER STATUS [TEXT]  # reason`. The first four may be patterns, and the
+// last is what each problem's detail must contain.
 #pragma once
 
 #include "conformance/results.h"
@@ -24,7 +25,7 @@ public:
 private:
   struct Line {
     std::string text;
-    /// Four, or none for a comment.
+    /// Four or five, or none for a comment.
     std::vector<std::string> patterns;
     std::string reason;
 

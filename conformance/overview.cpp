@@ -12,7 +12,7 @@
 namespace bitwring::conformance {
 namespace {
 
-constexpr std::array<const char *, 5> ChangeNames = {"regression", "new failure", "no longer supported", "fixed",
+constexpr std::array<const char *, 5> ChangeNames = {"regression", "first failure", "no longer supported", "fixed",
                                                      "other change"};
 
 } // namespace

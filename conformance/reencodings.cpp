@@ -18,8 +18,8 @@ std::string writerOf(llvm::StringRef rewrite) {
   return "reencoded-stream";
 }
 
-/// Some rewrites became legal only with a later reader, and a file must stay readable by the release that wrote it.
-bool isTooNew(const records::Rewrite &rewrite, const records::Graph &graph) {
+/// Whether the rewrite would trip over a limit of some release that is known, and so hide what else it could show.
+bool isHeldBack(const records::Rewrite &rewrite, const records::Graph &graph) {
   using records::Kind;
   const records::Release release = records::releaseOfProducer(graph.producer()).value_or(records::OldestRelease);
   // LLVM 3.8 expects all of a module's metadata in one block.
@@ -33,6 +33,14 @@ bool isTooNew(const records::Rewrite &rewrite, const records::Graph &graph) {
       needsOrder |= llvm::is_contained({Kind::ConstGepOld, Kind::ConstInboundsGep, Kind::ConstGepInRangeOld,
                                         Kind::ConstShuffle, Kind::ConstShuffleEx},
                                        graph.kind(node));
+    });
+  // From 21 a struct is refused as a parameter until its record has been read: see
+  // cases/recursive-parameter-rejected.ll.
+  if (rewrite.name == "shuffle-types")
+    graph.forEach([&](records::NodeId node) {
+      if (graph.row(node).is(records::trait::FunctionType))
+        for (const records::Operand &operand : graph.operands(node))
+          needsOrder |= graph.kind(operand.node()) == Kind::TypeNamedStruct;
     });
   return needsOrder;
 }
@@ -51,7 +59,7 @@ std::vector<Implementation> reencodings() {
       if (!linked.problems.empty())
         return std::nullopt;
       records::Rewrites legal = chosen;
-      std::erase_if(legal, [&](const records::Rewrite *rewrite) { return isTooNew(*rewrite, linked.graph); });
+      std::erase_if(legal, [&](const records::Rewrite *rewrite) { return isHeldBack(*rewrite, linked.graph); });
       return records::rewrite(std::move(linked.graph), legal, llvm::xxh3_64bits(llvm::StringRef(bitcode)));
     };
     writers.push_back({.kind = Implementation::Kind::Reencoding, .name = writer, .reencode = reencode});

@@ -89,16 +89,19 @@ llvm::Error claim(const std::string &out) {
 /// A reproducer is bound to fail in LLVM's releases. It says nothing about other implementations.
 void excuseKnownFaults(Results &results, const Plan &plan) {
   Expectations::builtIn().excuse(results);
-  std::map<std::string_view, std::string_view> faults;
+  std::map<std::string_view, const Case *> cases;
   for (const Case &each : plan.cases)
-    faults[each.name] = each.knownFault;
+    cases[each.name] = &each;
   const auto isForeign = [&](const std::string &party) {
     return std::ranges::find(plan.roster, party, &Implementation::name)->kind == Implementation::Kind::Commands;
   };
   for (Result &result : results.results)
-    if (result.isNewFailure() && result.problems.front().check != "start" && !isForeign(result.writer) &&
-        !isForeign(result.reader))
-      result.excuse = faults[result.caseName];
+    // What we know of a built-in case does not hold for a user's of the same name.
+    if (cases[result.caseName]->group == "cases")
+      result.excuse.clear();
+    else if (result.isNewFailure() && result.problems.front().check != "start" && !isForeign(result.writer) &&
+             !isForeign(result.reader))
+      result.excuse = cases[result.caseName]->knownFault;
 }
 
 llvm::Expected<Results> run(const ReportOptions &options) {

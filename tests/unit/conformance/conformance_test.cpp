@@ -103,6 +103,15 @@ TEST(Expectations, ExcuseOnlyWhatTheyList) {
   EXPECT_EQ(results.newFailures(), 1U);
 }
 
+TEST(Expectations, CanDemandTextInTheDetail) {
+  Results results = failing({{"a", Status::Pass}, {"b", Status::Pass}});
+  results.results[0].add({"text", Status::Changed, "the usual thing"});
+  results.results[1].add({"text", Status::Changed, "another thing"});
+  llvm::cantFail(Expectations::parse("* w r changed 'usual thing'", "f")).excuse(results);
+  EXPECT_FALSE(results.results[0].isNewFailure());
+  EXPECT_TRUE(results.results[1].isNewFailure());
+}
+
 TEST(Expectations, UpdatingKeepsCommentsAndWhatWasNotTested) {
   const Expectations old =
       llvm::cantFail(Expectations::parse("# mine\nfixed w r crash\nother w r crash # kept\n", "f"));
