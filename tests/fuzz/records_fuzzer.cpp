@@ -42,7 +42,8 @@ void checkGraph(std::string_view bytes) {
   const std::optional<std::string> encoded = encode(linked.graph);
   const Linked again = link(encoded.value_or(""));
   const std::vector<Difference> differences = diff(linked.graph, again.graph);
-  if (!sound)
+  // A wrong length makes other blocks part of the module, and wellFormed does not look at lengths.
+  if (!sound || !report.errors.empty())
     return;
   require(encoded.has_value(), "a well-formed graph can be encoded");
   require(rules::formatErrors(lint(*encoded).errors).empty(), "encoding keeps a module well-formed");
