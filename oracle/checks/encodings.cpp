@@ -44,7 +44,9 @@ public:
       if (importing && shows(tryReading(trip.bitcode()), difference))
         continue;
       const records::Rewrites culprits = narrow(chosen, difference);
-      trip.report(difference.symptom,
+      // A misread abbreviation damages whichever field it happens to hold, so the field tells nothing.
+      const bool inBits = !culprits.empty() && culprits.back()->onStream != nullptr;
+      trip.report(inBits ? std::string(culprits.back()->name) : difference.symptom,
                   "after `bitwring rewrite --seed " + std::to_string(seed) + " --only " +
                       (culprits.empty() ? std::string(records::rewrites()[0].name) : records::names(culprits)) + "`" +
                       (importing ? ", read for importing: " : ": ") + difference.message);

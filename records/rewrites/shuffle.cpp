@@ -81,8 +81,11 @@ void shuffleTypes(Graph &graph, Random &random) {
   for (const NodeId block : blocksOfKind(graph, Kind::TypesBlock)) {
     std::vector<NodeId> wanted = copyOfChildren(graph, block);
     random.shuffle(wanted);
-    placeAfterNeeds(graph, block, wanted, seen, [&](NodeId, NodeId part) {
-      return graph.kind(part) != Kind::TypeNamedStruct && graph.kind(part) != Kind::TypeOpaque;
+    // With typed pointers a struct can reach a function type that takes it, and then neither can wait for the other.
+    const bool acyclic = graph.child(block, Kind::TypeTypedPointer) == NodeId::None;
+    placeAfterNeeds(graph, block, wanted, seen, [&](NodeId user, NodeId part) {
+      const bool isNamed = graph.kind(part) == Kind::TypeNamedStruct || graph.kind(part) == Kind::TypeOpaque;
+      return !isNamed || (acyclic && graph.row(user).is(trait::FunctionType));
     });
   }
 }
