@@ -54,4 +54,4 @@ target_link_options(planted_llvm-dis-fuzzer PRIVATE -fsanitize=fuzzer)
 # A few faults, each of which only one check catches, are a test.
 add_dependencies(all_tests planted_bitwring)
 add_test(NAME planted COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/run.py" "${PROJECT_BINARY_DIR}"
-  --require --time=0 both-swap-umin-umax enumerator-delays-nothing writer-drops-weak reader-drops-implicit-code)
+  --require --time=0 both-swap-umin-umax enumerator-delays-nothing lazy-loader-drops-operand writer-drops-may-throw)
