@@ -3,6 +3,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/ModuleSummaryIndex.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/xxhash.h"
 
 #include <map>
@@ -180,12 +181,15 @@ private:
       stack(sites, site.StackIdIndices);
       llvm::append_range(sites, site.Clones);
     }
+    // Releases that have this option leave the contexts out of a combined summary unless it is set.
+    static const bool optional = llvm::cl::getRegisteredOptions().lookup("combined-index-memprof-context") != nullptr;
     Numbers &allocations = fields.add("allocs");
     for (const llvm::AllocInfo &allocation : function.allocs()) {
       llvm::append_range(allocations, allocation.Versions);
       for (const llvm::MIBInfo &context : allocation.MIBs) {
         allocations.push_back(static_cast<std::uint64_t>(context.AllocType));
-        stack(allocations, context.StackIdIndices);
+        if (form == SummaryForm::PerModule || !optional)
+          stack(allocations, context.StackIdIndices);
       }
     }
   }
