@@ -58,7 +58,9 @@ public:
   }
 
   bool setOperand(Arguments bytes) {
-    const unsigned node = pickNode(bytes[0]);
+    // Only an unresolved node keeps a count of its unresolved operands, and few nodes are.
+    const std::optional<unsigned> counting = bytes[3] % 2 == 0 ? pickUnresolved(bytes[0]) : std::nullopt;
+    const unsigned node = counting.value_or(pickNode(bytes[0]));
     if (model.nodes[node].operands.empty())
       return false;
     const unsigned operand = bytes[1] % model.nodes[node].operands.size();
@@ -117,8 +119,7 @@ public:
   }
 
   bool resolveCycles(Arguments bytes) {
-    const std::optional<unsigned> node = pick(
-        bytes[0], [](const Node &candidate) { return !candidate.resolved && candidate.storage == Storage::Uniqued; });
+    const std::optional<unsigned> node = pickUnresolved(bytes[0]);
     if (!node || !allows([&] { model.resolveCycles(*node); }))
       return false;
     world.nodes[*node]->resolveCycles();
@@ -239,6 +240,9 @@ private:
   std::optional<unsigned> pickTemporary(unsigned byte) const {
     return pick(byte, [](const Node &node) { return node.storage == Storage::Temporary; });
   }
+  std::optional<unsigned> pickUnresolved(unsigned byte) const {
+    return pick(byte, [](const Node &node) { return !node.resolved && node.storage == Storage::Uniqued; });
+  }
   static unsigned pickChangingValue(unsigned byte) {
     return values::FirstGlobal +
            byte % (byte < 96 ? values::FirstLocal - values::FirstGlobal : values::Count - values::FirstGlobal);
@@ -247,7 +251,8 @@ private:
     return byte < 16    ? Ref()
            : byte < 32  ? Ref{Ref::Kind::String, byte % 2}
            : byte < 88  ? Ref::value(byte % values::FirstLocal)
-           : byte < 192 ? Ref::node(pickNode(byte % 4))
+           : byte < 144 ? Ref::node(pickTemporary(byte).value_or(pickNode(0)))
+           : byte < 208 ? Ref::node(pickNode(byte % 4))
                         : Ref::node(pickNode(byte));
   }
 
