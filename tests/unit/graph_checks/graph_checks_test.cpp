@@ -322,6 +322,10 @@ TEST(ForwardRefs, SeesEachStandInThatIsLeft) {
   EXPECT_THAT(leftovers(*code, instructions), ElementsAre("block-placeholder", "value-placeholder"));
   phi.setIncomingValue(1, &phi);
 
+  LoadedModule lazy;
+  lazy.adopt(llvm::cantFail(Codec().readLazily({nodes, "lazy"}, lazy.context(), /*importing=*/false)));
+  EXPECT_THAT(leftovers(*lazy, nodes), Contains("unread-body"));
+
   const auto leaveTemporary = [](llvm::Module &module) {
     llvm::MDNode *orphaned = llvm::MDTuple::getTemporary(module.getContext(), {}).release();
     module.getNamedMetadata("list")->getOperand(1)->replaceOperandWith(0, orphaned);
