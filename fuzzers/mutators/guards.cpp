@@ -28,7 +28,8 @@ bool isCheckedKind(std::string_view name) {
                                                                                       "alloc_token",
                                                                                       "noundef",
                                                                                       "type",
-                                                                                      "callback"});
+                                                                                      "callback",
+                                                                                      "vcall_visibility"});
 }
 
 /// LLVM knows these tags, and checks what their bundles hold.

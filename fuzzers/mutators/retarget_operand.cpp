@@ -69,18 +69,19 @@ NodeId instructionOf(const Graph &graph, NodeId node) {
   return position < siblings.size() ? siblings[position] : None;
 }
 
-bool retargetIncoming(Mutation &m, NodeId phi, std::size_t position) {
-  Graph &graph = m.graph;
-  const NodeId from = graph.linkAt(phi, position + 1), terminator = Flow(graph, graph.parent(phi)).terminatorOf(from);
-  if (terminator == None)
-    return false;
-  const NodeId value = m.chooseValue(graph.type(phi), terminator);
-  // Two edges from one block bring the same value.
+/// Two edges from one block bring the same value.
+bool setIncoming(Mutation &m, NodeId phi, NodeId from, NodeId value) {
   return m.tryEdit(phi, [&] {
-    for (std::size_t i = 1; i + 1 < graph.operands(phi).size(); i += 2)
-      if (graph.linkAt(phi, i + 1) == from)
-        graph.operands(phi)[i].setLink(value);
+    for (std::size_t i = 1; i + 1 < m.graph.operands(phi).size(); i += 2)
+      if (m.graph.linkAt(phi, i + 1) == from)
+        m.graph.operands(phi)[i].setLink(value);
   });
+}
+
+bool retargetIncoming(Mutation &m, NodeId phi, std::size_t position) {
+  const NodeId from = m.graph.linkAt(phi, position + 1);
+  const NodeId terminator = Flow(m.graph, m.graph.parent(phi)).terminatorOf(from);
+  return terminator != None && setIncoming(m, phi, from, m.chooseValue(m.graph.type(phi), terminator));
 }
 
 bool addCase(Mutation &m, NodeId node) {
@@ -142,11 +143,49 @@ bool retargetValue(Mutation &m) {
   const bool inCode = graph.kind(graph.parent(user)) == Kind::FunctionBlock && !graph.row(user).is(trait::Trailer);
   const NodeId instruction = inCode ? instructionOf(graph, user) : None;
   const NodeId value = instruction != None ? m.chooseValue(type, instruction) : m.chooseConstant(type);
-  // A record of this kind is written only for a value that is local or comes before it.
+  // Metadata that wraps a local value is of another class than that which wraps a constant.
   if (value == None || value == user ||
       (graph.kind(user) == Kind::MdValue && isLocal(graph, graph.linkAt(user, position))))
     return false;
   return m.tryEdit(user, [&] { graph.operands(user)[position].setLink(value); });
+}
+
+bool retireOperand(Mutation &m) {
+  Graph &graph = m.graph;
+  const auto [user, position] = m.pickOperand([&](NodeId node, std::size_t i) {
+    // Readers expand these nowhere but in instructions, and cannot put one before a pad.
+    return graph.row(node).is(trait::Instruction) && !isPad(graph.kind(node)) && graph.kind(node) != Kind::Alloca &&
+           graph.isValue(graph.linkAt(node, i)) && isPlain(graph, graph.type(graph.linkAt(node, i))) &&
+           m.isOrdinaryUse(node, i);
+  });
+  const NodeId global =
+      m.pick([&](NodeId node) { return graph.row(node).is(trait::Global) && m.isOrdinaryValue(node); });
+  const NodeId body = graph.parent(user), type = graph.type(graph.linkAt(user, position));
+  if (user == None || global == None || std::ranges::any_of(graph.children(body), [&](NodeId node) {
+        return graph.kind(user) == Kind::Phi && (isPad(graph.kind(node)) || graph.kind(node) == Kind::CallBr);
+      }))
+    return false;
+
+  const NodeId home = m.random.oneIn(2) ? body : None, word = m.integerType(64);
+  const auto add = [&](Kind kind, const Givens &givens, NodeId result) {
+    return m.place(m.make(kind, givens, result), home);
+  };
+  const std::uint64_t toInteger = valueOf(rowOf(Kind::ConstCast), "opcode", "ptrtoint");
+  NodeId number =
+      add(Kind::ConstCast, {{"opcode", toInteger}, {"valueType", graph.type(global)}, {"value", global}}, word);
+  if (m.random.oneIn(2))
+    number =
+        add(Kind::ConstBinop, {{"opcode", m.random.below(13)}, {"lhs", number}, {"rhs", m.integer(word, 7)}}, word);
+  const std::uint64_t predicate =
+      valueOf(rowOf(Kind::ConstCompare), "predicate", m.random.pick({"eq", "ne", "ult", "sge"}));
+  const NodeId condition = add(
+      Kind::ConstCompare, {{"valueType", word}, {"lhs", number}, {"rhs", m.integer(word, 3)}, {"predicate", predicate}},
+      m.integerType(1));
+  const NodeId value =
+      add(Kind::ConstSelect,
+          {{"condition", condition}, {"ifTrue", m.chooseConstant(type)}, {"ifFalse", m.chooseConstant(type)}}, type);
+  return graph.kind(user) == Kind::Phi ? setIncoming(m, user, graph.linkAt(user, position + 1), value)
+                                       : m.tryEdit(user, [&] { graph.operands(user)[position].setLink(value); });
 }
 
 bool retargetEntry(Mutation &m) {

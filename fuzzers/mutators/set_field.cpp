@@ -61,7 +61,7 @@ std::uint64_t chooseFor(Mutation &m, NodeId node, const Field &field, std::uint6
     return m.random.pick(tagsOf(kind));
   if (field.name == "flags" || field.max == 1)
     return field.max == 1 ? old == 0 : m.random.below(256);
-  if (field.name == "thisAdjustment")
+  if (field.name == "thisAdjustment" || field.name == "factor")
     return static_cast<std::int32_t>(chooseNumber(m.random, 0xFFFFFFFF));
   return chooseNumber(m.random, field.name == "coroSuspendIdx" ? 0xFFFFFFFF : field.max);
 }
@@ -190,9 +190,10 @@ bool editString(Mutation &m) {
   else if (row.kind == Kind::ValueName || row.kind == Kind::BasicBlockName)
     text.resize(std::min<std::size_t>(text.size(), 1000));
 
-  const bool mayBeEmpty = (row.is(trait::String) && m.isFree(node)) || isAssembly(graph, node) ||
-                          isAnyOf(row.kind, {Kind::TypeNamedStruct, Kind::TypeOpaque, Kind::BundleTag}) ||
-                          graph.field(node, old).name == "partition";
+  const bool mayBeEmpty =
+      (row.is(trait::String) && m.isFree(node)) || isAssembly(graph, node) ||
+      isAnyOf(row.kind, {Kind::TypeNamedStruct, Kind::TypeOpaque, Kind::BundleTag, Kind::SourceFilename}) ||
+      graph.field(node, old).name == "partition";
   if (text == graph.text(old) || (text.empty() && !mayBeEmpty) || (isKey && !text.starts_with('_')) ||
       (row.kind == Kind::ConstCString && text.find('\0') != std::string::npos) ||
       isNameTaken(graph, row.kind, text, graph.enclosingBody(node)))

@@ -31,7 +31,50 @@ bool isReferencedIFunc(const Graph &graph, NodeId ifunc) {
   return referenced;
 }
 
+// The summary reader takes the name as a C string.
+bool isEmptyName(const Graph &graph, NodeId name) {
+  const std::string_view text = graph.textOf(name, "text");
+  return text.empty() || text.front() == '\0';
+}
+
+// The flag is read as a reference to the first metadata, which is harmless if that is one of the module's strings.
+bool isDefaultedWithoutStrings(const Graph &graph, NodeId /*root*/) {
+  const NodeId block = graph.child(graph.module(), Kind::MetadataBlock);
+  return graph.child(block, Kind::MdString) == NodeId::None &&
+         std::ranges::any_of(graph.children(block),
+                             [&](NodeId node) { return graph.numberOf(node, "defaulted") != 0; });
+}
+
+// The importer overlooks these two kinds, unless a node of another kind is in the module's block too.
+bool namesOnlyUnlistedNodes(const Graph &graph, NodeId /*root*/) {
+  bool unlisted = false, other = false;
+  for (const NodeId named : graph.children(graph.child(graph.module(), Kind::MetadataBlock)))
+    if (graph.kind(named) == Kind::MdNamed)
+      for (const records::Operand &operand : graph.operands(named).subspan(1)) {
+        const Kind kind = graph.kind(operand.node());
+        (kind == Kind::DISubrangeType || kind == Kind::DIFixedPointType ? unlisted : other) = true;
+      }
+  return unlisted && !other;
+}
+
+bool wrapsToken(const Graph &graph, NodeId value) {
+  return graph.kind(graph.linkOf(value, "type")) == Kind::TypeToken &&
+         graph.kind(graph.linkOf(value, "value")) == Kind::ConstNull;
+}
+
+bool listsSubprogramsLater(const Graph &graph, NodeId unit) {
+  const records::Operand *list = graph.find(unit, "subprograms");
+  return list != nullptr && list->forward();
+}
+
 constexpr KnownCrash Crashes[] = {
+    {"forward-subprogram-list", "", Kind::DICompileUnit, listsSubprogramsLater},
+    {"import-template-default", "encodings", Kind::File, isDefaultedWithoutStrings},
+    {"import-template-default", "lazy", Kind::File, isDefaultedWithoutStrings},
+    {"import-unlisted-node", "encodings", Kind::File, namesOnlyUnlistedNodes},
+    {"import-unlisted-node", "lazy", Kind::File, namesOnlyUnlistedNodes},
+    {"summary-empty-source-name", "summary", Kind::SourceFilename, isEmptyName},
+    {"token-in-metadata", "", Kind::MdValue, wrapsToken},
     {"summary-ifunc-ref", "summary", Kind::IFunc, isReferencedIFunc},
     {"summary-virtual-call-no-arguments", "summary", Kind::Call, isVirtualWithoutArguments},
     {"summary-virtual-call-no-arguments", "summary", Kind::Invoke, isVirtualWithoutArguments},

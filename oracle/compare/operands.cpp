@@ -5,6 +5,8 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Operator.h"
 
+#include <numeric>
+
 namespace bitwring::oracle {
 namespace {
 
@@ -276,7 +278,8 @@ void Comparer::compareAttributes(const Owner &owner, llvm::AttributeList expecte
   if ((expected.isEmpty() && actual.isEmpty()) ||
       !sameAttributes.insert({expected.getRawPointer(), actual.getRawPointer()}).second)
     return;
-  if (actual.isEmpty() && (expected.getNumAttrSets() > 1 || expected.getFnAttrs().getNumAttributes() > 1))
+  auto addSize = [](unsigned sum, llvm::AttributeSet set) { return sum + set.getNumAttributes(); };
+  if (actual.isEmpty() && std::accumulate(expected.begin(), expected.end(), 0U, addSize) > 1)
     return report(owner, {"attributes", "a list of attributes", "none"});
   unsigned sets = std::max(expected.getNumAttrSets(), actual.getNumAttrSets());
   // The function's own set has the index before 0.

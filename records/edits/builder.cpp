@@ -251,7 +251,10 @@ NodeId Builder::constant(NodeId type) {
 }
 
 NodeId Builder::integer(NodeId type, std::int64_t value) {
-  return value == 0 ? constant(type) : place(make(Kind::ConstInteger, {{"value", packSigned(value)}}, type));
+  if (value == 0)
+    return constant(type);
+  return place(make(scalarBits(graph, type) > 64 ? Kind::ConstWideInteger : Kind::ConstInteger,
+                    {{"value", packSigned(value)}, {"words", packSigned(value)}}, type));
 }
 
 NodeId Builder::metadataString(std::string_view bytes) {

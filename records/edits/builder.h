@@ -69,6 +69,7 @@ public:
 
   /// A constant of the type, as plain as it can be: null, or else undefined. None for a type that has no constants.
   NodeId constant(NodeId type);
+  /// Above 64 bits, the value is extended with zeros.
   NodeId integer(NodeId type, std::int64_t value);
 
   NodeId metadataString(std::string_view bytes);

@@ -49,6 +49,7 @@ const Reach Reaches[] = {
     {"set-field", "@g = global i8 0", "@g = internal global"},
     {"flip-distinct", Basic, "distinct !DIBasicType"},
     {"edit-string", Basic, R"(name: "i.*\\00)"},
+    {"retire-operand", Adder, "%constexpr.* = select i1 %constexpr"},
     {"retarget-value", Adder, "%x = add i8 %a, %a"},
     {"retarget-value", "define void @f() { br label %b\n b: ret void }\n define ptr @g() { ret ptr null }",
      R"(ret ptr blockaddress\(@f, %b\))"},
