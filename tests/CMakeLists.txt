@@ -2,9 +2,9 @@
 find_package(GTest REQUIRED)
 find_library(RAPIDCHECK rapidcheck REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-file(GLOB llvm_prefixes /usr/lib/llvm-*)
-find_program(BITWRING_LIT NAMES lit.py llvm-lit lit HINTS ${llvm_prefixes} PATH_SUFFIXES build/utils/lit REQUIRED)
-find_program(BITWRING_FILECHECK FileCheck HINTS "${LLVM_TOOLS_BINARY_DIR}" ${llvm_prefixes} PATH_SUFFIXES bin REQUIRED)
+set(debian_tools /usr/lib/llvm-19)
+find_program(BITWRING_LIT NAMES lit.py llvm-lit lit HINTS ${debian_tools} PATH_SUFFIXES build/utils/lit REQUIRED)
+find_program(BITWRING_FILECHECK FileCheck HINTS "${LLVM_TOOLS_BINARY_DIR}" ${debian_tools} PATH_SUFFIXES bin REQUIRED)
 add_custom_target(all_tests)
 # Debian keeps libc++abi's cxxabi.h among LLVM's headers, where it shadows the compiler's and clashes with libstdc++.
 add_compile_definitions(GTEST_HAS_CXXABI_H_=0)

@@ -16,7 +16,7 @@ namespace {
 class ForkedWriter : public bitwring::oracle::Codec {
   std::string write(const llvm::Module &module, const bitwring::oracle::WriteOptions &options) const override {
     llvm::LLVMContext context;
-    const std::string whole = Codec::write(module, options);
+    std::string whole = Codec::write(module, options);
     ModuleOrError copy = read({whole, "copy"}, context);
     if (!copy) {
       llvm::consumeError(copy.takeError());

@@ -112,15 +112,14 @@ void Mutation::findGuards() {
         pin(node);
       if (mustTail)
         pin(graph.linkAt(graph.parent(node), 0));
-    } else if ((row.kind == Kind::Ret || row.kind == Kind::Cast) && isPinned(previous) &&
-               isPinned(graph.linkAt(graph.parent(node), 0))) {
+    } else if (((row.kind == Kind::Ret || row.kind == Kind::Cast) && isPinned(previous) &&
+                isPinned(graph.linkAt(graph.parent(node), 0))) ||
+               (row.kind == Kind::OperandBundle && isCheckedTag(firstText(graph, graph.linkAt(node, 0))))) {
       pin(node);
     } else if (row.kind == Kind::Ret && isCall(graph.kind(previous)) && isPinned(previous)) {
       // A call that deoptimises must return its result at once.
       if (firstText(graph, graph.linkOf(previous, "callee")).starts_with("llvm.experimental.deoptimize"))
         pin(node);
-    } else if (row.kind == Kind::OperandBundle && isCheckedTag(firstText(graph, graph.linkAt(node, 0)))) {
-      pin(node);
     } else if (row.kind == Kind::MdNamed) {
       if (firstText(graph, node).find('.') != std::string_view::npos)
         pin(node);

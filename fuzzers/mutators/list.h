@@ -7,7 +7,8 @@ class Assembly;
 class Damage;
 class Mutation;
 
-#define BITWRING_MUTATOR(function, Subject, name, family, weight, summary) bool function(class Subject &);
+#define BITWRING_MUTATOR(function, Subject, name, family, weight, summary)                                             \
+  bool function(class Subject &); // NOLINT(*-parentheses)
 #include "fuzzers/mutators/mutators.def"
 #undef BITWRING_MUTATOR
 

@@ -45,7 +45,7 @@ constexpr const char *Basic = "!n = !{!0}\n !0 = !DIBasicType(name: \"int\")";
 
 const Reach Reaches[] = {
     {"set-field", Adder, "%x = add nuw nsw i8 %a, 1"},
-    {"set-field", Basic, "size: 4294967296"},
+    {"set-field", "!n = !{!DIExpression(DW_OP_constu, 1)}", "DW_OP_constu, 4294967296"},
     {"set-field", "@g = global i8 0", "@g = internal global"},
     {"flip-distinct", Basic, "distinct !DIBasicType"},
     {"edit-string", Basic, R"(name: "i.*\\00)"},
