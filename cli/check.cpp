@@ -13,6 +13,14 @@
 namespace bitwring::cli {
 namespace {
 
+/// A known crash fails nothing, but a module that LLVM died of while reading it was no more accepted than a rejected
+/// one.
+Exit statusOf(const oracle::Report &report) {
+  const bool unread = llvm::any_of(
+      report.findings, [](const oracle::Finding &finding) { return finding.signature.starts_with("crash/read/"); });
+  return worse(exitFor(report), unread ? Exit::Rejected : Exit::Clean);
+}
+
 using oracle::Verdict;
 using triage::Colour;
 
@@ -40,7 +48,7 @@ public:
       printJsonLine(resultJson(input.name, examination, opinion));
     print(text);
 
-    status = worse(status, exitFor(report));
+    status = worse(status, statusOf(report));
     ++modules;
     ++verdicts[report.verdict];
     for (const oracle::Finding &finding : report.findings)
@@ -72,7 +80,7 @@ private:
   };
 
   std::string describe(const std::string &name, const oracle::Report &report, triage::SecondOpinion opinion) const {
-    const Exit exit = exitFor(report);
+    const Exit exit = statusOf(report);
     if (flags.quiet && exit == Exit::Clean)
       return {};
     const Colour colour = report.verdict == Verdict::Pass ? Colour::Green

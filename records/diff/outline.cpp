@@ -197,7 +197,7 @@ std::string Outline::place(NodeId node) const {
     return describe(node);
   if (body == NodeId::None)
     return "the module";
-  const std::string function = describe(graph.linkAt(body, 0));
+  std::string function = describe(graph.linkAt(body, 0));
   if (graph.parent(node) != body || isBlock(row.kind))
     return function;
   const bool own = row.kind == Kind::Argument || row.kind == Kind::BasicBlock;

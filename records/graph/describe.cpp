@@ -154,7 +154,7 @@ std::string describeNode(const Graph &graph, NodeId node) {
   const Row &row = graph.row(node);
   if (row.defines == Space::None || graph.number(node) == Graph::NoNumber)
     return row.defines == Space::Type ? describeType(graph, node) : std::string(row.name);
-  const std::string id = std::string(name(row.defines)) + " " + std::to_string(graph.number(node));
+  std::string id = std::string(name(row.defines)) + " " + std::to_string(graph.number(node));
   switch (row.defines) {
   case Space::Type:
     return id + " (" + describeType(graph, node) + ")";
