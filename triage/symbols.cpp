@@ -79,7 +79,7 @@ std::string withoutArguments(llvm::StringRef name) {
 }
 
 std::string plainName(llvm::StringRef symbol) {
-  const std::string mangled = symbol.split('.').first.str();
+  std::string mangled = symbol.split('.').first.str();
   llvm::ItaniumPartialDemangler demangler;
   if (demangler.partialDemangle(mangled.c_str()) || !demangler.isFunction())
     return mangled;
