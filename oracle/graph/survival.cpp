@@ -40,6 +40,8 @@ std::uint64_t unrotateSign(std::uint64_t operand) { return operand & 1 ? ~(opera
 /// As an argument, a node whose one operand is a constant becomes that constant, and one whose operand is null the
 /// empty tuple.
 bool collapsesAsArgument(const Graph &graph, NodeId node) {
+  if (graph.kind(node) == Kind::DIEnumerator)
+    return graph.linkOf(node, "name") == NodeId::None;
   if (graph.kind(node) == Kind::GenericDINode)
     return !graph.find(node, "operands") && graph.linkOf(node, "text") == NodeId::None;
   return graph.row(node).is(trait::Tuple) &&

@@ -3,6 +3,7 @@
 
 #include "oracle/llvm/compat.h"
 
+#include "llvm/IR/Function.h"
 #include "llvm/IR/InstrTypes.h"
 
 #include <bit>
@@ -122,6 +123,12 @@ void Survival::compareAttributes(Pair user, Pair lists) {
   const auto isRewritten = [&](const AttributeKey &key) {
     const auto &[slot, isString, name] = key;
     if (isString && (isBranchProtection(name) || (folds.hasFastAtomicsAttribute && name == "amdgpu-unsafe-fp-atomics")))
+      return true;
+    // A call is also strictfp when its callee is, and outside such a function the reader makes it nobuiltin.
+    if (const auto *call =
+            llvm::dyn_cast_if_present<llvm::CallBase>(trip.shared<OriginalPairing>().object<llvm::Value>(user.out));
+        call && !isString && name == "nobuiltin" && !before.contains(key) && call->isStrictFP() &&
+        !call->getFunction()->hasFnAttribute(llvm::Attribute::StrictFP))
       return true;
     return llvm::any_of(Successors, [&](const auto &upgrade) {
       const auto &[old, successor] = upgrade;
