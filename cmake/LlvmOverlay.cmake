@@ -45,4 +45,5 @@ endif()
 # A program may name another overlay in its BITWRING_OVERLAY property, as those with planted faults do.
 set(own_overlay "$<TARGET_PROPERTY:BITWRING_OVERLAY>")
 target_link_libraries(bitwring_llvm INTERFACE
-  "$<LINK_LIBRARY:WHOLE_ARCHIVE,$<IF:$<BOOL:${own_overlay}>,${own_overlay},bitwring_llvm_overlay>>")
+  "$<BUILD_INTERFACE:$<LINK_LIBRARY:WHOLE_ARCHIVE,$<IF:$<BOOL:${own_overlay}>,${own_overlay},bitwring_llvm_overlay>>>"
+  "$<INSTALL_INTERFACE:$<LINK_LIBRARY:WHOLE_ARCHIVE,bitwring::llvm_overlay>>")
