@@ -13,12 +13,15 @@ void checkForwardRefs(RoundTrip &trip) {
       reportMismatch(trip, mismatch, culprit);
     } else if (mismatch.is == RecordMismatch::Is::Leftover) {
       trip.report("left/" + llvm::Twine(mismatch.what),
-                  llvm::Twine(locate(graph, mismatch.node)) + ":\n  the written file has " + mismatch.inFile + "\n  " + culprit + " " + mismatch.inMemory,
+                  llvm::Twine(locate(graph, mismatch.node)) + ":\n  the written file has " + mismatch.inFile + "\n  " +
+                      culprit + " " + mismatch.inMemory,
                   {mismatch.subject, mismatch.operand});
-    } else if (mismatch.forwardUser != records::NodeId::None && mismatch.what != "distinct" && !trip.isBlamed(mismatch.subject)) {
+    } else if (mismatch.forwardUser != records::NodeId::None && mismatch.what != "distinct" &&
+               !trip.isBlamed(mismatch.subject)) {
       trip.report(llvm::Twine(labelOf(graph, mismatch.forwardUser)) + "/" + mismatch.forwardField,
-                  llvm::Twine(locate(graph, mismatch.forwardUser)) + ", " + mismatch.forwardField + ", refers to " + locate(graph, mismatch.node) +
-                      ", whose " + mismatch.what + " is " + mismatch.inFile + "\n  " + culprit + " one with " + mismatch.inMemory,
+                  llvm::Twine(locate(graph, mismatch.forwardUser)) + ", " + mismatch.forwardField + ", refers to " +
+                      locate(graph, mismatch.node) + ", whose " + mismatch.what + " is " + mismatch.inFile + "\n  " +
+                      culprit + " one with " + mismatch.inMemory,
                   {mismatch.subject});
     }
   });

@@ -47,15 +47,16 @@ void checkClasses(RoundTrip &trip, const Graph &graph, std::span<const NodeId> n
     const MetadataClass before = classOf(graph, nodes[i - 1]), sort = classOf(graph, nodes[i]);
     if (sort < before && graph.parent(nodes[i - 1]) == graph.parent(nodes[i]))
       return trip.report("classes/" + llvm::Twine(name(before)) + "-before-" + name(sort),
-                         llvm::Twine(locate(graph, nodes[i])) + " is " + name(sort) + " metadata, and follows " + name(before) + " metadata");
+                         llvm::Twine(locate(graph, nodes[i])) + " is " + name(sort) + " metadata, and follows " +
+                             name(before) + " metadata");
   }
 }
 
 class ModelCheck {
 public:
   ModelCheck(RoundTrip &running, const Graph &written)
-      : trip(running), graph(written), pairing(trip.shared<OriginalPairing>()), model(predictMetadataOrder(trip.original())),
-        ranks(graph.size()) {}
+      : trip(running), graph(written), pairing(trip.shared<OriginalPairing>()),
+        model(predictMetadataOrder(trip.original())), ranks(graph.size()) {}
 
   void run(std::span<const NodeId> nodes) {
     bool arePlaced = true;
@@ -71,7 +72,8 @@ public:
       const NodeId before = nodes[i - 1], node = nodes[i];
       const MetadataClass sort = classOf(graph, node);
       if (rank(before) > rank(node) && graph.parent(before) == graph.parent(node) && classOf(graph, before) == sort)
-        return trip.report("sequence/" + llvm::Twine(name(sort)), locate(graph, node) + " should come before " + describeNode(graph, before));
+        return trip.report("sequence/" + llvm::Twine(name(sort)),
+                           locate(graph, node) + " should come before " + describeNode(graph, before));
     }
   }
 
@@ -93,7 +95,8 @@ private:
     ranks[index(node)] = place->second.rank;
     if (const llvm::Function *predicted = place->second.owner; predicted != owner) {
       trip.report(owner ? "block/not-its-function" : "block/needlessly-global",
-                  locate(graph, node) + " belongs in the block of " + (predicted ? "function " + inQuotes(predicted->getName()) : "the module"));
+                  locate(graph, node) + " belongs in the block of " +
+                      (predicted ? "function " + inQuotes(predicted->getName()) : "the module"));
       return false;
     }
     return true;
@@ -103,9 +106,10 @@ private:
   bool checkOperands(NodeId node) {
     for (const records::Operand &operand : graph.operands(node)) {
       const NodeId target = operand.node();
-      if (operand.forward() && graph.row(target).is(trait::Node) && rank(target) < rank(node) && !graph.isDistinct(target) &&
-          !graph.isDistinct(node)) {
-        trip.report("operand-after-user", locate(graph, node) + " comes before its uniqued operand, " + describeNode(graph, target));
+      if (operand.forward() && graph.row(target).is(trait::Node) && rank(target) < rank(node) &&
+          !graph.isDistinct(target) && !graph.isDistinct(node)) {
+        trip.report("operand-after-user",
+                    locate(graph, node) + " comes before its uniqued operand, " + describeNode(graph, target));
         return false;
       }
     }
@@ -128,7 +132,8 @@ bool standAlike(const Graph &first, NodeId a, const Graph &second, NodeId b) {
              return x.is() == y.is() && first.text(x) == second.text(y);
            if (!x.isLink())
              return x.number() == y.number();
-           return first.row(x.node()).defines != records::Space::Metadata || first.number(x.node()) == second.number(y.node());
+           return first.row(x.node()).defines != records::Space::Metadata ||
+                  first.number(x.node()) == second.number(y.node());
          });
 }
 
@@ -138,10 +143,13 @@ void checkSecondWriting(RoundTrip &trip, const Graph &graph, std::span<const Nod
     return;
   const Graph again = records::link(bitcode).graph;
   const std::vector<NodeId> others = metadataOf(again);
-  const auto [node, other] = std::ranges::mismatch(nodes, others, [&](NodeId a, NodeId b) { return standAlike(graph, a, again, b); });
+  const auto [node, other] =
+      std::ranges::mismatch(nodes, others, [&](NodeId a, NodeId b) { return standAlike(graph, a, again, b); });
   if (node != nodes.end() || other != others.end())
-    trip.report("second-writing", "the first writing has " + (node == nodes.end() ? "no more metadata" : locate(graph, *node)) +
-                                      "\n  where the second has " + (other == others.end() ? "no more" : "another " + describeNode(again, *other)));
+    trip.report("second-writing", "the first writing has " +
+                                      (node == nodes.end() ? "no more metadata" : locate(graph, *node)) +
+                                      "\n  where the second has " +
+                                      (other == others.end() ? "no more" : "another " + describeNode(again, *other)));
 }
 
 } // namespace

@@ -23,9 +23,11 @@ using records::Space;
 void checkConstantOrder(RoundTrip &trip, const Graph &graph, NodeId owner) {
   std::pair<bool, std::uint32_t> previous;
   for (const NodeId node : graph.children(graph.child(owner, Kind::ConstantsBlock))) {
-    const std::pair place(graph.kind(scalarType(graph, graph.type(node))) != Kind::TypeInteger, graph.number(graph.type(node)));
+    const std::pair place(graph.kind(scalarType(graph, graph.type(node))) != Kind::TypeInteger,
+                          graph.number(graph.type(node)));
     if (place.first < previous.first)
-      return trip.report("constant-order/integers-first", locate(graph, node) + " follows a constant that is no integer");
+      return trip.report("constant-order/integers-first",
+                         locate(graph, node) + " follows a constant that is no integer");
     if (place < previous)
       return trip.report("constant-order/by-type", locate(graph, node) + " follows a constant of a later type");
     previous = place;
@@ -37,7 +39,8 @@ void checkConstantOrder(RoundTrip &trip, const Graph &graph, NodeId owner) {
 class EnumeratorCheck {
 public:
   EnumeratorCheck(RoundTrip &running, const llvm::Module &module, const Pairing &paired, std::string_view moduleName)
-      : trip(running), graph(trip.shared<WrittenGraph>().graph), pairing(paired), which(moduleName), enumerator(module, false) {}
+      : trip(running), graph(trip.shared<WrittenGraph>().graph), pairing(paired), which(moduleName),
+        enumerator(module, false) {}
 
   void run() {
     const Sizes inModule = expectIds(graph.module(), {});
@@ -58,7 +61,8 @@ private:
   };
 
   Sizes sizes() const {
-    return {enumerator.getValues().size(), enumerator.numMDs(), enumerator.getBasicBlocks().size(), enumerator.getTypes().size()};
+    return {enumerator.getValues().size(), enumerator.numMDs(), enumerator.getBasicBlocks().size(),
+            enumerator.getTypes().size()};
   }
 
   /// Returns how many ids the file has given out by the end of the module's or function's own definitions.
@@ -80,7 +84,8 @@ private:
         agrees = id < enumerator.getTypes().size() && enumerator.getTypes()[id] == object;
       }
       if (object && !agrees)
-        fail(space == Space::Block ? "block-id" : std::string(name(space)) + "-id", locate(graph, node) + " gets another id");
+        fail(space == Space::Block ? "block-id" : std::string(name(space)) + "-id",
+             locate(graph, node) + " gets another id");
     };
     for (const NodeId node : graph.children(owner)) {
       expectId(node);
@@ -119,7 +124,8 @@ void checkEnumerator(RoundTrip &trip) {
   if (!original.mismatches.empty())
     return;
   EnumeratorCheck(trip, trip.original(), original, "the original module").run();
-  if (reread.mismatches.empty() && trip.has(Needs::VerifiedReread) && !modulesDiffer(trip) && !trip.hasFinding("values/enumerator/"))
+  if (reread.mismatches.empty() && trip.has(Needs::VerifiedReread) && !modulesDiffer(trip) &&
+      !trip.hasFinding("values/enumerator/"))
     EnumeratorCheck(trip, trip.reread(), reread, "the module read back").run();
 }
 #else
@@ -134,7 +140,8 @@ void checkValues(RoundTrip &trip) {
     if (modulesDiffer(trip))
       return trip.skip();
     const records::Problem &problem = *llvm::find_if(written.problems, std::mem_fn(&records::Problem::isError));
-    return trip.report(llvm::Twine("ill-formed/") + problem.rule + (problem.row ? "/" : "") + (problem.row ? problem.row->name : ""),
+    return trip.report(llvm::Twine("ill-formed/") + problem.rule + (problem.row ? "/" : "") +
+                           (problem.row ? problem.row->name : ""),
                        "the written file, at bit " + llvm::Twine(problem.bit) + ": " + problem.message);
   }
 

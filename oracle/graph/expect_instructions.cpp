@@ -46,7 +46,8 @@ void expectComputation(Record &record, const Instruction &instruction) {
     record.choice("opcode", instruction.getOpcodeName());
   } else if (const auto *compare = dyn_cast<CmpInst>(&instruction)) {
     expectOperands(record, instruction, {"lhs", "rhs"});
-    record.choice("predicate", (isa<FCmpInst>(compare) ? "f" : "") + CmpInst::getPredicateName(compare->getPredicate()).str());
+    record.choice("predicate",
+                  (isa<FCmpInst>(compare) ? "f" : "") + CmpInst::getPredicateName(compare->getPredicate()).str());
   } else if (const auto *select = dyn_cast<SelectInst>(&instruction)) {
     record.value("ifTrue", select->getTrueValue());
     record.value("ifFalse", select->getFalseValue());
@@ -67,7 +68,9 @@ void expectAlloca(Record &record, const AllocaInst &alloca) {
   record.type("sizeType", alloca.getArraySize()->getType());
   record.value("size", alloca.getArraySize());
   const unsigned alignment = encode(alloca.getAlign());
-  record.flags("flags", {{"align", alignment & 31}, {"alignHigh", alignment >> 5}, {"inalloca", alloca.isUsedWithInAlloca()},
+  record.flags("flags", {{"align", alignment & 31},
+                         {"alignHigh", alignment >> 5},
+                         {"inalloca", alloca.isUsedWithInAlloca()},
                          {"swifterror", alloca.isSwiftError()}});
   if (record.has("addressSpace") || alloca.getAddressSpace() != record.walk.module.getDataLayout().getAllocaAddrSpace())
     record.number("addressSpace", alloca.getAddressSpace());
@@ -76,8 +79,10 @@ void expectAlloca(Record &record, const AllocaInst &alloca) {
 void expectCall(Record &record, const CallBase &call) {
   record.attributes(call.getAttributes());
   const auto *plain = dyn_cast<CallInst>(&call);
-  record.flags("flags", {{"callingConvention", call.getCallingConv()}, {"tail", plain && plain->isTailCall()},
-                         {"musttail", plain && plain->isMustTailCall()}, {"notail", plain && plain->isNoTailCall()}});
+  record.flags("flags", {{"callingConvention", call.getCallingConv()},
+                         {"tail", plain && plain->isTailCall()},
+                         {"musttail", plain && plain->isMustTailCall()},
+                         {"notail", plain && plain->isNoTailCall()}});
   if (plain) {
     record.number("fastMath", operatorFlags(call));
   } else if (const auto *invoke = dyn_cast<InvokeInst>(&call)) {
@@ -122,11 +127,11 @@ void expectLandingPad(Record &record, const LandingPadInst &pad) {
 
 Kind kindOf(const DbgRecord &debug) {
   const auto *variable = dyn_cast<DbgVariableRecord>(&debug);
-  return !variable                  ? Kind::DebugLabel
-         : variable->isDbgAssign()  ? Kind::DebugAssign
+  return !variable                                                         ? Kind::DebugLabel
+         : variable->isDbgAssign()                                         ? Kind::DebugAssign
          : variable->getType() == DbgVariableRecord::LocationType::Declare ? Kind::DebugDeclare
-         : variable->getType() == DbgVariableRecord::LocationType::Value ? Kind::DebugValue
-                                                                         : Kind::DebugDeclareValue;
+         : variable->getType() == DbgVariableRecord::LocationType::Value   ? Kind::DebugValue
+                                                                           : Kind::DebugDeclareValue;
 }
 
 } // namespace
@@ -164,12 +169,16 @@ std::string_view binaryOpcodeName(unsigned opcode) {
 
 Kind kindOf(const Instruction &instruction) {
   switch (instruction.getOpcode()) {
-#define SAME(name) case Instruction::name: return Kind::name;
-    SAME(Ret) SAME(Br) SAME(Switch) SAME(IndirectBr) SAME(Invoke) SAME(Resume) SAME(Unreachable) SAME(CleanupRet)
-    SAME(CatchRet) SAME(CatchSwitch) SAME(CallBr) SAME(Alloca) SAME(Fence) SAME(CleanupPad) SAME(CatchPad) SAME(Call)
-    SAME(Select) SAME(ExtractElement) SAME(InsertElement) SAME(ExtractValue) SAME(InsertValue) SAME(LandingPad) SAME(Freeze)
+#define SAME(name)                                                                                                     \
+  case Instruction::name:                                                                                              \
+    return Kind::name;
+    SAME(Ret)
+  SAME(Br)
+  SAME(Switch) SAME(IndirectBr) SAME(Invoke) SAME(Resume) SAME(Unreachable) SAME(CleanupRet) SAME(CatchRet)
+      SAME(CatchSwitch) SAME(CallBr) SAME(Alloca) SAME(Fence) SAME(CleanupPad) SAME(CatchPad) SAME(Call) SAME(Select)
+          SAME(ExtractElement) SAME(InsertElement) SAME(ExtractValue) SAME(InsertValue) SAME(LandingPad) SAME(Freeze)
 #undef SAME
-  case Instruction::Load:
+              case Instruction::Load:
     return instruction.isAtomic() ? Kind::LoadAtomic : Kind::Load;
   case Instruction::Store:
     return instruction.isAtomic() ? Kind::StoreAtomic : Kind::Store;
@@ -188,11 +197,10 @@ Kind kindOf(const Instruction &instruction) {
     return Kind::VaArg;
   case Instruction::ShuffleVector:
     return Kind::Shuffle;
-  default:
-    return instruction.isBinaryOp()  ? Kind::Binop
-           : instruction.isCast()    ? Kind::Cast
-           : instruction.isUnaryOp() ? Kind::Unop
-                                     : Kind::UnknownRecord;
+    default : return instruction.isBinaryOp() ? Kind::Binop
+    : instruction.isCast()                    ? Kind::Cast
+    : instruction.isUnaryOp()                 ? Kind::Unop
+                                              : Kind::UnknownRecord;
   }
 }
 

@@ -77,7 +77,8 @@ void expect(Record &record, const Metadata &) {
 
 void expect(Record &record, const MDTuple &node) {
   if (record.walk.graph.isDistinct(record.node) != node.isDistinct())
-    record.walk.mismatch(record.node, "distinct", std::to_string(!node.isDistinct()), std::to_string(node.isDistinct()));
+    record.walk.mismatch(record.node, "distinct", std::to_string(!node.isDistinct()),
+                         std::to_string(node.isDistinct()));
   for (const Metadata *operand : node.operands())
     record.metadata("operands", operand);
 }
@@ -169,7 +170,8 @@ void expect(Record &record, const Node &node) {
   record.number("flags", node.getFlags());
   record.number("kind", node.getKind());
   record.number("factor", node.getFactorRaw());
-  for (const auto &[field, value] : {std::pair("numerator", node.getNumeratorRaw()), std::pair("denominator", node.getDenominatorRaw())}) {
+  for (const auto &[field, value] :
+       {std::pair("numerator", node.getNumeratorRaw()), std::pair("denominator", node.getDenominatorRaw())}) {
     record.number(field, std::uint64_t{value.getActiveWords()} << 32 | value.getBitWidth());
     record.words(field, value);
   }

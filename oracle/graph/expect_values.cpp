@@ -22,8 +22,9 @@ template <typename Enum> std::string_view nameAt(Enum value, std::initializer_li
 }
 
 void expectLinkage(Record &record, const GlobalValue &global) {
-  record.choice("linkage", nameAt(global.getLinkage(), {"external", "available_externally", "linkonce", "linkonce_odr", "weak",
-                                                        "weak_odr", "appending", "internal", "private", "extern_weak", "common"}));
+  record.choice("linkage",
+                nameAt(global.getLinkage(), {"external", "available_externally", "linkonce", "linkonce_odr", "weak",
+                                             "weak_odr", "appending", "internal", "private", "extern_weak", "common"}));
 }
 void expectVisibility(Record &record, const GlobalValue &global) {
   record.choice("visibility", nameAt(global.getVisibility(), {"default", "hidden", "protected"}));
@@ -35,7 +36,8 @@ void expectUnnamedAddress(Record &record, const GlobalValue &global) {
   record.choice("unnamedAddr", nameAt(global.getUnnamedAddr(), {"none", "local", "global"}));
 }
 void expectThreadLocal(Record &record, const GlobalValue &global) {
-  record.choice("threadLocal", nameAt(global.getThreadLocalMode(), {"none", "generaldynamic", "localdynamic", "initialexec", "localexec"}));
+  record.choice("threadLocal", nameAt(global.getThreadLocalMode(),
+                                      {"none", "generaldynamic", "localdynamic", "initialexec", "localexec"}));
 }
 
 void expectVariable(Record &record, const GlobalVariable &variable) {
@@ -53,9 +55,12 @@ void expectVariable(Record &record, const GlobalVariable &variable) {
   record.attributes(variable.getAttributesAsList(AttributeList::FunctionIndex));
   record.number("dsoLocal", variable.isDSOLocal());
   record.text("partition", variable.getPartition());
-  const auto sanitizer = variable.hasSanitizerMetadata() ? variable.getSanitizerMetadata() : GlobalValue::SanitizerMetadata();
-  record.flags("sanitizer", {{"noAddress", +sanitizer.NoAddress}, {"noHwAddress", +sanitizer.NoHWAddress},
-                             {"memtag", +sanitizer.Memtag}, {"dynamicInit", +sanitizer.IsDynInit}});
+  const auto sanitizer =
+      variable.hasSanitizerMetadata() ? variable.getSanitizerMetadata() : GlobalValue::SanitizerMetadata();
+  record.flags("sanitizer", {{"noAddress", +sanitizer.NoAddress},
+                             {"noHwAddress", +sanitizer.NoHWAddress},
+                             {"memtag", +sanitizer.Memtag},
+                             {"dynamicInit", +sanitizer.IsDynInit}});
   const std::optional<CodeModel::Model> model = variable.getCodeModel();
   record.choice("codeModel", model ? nameAt(*model, {"tiny", "small", "kernel", "medium", "large"}) : "none");
 }
@@ -204,15 +209,15 @@ Kind kindOf(const Type &type) {
   if (const auto *structure = dyn_cast<StructType>(&type))
     return structure->isLiteral() ? Kind::TypeStruct : structure->isOpaque() ? Kind::TypeOpaque : Kind::TypeNamedStruct;
   constexpr std::pair<Type::TypeID, Kind> Kinds[] = {
-      {Type::IntegerTyID, Kind::TypeInteger},    {Type::PointerTyID, Kind::TypePointer},
-      {Type::FunctionTyID, Kind::TypeFunction},  {Type::VoidTyID, Kind::TypeVoid},
-      {Type::ArrayTyID, Kind::TypeArray},        {Type::FixedVectorTyID, Kind::TypeVector},
+      {Type::IntegerTyID, Kind::TypeInteger},       {Type::PointerTyID, Kind::TypePointer},
+      {Type::FunctionTyID, Kind::TypeFunction},     {Type::VoidTyID, Kind::TypeVoid},
+      {Type::ArrayTyID, Kind::TypeArray},           {Type::FixedVectorTyID, Kind::TypeVector},
       {Type::ScalableVectorTyID, Kind::TypeVector}, {Type::HalfTyID, Kind::TypeHalf},
-      {Type::BFloatTyID, Kind::TypeBFloat},      {Type::FloatTyID, Kind::TypeFloat},
-      {Type::DoubleTyID, Kind::TypeDouble},      {Type::X86_FP80TyID, Kind::TypeX86Fp80},
-      {Type::FP128TyID, Kind::TypeFp128},        {Type::PPC_FP128TyID, Kind::TypePpcFp128},
-      {Type::LabelTyID, Kind::TypeLabel},        {Type::MetadataTyID, Kind::TypeMetadata},
-      {Type::TokenTyID, Kind::TypeToken},        {Type::X86_AMXTyID, Kind::TypeX86Amx},
+      {Type::BFloatTyID, Kind::TypeBFloat},         {Type::FloatTyID, Kind::TypeFloat},
+      {Type::DoubleTyID, Kind::TypeDouble},         {Type::X86_FP80TyID, Kind::TypeX86Fp80},
+      {Type::FP128TyID, Kind::TypeFp128},           {Type::PPC_FP128TyID, Kind::TypePpcFp128},
+      {Type::LabelTyID, Kind::TypeLabel},           {Type::MetadataTyID, Kind::TypeMetadata},
+      {Type::TokenTyID, Kind::TypeToken},           {Type::X86_AMXTyID, Kind::TypeX86Amx},
       {Type::TargetExtTyID, Kind::TypeTarget}};
   for (const auto &[id, kind] : Kinds)
     if (id == type.getTypeID())
@@ -268,7 +273,8 @@ void expectGlobal(Record &record, const GlobalValue &global) {
 
 void expectComdat(Record &record, const Comdat &comdat) {
   record.text("name", comdat.getName());
-  record.choice("selection", nameAt(comdat.getSelectionKind(), {"any", "exactmatch", "largest", "nodeduplicate", "samesize"}));
+  record.choice("selection",
+                nameAt(comdat.getSelectionKind(), {"any", "exactmatch", "largest", "nodeduplicate", "samesize"}));
 }
 
 Kind kindOfConstant(const Value &value) {
@@ -310,8 +316,9 @@ void expectConstant(Record &record, const Value &value) {
   case Kind::ConstData: {
     const auto &data = cast<ConstantDataSequential>(value);
     for (std::uint64_t i = 0; i < data.getNumElements(); ++i)
-      record.number("elements", data.getElementType()->isIntegerTy() ? data.getElementAsInteger(i)
-                                                                     : data.getElementAsAPFloat(i).bitcastToAPInt().getZExtValue());
+      record.number("elements", data.getElementType()->isIntegerTy()
+                                    ? data.getElementAsInteger(i)
+                                    : data.getElementAsAPFloat(i).bitcastToAPInt().getZExtValue());
     return;
   }
   case Kind::ConstAggregate:
@@ -334,8 +341,10 @@ void expectConstant(Record &record, const Value &value) {
   case Kind::ConstAsm: {
     const auto &assembly = cast<InlineAsm>(value);
     record.type("functionType", assembly.getFunctionType());
-    record.flags("flags", {{"sideEffects", assembly.hasSideEffects()}, {"alignStack", assembly.isAlignStack()},
-                           {"intelDialect", assembly.getDialect() == InlineAsm::AD_Intel}, {"unwind", assembly.canThrow()}});
+    record.flags("flags", {{"sideEffects", assembly.hasSideEffects()},
+                           {"alignStack", assembly.isAlignStack()},
+                           {"intelDialect", assembly.getDialect() == InlineAsm::AD_Intel},
+                           {"unwind", assembly.canThrow()}});
     record.text("text", assembly.getAsmString());
     return record.text("constraints", assembly.getConstraintString());
   }

@@ -156,7 +156,8 @@ private:
 } // namespace
 
 std::string_view name(MetadataClass sort) {
-  constexpr std::array<std::string_view, 6> Names{"string", "constant", "distinct", "uniqued", "local", "argument-list"};
+  constexpr std::array<std::string_view, 6> Names{"string",  "constant", "distinct",
+                                                  "uniqued", "local",    "argument-list"};
   return Names.at(static_cast<std::size_t>(sort));
 }
 

@@ -37,7 +37,9 @@ std::string_view standIn(Object object) {
   const auto *argument = dyn_cast<Argument>(&as<Value>(object));
   if (argument && !argument->getParent())
     return "value-placeholder";
-  return as<Value>(object).getValueID() > unsigned{Value::InstructionVal} + Instruction::OtherOpsEnd ? "constant-placeholder" : "";
+  return as<Value>(object).getValueID() > unsigned{Value::InstructionVal} + Instruction::OtherOpsEnd
+             ? "constant-placeholder"
+             : "";
 }
 
 /// Whether a node could stand for the object, going by its kind and, for a string, its text.
@@ -51,7 +53,8 @@ bool resembles(const records::Graph &graph, NodeId node, Object object) {
     kind = kindOfConstant(as<Value>(object));
   } else if (object.space == Space::Metadata) {
     if (const auto *string = dyn_cast<MDString>(&as<Metadata>(object)))
-      return graph.row(node).is(records::trait::String) && graph.textOf(node, "text") == std::string_view(string->getString());
+      return graph.row(node).is(records::trait::String) &&
+             graph.textOf(node, "text") == std::string_view(string->getString());
     if (isa<MDTuple>(as<Metadata>(object)))
       return graph.row(node).is(records::trait::Tuple);
     kind = kindOf(as<Metadata>(object));
@@ -117,7 +120,8 @@ void Walk::settle(const Use &use) {
   if (objectOf(node) == use.object.address || disputed[index(node)])
     return;
   if (const std::string_view sort = standIn(use.object); !sort.empty()) {
-    mismatch(use.user, sort, describeNode(graph, node), "the reader's stand-in for it", RecordMismatch::Is::Leftover, use.object.address);
+    mismatch(use.user, sort, describeNode(graph, node), "the reader's stand-in for it", RecordMismatch::Is::Leftover,
+             use.object.address);
     return;
   }
   if (!objectOf(node) && pairsByPosition(graph.row(node)))
@@ -134,7 +138,8 @@ void Walk::settle(const Use &use) {
     disputed[index(node)] = true;
     pending.erase(pending.begin() + uses, pending.end());
     forward.erase(forward.begin() + forwardUses, forward.end());
-    for (RecordMismatch &found : std::span(result.mismatches).subspan(use.operand.forward() ? noted : result.mismatches.size())) {
+    for (RecordMismatch &found :
+         std::span(result.mismatches).subspan(use.operand.forward() ? noted : result.mismatches.size())) {
       found.forwardUser = use.user;
       found.forwardField = use.field;
     }
@@ -160,7 +165,8 @@ void Walk::reject(const Use &use) {
     doubtMetadata();
   mismatch(use.user, use.field,
            operand.is() == Operand::Is::Number ? "an id that leads nowhere" : describeNode(graph, operand.node()),
-           describe(use.object), operand.forward() ? RecordMismatch::Is::Forward : RecordMismatch::Is::Field, use.object.address);
+           describe(use.object), operand.forward() ? RecordMismatch::Is::Forward : RecordMismatch::Is::Field,
+           use.object.address);
 }
 
 void Walk::expectContents(NodeId node, Object object) {
@@ -202,7 +208,8 @@ void Walk::mismatch(NodeId node, std::string_view what, std::string inFile, std:
                     const void *operand) {
   ++mismatchCount;
   // A record of these blocks that is wrong may hide metadata from the walk. An instruction's operands are all followed.
-  if (!graph.row(node).is(records::trait::Instruction | records::trait::Constant) && graph.kind(node) != Kind::OperandBundle)
+  if (!graph.row(node).is(records::trait::Instruction | records::trait::Constant) &&
+      graph.kind(node) != Kind::OperandBundle)
     doubtMetadata();
   if (result.mismatches.size() < Pairing::MaxMismatches)
     result.mismatches.push_back({is, node, what, std::move(inFile), std::move(inMemory), objectOf(node), operand});
@@ -219,7 +226,8 @@ std::string Walk::describe(Object object) const {
     as<Type>(object).print(stream, /*IsForDebug=*/false, /*NoDetails=*/true);
   } else if (object.space == Space::Metadata) {
     const auto *string = dyn_cast<MDString>(&as<Metadata>(object));
-    stream << (string ? inQuotes(string->getString()) : "another " + std::string(rowOf(kindOf(as<Metadata>(object))).name));
+    stream << (string ? inQuotes(string->getString())
+                      : "another " + std::string(rowOf(kindOf(as<Metadata>(object))).name));
   } else if (object.space == Space::Value && isa<ConstantInt, ConstantFP, UndefValue>(as<Value>(object))) {
     as<Value>(object).printAsOperand(stream);
   } else {
@@ -251,11 +259,11 @@ std::string labelOf(const records::Graph &graph, records::NodeId node) {
   using records::BlockId;
   const records::Row &row = graph.row(node);
   const BlockId block = isBlock(row.kind) ? BlockId::File : blockOf(row.kind);
-  const char *prefix = block == BlockId::Types                                                  ? "type-"
-                       : block == BlockId::Constants                                            ? "constant-"
-                       : block == BlockId::AttributeGroups || block == BlockId::AttributeLists ? "attribute-"
-                       : block == BlockId::Metadata && !llvm::StringRef(row.name).contains("DI")                 ? "metadata-"
-                                                                                                : "";
+  const char *prefix = block == BlockId::Types                                                   ? "type-"
+                       : block == BlockId::Constants                                             ? "constant-"
+                       : block == BlockId::AttributeGroups || block == BlockId::AttributeLists   ? "attribute-"
+                       : block == BlockId::Metadata && !llvm::StringRef(row.name).contains("DI") ? "metadata-"
+                                                                                                 : "";
   return prefix + std::string(row.name);
 }
 

@@ -29,7 +29,8 @@ Record::~Record() { passOver(operands.size()); }
 
 std::size_t Record::find(std::string_view field) const {
   std::size_t at = next;
-  while (at < operands.size() && (operands[at].field() == Operand::Extra || row.fields[operands[at].field()].name != field))
+  while (at < operands.size() &&
+         (operands[at].field() == Operand::Extra || row.fields[operands[at].field()].name != field))
     ++at;
   return at;
 }
@@ -55,7 +56,8 @@ void Record::passOver(std::size_t end) {
     const bool isBlank = operand.is() == Operand::Is::Text ? walk.graph.text(operand).empty() : operand.number() == 0;
     if (isBlank && field.group == 0)
       continue;
-    walk.mismatch(node, field.name, operand.isLink() ? describeNode(walk.graph, operand.node()) : "one more operand", "nothing");
+    walk.mismatch(node, field.name, operand.isLink() ? describeNode(walk.graph, operand.node()) : "one more operand",
+                  "nothing");
     next = end;
     return;
   }
@@ -95,7 +97,8 @@ void Record::flags(std::string_view field, std::initializer_list<std::pair<std::
   const std::uint64_t bits = operand ? operand->number() : 0;
   for (const records::Part &part : row.fields[operand ? operand->field() : row.fieldIndex(field).value_or(0)].parts) {
     const auto *given = std::ranges::find(parts, part.name, [](const auto &pair) { return pair.first; });
-    const std::uint64_t inFile = (bits & part.mask()) >> part.shift, inMemory = given == parts.end() ? 0 : given->second;
+    const std::uint64_t inFile = (bits & part.mask()) >> part.shift,
+                        inMemory = given == parts.end() ? 0 : given->second;
     if (!part.form && inFile != inMemory)
       walk.mismatch(node, part.name, std::to_string(inFile), std::to_string(inMemory));
   }

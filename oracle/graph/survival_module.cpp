@@ -46,7 +46,8 @@ auto namedMetadataOf(const Graph &graph) {
 
 bool hasSection(const Graph &graph, NodeId function) {
   return llvm::any_of(graph.operands(graph.linkOf(function, "attributes")), [&](const Operand &group) {
-    return llvm::any_of(graph.operands(group.node()), [&](const Operand &part) { return graph.text(part) == "implicit-section-name"; });
+    return llvm::any_of(graph.operands(group.node()),
+                        [&](const Operand &part) { return graph.text(part) == "implicit-section-name"; });
   });
 }
 
@@ -55,7 +56,8 @@ bool hasSection(const Graph &graph, NodeId function) {
 void Survival::run() {
   attachedIn = readAttachments(in);
   attachedOut = readAttachments(out);
-  keepsTypeTags = llvm::any_of(attachedOut, [](const auto &owner) { return llvm::is_contained(llvm::make_first_range(owner.second), "tbaa"); });
+  keepsTypeTags = llvm::any_of(
+      attachedOut, [](const auto &owner) { return llvm::is_contained(llvm::make_first_range(owner.second), "tbaa"); });
   pairGlobals(Kind::GlobalVariable, "variables");
   pairGlobals(Kind::Function, "functions");
   pairGlobals(Kind::Alias, "aliases");
@@ -68,7 +70,8 @@ void Survival::run() {
       bodyOf[out.linkOf(node, "function")] = node;
   std::vector<std::tuple<Pair, Body, Body>> bodies;
   for (const NodeId node : in.children(in.module())) {
-    const Pair pair{node, in.kind(node) == Kind::FunctionBlock ? bodyOf.lookup(mateOf(in.linkOf(node, "function"))) : NodeId::None};
+    const Pair pair{node, in.kind(node) == Kind::FunctionBlock ? bodyOf.lookup(mateOf(in.linkOf(node, "function")))
+                                                               : NodeId::None};
     if (pair.out == NodeId::None)
       continue;
     if (Body a = readBody(in, pair.in), b = readBody(out, pair.out); pairBody(pair, a, b))
@@ -211,8 +214,10 @@ bool Survival::pairBody(Pair pair, const Body &a, const Body &b) {
   };
   if (llvm::any_of(a.steps, callsUpgraded))
     return false;
-  if (a.arguments.size() != b.arguments.size() || a.blocks.size() != b.blocks.size() || a.steps.size() != b.steps.size()) {
-    if (a.steps.size() >= b.steps.size() || llvm::none_of(a.steps, [&](const Step &step) { return folds.mayExpand(step.instruction); }))
+  if (a.arguments.size() != b.arguments.size() || a.blocks.size() != b.blocks.size() ||
+      a.steps.size() != b.steps.size()) {
+    if (a.steps.size() >= b.steps.size() ||
+        llvm::none_of(a.steps, [&](const Step &step) { return folds.mayExpand(step.instruction); }))
       lose(pair, "instructions", llvm::Twine(a.steps.size()) + " in " + llvm::Twine(a.blocks.size()) + " blocks",
            llvm::Twine(b.steps.size()) + " in " + llvm::Twine(b.blocks.size()));
     return false;
@@ -261,11 +266,12 @@ void Survival::compareStep(const Step &a, const Step &b) {
   if (folds.losesDebugInfo)
     return;
   compareAll("debug-records", a.debugRecords, b.debugRecords);
-  if (const auto attached = attachedIn.find(pair.in); attached != attachedIn.end() && llvm::is_contained(llvm::make_first_range(attached->second), "dbg"))
+  if (const auto attached = attachedIn.find(pair.in);
+      attached != attachedIn.end() && llvm::is_contained(llvm::make_first_range(attached->second), "dbg"))
     return; // An attachment of this kind replaces the location.
   if ((a.location == NodeId::None) != (b.location == NodeId::None))
-    lose({pair.in, a.location == NodeId::None ? b.location : pair.out}, "location", a.location == NodeId::None ? "none" : "one",
-         b.location == NodeId::None ? "none" : "one");
+    lose({pair.in, a.location == NodeId::None ? b.location : pair.out}, "location",
+         a.location == NodeId::None ? "none" : "one", b.location == NodeId::None ? "none" : "one");
   else if (a.location != NodeId::None && std::exchange(mateOf(a.location), b.location) != b.location)
     compareFields({a.location, b.location});
 }
@@ -303,7 +309,8 @@ void Survival::compareAttachments(Pair owner) {
   for (const auto &[kind, sides] : byKind) {
     const auto &[before, after] = sides;
     // One malformed access tag makes the reader strip them all.
-    if (folds.rewritesAttachment(owner.in, kind, before.empty() ? NodeId::None : before.front()) || (kind == "tbaa" && !keepsTypeTags))
+    if (folds.rewritesAttachment(owner.in, kind, before.empty() ? NodeId::None : before.front()) ||
+        (kind == "tbaa" && !keepsTypeTags))
       continue;
     if (before.size() != after.size())
       lose({owner.in, in.row(owner.in).is(trait::Instruction) ? out.parent(owner.out) : owner.out}, "attachments",
@@ -317,8 +324,10 @@ void Survival::compareAttachments(Pair owner) {
 void Survival::compareNames(Pair body) {
   constexpr std::size_t LongestLocalName = 1024;
   llvm::SmallDenseMap<NodeId, std::string_view, 16> before, after;
-  forEachIn(in, body.in, Kind::ValueSymbolsBlock, [&](NodeId entry) { before[in.linkAt(entry, 0)] = in.textOf(entry, "name"); });
-  forEachIn(out, body.out, Kind::ValueSymbolsBlock, [&](NodeId entry) { after[out.linkAt(entry, 0)] = out.textOf(entry, "name"); });
+  forEachIn(in, body.in, Kind::ValueSymbolsBlock,
+            [&](NodeId entry) { before[in.linkAt(entry, 0)] = in.textOf(entry, "name"); });
+  forEachIn(out, body.out, Kind::ValueSymbolsBlock,
+            [&](NodeId entry) { after[out.linkAt(entry, 0)] = out.textOf(entry, "name"); });
   if (before.empty() && after.empty())
     return;
   for (const NodeId node : in.children(body.in)) {

@@ -74,7 +74,8 @@ private:
   void expectModule();
   void expectModuleMetadata();
   void expectBody(NodeId body, const llvm::Function &function);
-  void expectTrailers(std::span<const NodeId> trailers, NodeId node, const llvm::Instruction &instruction, NodeId &lastLocation);
+  void expectTrailers(std::span<const NodeId> trailers, NodeId node, const llvm::Instruction &instruction,
+                      NodeId &lastLocation);
   void expectAttachments(NodeId body, const llvm::Function &function);
   void expectNames(NodeId body, const llvm::Function &function);
   bool expectCount(NodeId node, std::string_view what, std::size_t inFile, std::size_t inMemory);

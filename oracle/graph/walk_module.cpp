@@ -25,7 +25,8 @@ bool Walk::expectCount(NodeId node, std::string_view what, std::size_t inFile, s
 void Walk::pairGlobals() {
   const auto pairAll = [&](Kind kind, std::string_view what, const auto &globals) {
     SmallVector<NodeId, 16> records;
-    copy_if(graph.children(graph.module()), std::back_inserter(records), [&](NodeId node) { return graph.kind(node) == kind; });
+    copy_if(graph.children(graph.module()), std::back_inserter(records),
+            [&](NodeId node) { return graph.kind(node) == kind; });
     if (expectCount(graph.module(), what, records.size(), std::distance(globals.begin(), globals.end())))
       for (const auto &[node, global] : zip(records, globals))
         objectOf(node) = static_cast<const Value *>(&global);
@@ -51,7 +52,8 @@ void Walk::pairBody(NodeId body) {
     count += graph.row(node).is(trait::Instruction);
   }
   const auto inMemory = instructions(function);
-  if (!expectCount(body, "arguments", arguments, function->arg_size()) || !expectCount(body, "blocks", blocks, function->size()) ||
+  if (!expectCount(body, "arguments", arguments, function->arg_size()) ||
+      !expectCount(body, "blocks", blocks, function->size()) ||
       !expectCount(body, "instructions", count, std::distance(inMemory.begin(), inMemory.end())))
     return;
 
@@ -106,7 +108,8 @@ void Walk::expectModuleMetadata() {
       record.attachments(attachments);
     }
   }
-  expectCount(graph.module(), "global-attachments", attached, count_if(module.global_objects(), [](const GlobalObject &global) {
+  expectCount(graph.module(), "global-attachments", attached,
+              count_if(module.global_objects(), [](const GlobalObject &global) {
                 return global.hasMetadata() && (!isa<Function>(global) || global.isDeclaration());
               }));
 
@@ -166,7 +169,8 @@ void Walk::expectBody(NodeId body, const Function &function) {
   drain();
 }
 
-void Walk::expectTrailers(std::span<const NodeId> trailers, NodeId node, const Instruction &instruction, NodeId &lastLocation) {
+void Walk::expectTrailers(std::span<const NodeId> trailers, NodeId node, const Instruction &instruction,
+                          NodeId &lastLocation) {
   const Kind first = trailers.empty() ? Kind::UnknownRecord : graph.kind(trailers.front());
   const bool isLocated = first == Kind::DebugLoc || first == Kind::DebugLocAgain;
   if (first == Kind::DebugLoc)
@@ -206,7 +210,8 @@ void Walk::expectAttachments(NodeId body, const Function &function) {
     record.attachments(attachments);
   }
   const auto isAttached = [](const Instruction &instruction) { return instruction.hasMetadataOtherThanDebugLoc(); };
-  expectCount(body, "attachments", records.size(), function.hasMetadata() + count_if(instructions(function), isAttached));
+  expectCount(body, "attachments", records.size(),
+              function.hasMetadata() + count_if(instructions(function), isAttached));
 }
 
 void Walk::expectNames(NodeId body, const Function &function) {
@@ -214,11 +219,13 @@ void Walk::expectNames(NodeId body, const Function &function) {
   for (const NodeId node : records) {
     const NodeId named = graph.linkAt(node, 0);
     objectOf(node) = objectOf(named);
-    const StringRef inFile = graph.textOf(node, "name"), inMemory = objectOf(named) ? object<Value>(named)->getName() : "";
+    const StringRef inFile = graph.textOf(node, "name"),
+                    inMemory = objectOf(named) ? object<Value>(named)->getName() : "";
     if (inFile != inMemory)
       mismatch(node, "name", inQuotes(inFile), inQuotes(inMemory));
   }
-  expectCount(body, "names", records.size(), function.getValueSymbolTable() ? function.getValueSymbolTable()->size() : 0);
+  expectCount(body, "names", records.size(),
+              function.getValueSymbolTable() ? function.getValueSymbolTable()->size() : 0);
 }
 
 } // namespace bitwring::oracle::walk

@@ -42,8 +42,8 @@ void forEachMismatch(RoundTrip &trip, llvm::function_ref<void(const RecordMismat
 void reportMismatch(RoundTrip &trip, const RecordMismatch &mismatch, std::string_view culprit) {
   const records::Graph &graph = trip.shared<WrittenGraph>().graph;
   trip.report(llvm::Twine(labelOf(graph, mismatch.node)) + "/" + mismatch.what,
-              llvm::Twine(locate(graph, mismatch.node)) + ", " + mismatch.what + ":\n  the written file has " + mismatch.inFile + "\n  " +
-                  culprit + " " + mismatch.inMemory,
+              llvm::Twine(locate(graph, mismatch.node)) + ", " + mismatch.what + ":\n  the written file has " +
+                  mismatch.inFile + "\n  " + culprit + " " + mismatch.inMemory,
               {mismatch.subject});
 }
 
@@ -51,7 +51,8 @@ std::string locate(const records::Graph &graph, records::NodeId node) {
   const records::Place place = placeOf(graph, node);
   const bool isNumbered = graph.number(node) != records::Graph::NoNumber;
   return (place.function.empty() ? "" : "in " + place.function + ", ") +
-         (isNumbered ? describeNode(graph, node) : std::string(graph.row(node).name)) + " at bit " + std::to_string(place.bit);
+         (isNumbered ? describeNode(graph, node) : std::string(graph.row(node).name)) + " at bit " +
+         std::to_string(place.bit);
 }
 
 } // namespace bitwring::oracle

@@ -22,9 +22,9 @@ struct RereadPairing : Pairing {
 /// `reread` or `module` has found that M' is not M.
 bool modulesDiffer(const RoundTrip &trip);
 
-/// Visits the mismatches of both pairings, with words for who is at fault, but for mere consequences. What only one of M
-/// and M' disagrees with is a difference between those two, so it is left to `module` if that has found any. What both
-/// disagree with is a fault that the writer and reader share, which no other check can see.
+/// Visits the mismatches of both pairings, with words for who is at fault, but for mere consequences. What only one of
+/// M and M' disagrees with is a difference between those two, so it is left to `module` if that has found any. What
+/// both disagree with is a fault that the writer and reader share, which no other check can see.
 void forEachMismatch(RoundTrip &trip, llvm::function_ref<void(const RecordMismatch &, std::string_view culprit)> visit);
 
 /// Reports it as "CHECK/KIND/WHAT".
