@@ -173,10 +173,12 @@ Kind kindOf(const Instruction &instruction) {
   case Instruction::name:                                                                                              \
     return Kind::name;
     SAME(Ret)
-  SAME(Br)
-  SAME(Switch) SAME(IndirectBr) SAME(Invoke) SAME(Resume) SAME(Unreachable) SAME(CleanupRet) SAME(CatchRet)
-      SAME(CatchSwitch) SAME(CallBr) SAME(Alloca) SAME(Fence) SAME(CleanupPad) SAME(CatchPad) SAME(Call) SAME(Select)
-          SAME(ExtractElement) SAME(InsertElement) SAME(ExtractValue) SAME(InsertValue) SAME(LandingPad) SAME(Freeze)
+    SAME(Br)
+    SAME(Switch)
+  SAME(IndirectBr)
+  SAME(Invoke) SAME(Resume) SAME(Unreachable) SAME(CleanupRet) SAME(CatchRet) SAME(CatchSwitch) SAME(CallBr)
+      SAME(Alloca) SAME(Fence) SAME(CleanupPad) SAME(CatchPad) SAME(Call) SAME(Select) SAME(ExtractElement)
+          SAME(InsertElement) SAME(ExtractValue) SAME(InsertValue) SAME(LandingPad) SAME(Freeze)
 #undef SAME
               case Instruction::Load:
     return instruction.isAtomic() ? Kind::LoadAtomic : Kind::Load;
