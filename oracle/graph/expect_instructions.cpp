@@ -169,18 +169,15 @@ std::string_view binaryOpcodeName(unsigned opcode) {
 
 Kind kindOf(const Instruction &instruction) {
   switch (instruction.getOpcode()) {
-#define SAME(name)                                                                                                     \
-  case Instruction::name:                                                                                              \
-    return Kind::name;
-    SAME(Ret)
-    SAME(Br)
-    SAME(Switch)
-  SAME(IndirectBr)
-  SAME(Invoke) SAME(Resume) SAME(Unreachable) SAME(CleanupRet) SAME(CatchRet) SAME(CatchSwitch) SAME(CallBr)
-      SAME(Alloca) SAME(Fence) SAME(CleanupPad) SAME(CatchPad) SAME(Call) SAME(Select) SAME(ExtractElement)
-          SAME(InsertElement) SAME(ExtractValue) SAME(InsertValue) SAME(LandingPad) SAME(Freeze)
+    // clang-format off
+#define SAME(name) case Instruction::name: return Kind::name;
+  SAME(Ret) SAME(Br) SAME(Switch) SAME(IndirectBr) SAME(Invoke) SAME(Resume)
+  SAME(Unreachable) SAME(CleanupRet) SAME(CatchRet) SAME(CatchSwitch) SAME(CallBr) SAME(Alloca)
+  SAME(Fence) SAME(CleanupPad) SAME(CatchPad) SAME(Call) SAME(Select) SAME(ExtractElement)
+  SAME(InsertElement) SAME(ExtractValue) SAME(InsertValue) SAME(LandingPad) SAME(Freeze)
 #undef SAME
-              case Instruction::Load:
+      // clang-format on
+      case Instruction::Load:
     return instruction.isAtomic() ? Kind::LoadAtomic : Kind::Load;
   case Instruction::Store:
     return instruction.isAtomic() ? Kind::StoreAtomic : Kind::Store;
