@@ -42,9 +42,14 @@ llvm::ModuleSummaryIndex summarise(const llvm::Module &module) {
   llvm::ProfileSummaryInfo profile(module);
   bool wantsParameters = llvm::needsParamAccessSummary(module);
   std::optional<StackSafety> safety;
-  return llvm::buildModuleSummaryIndex(module, nullptr, &profile, [&](const llvm::Function &function) {
-    return wantsParameters ? &safety.emplace(const_cast<llvm::Function &>(function)).info : nullptr;
-  });
+  llvm::ModuleSummaryIndex summary =
+      llvm::buildModuleSummaryIndex(module, nullptr, &profile, [&](const llvm::Function &function) {
+        return wantsParameters ? &safety.emplace(const_cast<llvm::Function &>(function)).info : nullptr;
+      });
+  // The analysis counts blocks only under a partial sample profile, so the record would otherwise never be written.
+  for (const llvm::Function &function : module)
+    summary.addBlockCount(function.size() * 0x100000011);
+  return summary;
 }
 
 /// The analysis crashes on an alias of something other than an object, before there is anything to write.
