@@ -3,6 +3,7 @@
 #include "oracle/graph/survival.h"
 
 #include "records/graph/types.h"
+#include "records/schema/float_bits.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -14,22 +15,10 @@ namespace {
 
 unsigned widthOf(const Graph &graph, NodeId type) {
   const NodeId scalar = scalarType(graph, type);
-  switch (graph.kind(scalar)) {
-  case Kind::TypeInteger:
+  if (graph.kind(scalar) == Kind::TypeInteger)
     return graph.numberOf(scalar, "width");
-  case Kind::TypeHalf:
-  case Kind::TypeBFloat:
-    return 16;
-  case Kind::TypeFloat:
-    return 32;
-  case Kind::TypeX86Fp80:
-    return 80;
-  case Kind::TypeFp128:
-  case Kind::TypePpcFp128:
-    return 128;
-  default:
-    return 64;
-  }
+  const unsigned bits = floatBits(graph.kind(scalar));
+  return bits != 0 ? bits : 64;
 }
 
 /// The bits of a null, integer or floating-point record, in the order of its operands.

@@ -134,25 +134,6 @@ bool Checker::expect(bool holds, At at, NodeId type, std::string_view wanted) {
   return holds;
 }
 
-unsigned floatBits(Kind type) {
-  switch (type) {
-  case Kind::TypeHalf:
-  case Kind::TypeBFloat:
-    return 16;
-  case Kind::TypeFloat:
-    return 32;
-  case Kind::TypeDouble:
-    return 64;
-  case Kind::TypeX86Fp80:
-    return 80;
-  case Kind::TypeFp128:
-  case Kind::TypePpcFp128:
-    return 128;
-  default:
-    return 0;
-  }
-}
-
 bool isStorable(Kind type) {
   return type != Kind::TypeVoid && type != Kind::TypeLabel && type != Kind::TypeMetadata && type != Kind::TypeToken &&
          !isFunction(type);

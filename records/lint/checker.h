@@ -4,6 +4,7 @@
 
 #include "records/graph/types.h"
 #include "records/lint/lint.h"
+#include "records/schema/float_bits.h"
 
 #include <variant>
 
@@ -146,8 +147,6 @@ void Checker::walk(NodeId root, Follows follows, Finish finishNode, Cycle cycle)
 constexpr bool isPointer(Kind type) { return type == Kind::TypePointer || type == Kind::TypeTypedPointer; }
 constexpr bool isStruct(Kind type) { return type == Kind::TypeStruct || type == Kind::TypeNamedStruct; }
 constexpr bool isFunction(Kind type) { return type == Kind::TypeFunction || type == Kind::TypeFunctionOld; }
-/// The width of a floating-point type, or 0 for another.
-unsigned floatBits(Kind type);
 /// Whether a load, a store, an array or a global can hold the type.
 bool isStorable(Kind type);
 /// A struct's members, or nothing for another type.
