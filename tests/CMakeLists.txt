@@ -16,9 +16,6 @@ target_link_libraries(bitwring_pch_test PRIVATE bitwring_llvm_headers GTest::gmo
 # bitwring_unit_tests(FOLDER LIBRARY...): the program FOLDER_tests, from unit/FOLDER/.
 function(bitwring_unit_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/${folder}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
   add_executable(${folder}_tests ${sources})
   bitwring_target(${folder}_tests LLVM TEST)
   target_compile_definitions(${folder}_tests PRIVATE
