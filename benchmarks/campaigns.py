@@ -4,7 +4,6 @@
 import argparse
 import json
 import os
-import re
 import resource
 import shutil
 import signal
@@ -14,12 +13,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 READER = ["BitcodeReader.cpp", "MetadataLoader.cpp", "ValueList.cpp", "BitstreamReader.cpp"]
 GOALS = ["ValueEnumerator.cpp", "MetadataLoader.cpp", "BitcodeWriter.cpp", "BitcodeReader.cpp"]
+FUZZERS = ["bitwring", "llvm-dis-fuzzer"]
 POINTS = [1 / 64, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1]
 
 Json = dict[str, Any]
@@ -67,19 +68,6 @@ def throughput(args: argparse.Namespace, work: Path) -> None:
     print("\n".join(f"| {name} | {figure} |" for name, figure in rows.items()))
 
 
-def build_for_coverage(build: Path, coverage_build: Path) -> None:
-    cache = (build / "CMakeCache.txt").read_text()
-    kept = re.findall(r"^((?:LLVM_DIR|BITWRING_LLVM_SOURCE|CMAKE_CXX_COMPILER_LAUNCHER):\w+=.*)$", cache, re.MULTILINE)
-    flags = "BITWRING_COVERAGE_FLAGS=-fprofile-instr-generate -fcoverage-mapping"
-    configure = ["cmake", f"-S{ROOT}", f"-B{coverage_build}", "--preset=fuzz", "--log-level=WARNING"]
-    for command in (
-        ["cmake", "--build", str(build), "--target", "llvm-dis-fuzzer"],
-        [*configure, *(f"-D{setting}" for setting in [*kept, flags])],
-        ["cmake", "--build", str(coverage_build), "--target", "bitwring"],
-    ):
-        subprocess.run(command, check=True, stdout=sys.stderr)
-
-
 def run_ours(args: argparse.Namespace, out: Path, seed: int) -> list[str]:
     campaign(args.build, out, args.time, args.jobs, seed)
     return []
@@ -122,7 +110,8 @@ def trial(args: argparse.Namespace, out: Path, seed: int, run: Fuzzer) -> Curve:
         if not due:
             curve.append(curve[-1] if curve else {})
             continue
-        command = [str(args.coverage_build / "bin/bitwring"), "corpus", "coverage", "--json", *options]
+        command = [str(args.build / "coverage/bin/bitwring"), "corpus", "coverage", "--json", f"--jobs={args.jobs}"]
+        command += options
         report = json.loads(subprocess.check_output([*command, f"--profile={out}/profdata", str(batch)]))
         curve.append({file["file"]: file for file in report["files"]})
     return curve
@@ -157,11 +146,15 @@ def plot(curves: dict[str, list[Curve]], seconds: int) -> str:
 
 
 def coverage(args: argparse.Namespace, work: Path) -> None:
-    build_for_coverage(args.build, args.coverage_build)
-    curves = {
-        name: [trial(args, work / f"{name}-{seed}", seed, run) for seed in range(args.trials)]
-        for name, run in (("bitwring", run_ours), ("llvm-dis-fuzzer", run_theirs))
-    }
+    make = ["cmake", "--build", str(args.build), "--target", "llvm-dis-fuzzer", "line_coverage"]
+    subprocess.run(make, check=True, stdout=sys.stderr)
+
+    def trials(name: str, run: Fuzzer) -> list[Curve]:
+        return [trial(args, work / f"{name}-{seed}", seed, run) for seed in range(args.trials)]
+
+    # Where there are cores for both, the two fuzzers run side by side.
+    with ThreadPoolExecutor(max(len(os.sched_getaffinity(0)) // args.jobs, 1)) as pool:
+        curves = dict(zip(FUZZERS, pool.map(trials, FUZZERS, (run_ours, run_theirs))))
     ours, theirs = ([curve[-1] for curve in trials] for trials in curves.values())
     print(f"| {args.trials} trials of {args.time} s, {args.jobs} jobs | bitwring | llvm-dis-fuzzer |\n|---|---|---|")
     for name in GOALS:
@@ -182,12 +175,14 @@ def main() -> None:
     parser.add_argument("--time", type=int, help="seconds a trial (default: 60 for throughput, 600 for coverage)")
     parser.add_argument("--jobs", type=int, default=1, help="cores a coverage trial")
     parser.add_argument("--build", type=Path, default=ROOT / "build/fuzz")
-    parser.add_argument("--coverage-build", type=Path, default=ROOT / "build/coverage", help="made if missing")
+    parser.add_argument("--out", type=Path, help="a new folder in which to keep the campaigns and their findings")
     parser.add_argument("--plot", type=Path, default=ROOT / "build/coverage-over-time.svg")
     args = parser.parse_args()
     args.time = args.time or (60 if args.what == "throughput" else 600)
+    if args.out and args.out.exists():
+        parser.error(f"{args.out} exists")
     with tempfile.TemporaryDirectory() as work:
-        (throughput if args.what == "throughput" else coverage)(args, Path(work))
+        (throughput if args.what == "throughput" else coverage)(args, args.out or Path(work))
 
 
 if __name__ == "__main__":

@@ -128,8 +128,7 @@ Object coverageJson(const fuzzers::Survey &survey, const std::vector<fuzzers::Re
 }
 
 Exit coverage(const Flags &flags) {
-  constexpr const char *NeedsBuild =
-      "a build whose BITWRING_COVERAGE_FLAGS are \"-fprofile-instr-generate -fcoverage-mapping\"";
+  constexpr const char *NeedsBuild = "the command that the build's target `line_coverage` makes, coverage/bin/bitwring";
   if (!fuzzers::hasSourceCoverage() && !(flags.html.empty() && flags.profile.empty()))
     return fail(std::string("--html and --profile need ") + NeedsBuild);
   llvm::Expected<std::vector<fuzzers::CorpusEntry>> entries =

@@ -87,8 +87,8 @@ void print(std::string_view text) {
 
 std::string novelty(const oracle::Finding &finding, const oracle::KnownFindings &known) {
   const oracle::Reproducer *reproducer = known.find(finding.signature);
-  return reproducer ? "known: " + triage::printableLine(reproducer->name)
-                    : triage::coloured(triage::Colour::Red, "new");
+  return reproducer && finding.known ? "known: " + triage::printableLine(reproducer->name)
+                                     : triage::coloured(triage::Colour::Red, "new");
 }
 
 std::string opinionLines(const triage::SecondOpinion &opinion, unsigned width) {

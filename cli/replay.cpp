@@ -89,6 +89,18 @@ struct Fault {
   std::vector<triage::Trial> trials;
 };
 
+/// Without assertions, what the reader does with a reproducer of a crash on ill-formed input is undefined.
+bool isUndefined([[maybe_unused]] const Crasher &crasher) {
+#ifdef BITWRING_HAS_LLVM_SOURCE
+  return false;
+#else
+  return !crasher.reproducerFolder.empty() &&
+         !llvm::expectedToOptional(triage::loadReproducer(crasher.reproducerFolder))
+              .value_or(oracle::Reproducer())
+              .wellFormed;
+#endif
+}
+
 class Replay {
 public:
   Replay(const ReplayFlags &flags, oracle::KnownFindings known) : flags(flags), known(std::move(known)) {}
@@ -117,6 +129,8 @@ private:
         status = fail(printableLine(crasher.complaint()));
         continue;
       }
+      if (flags.strict && isUndefined(crasher))
+        continue;
       if (!crasher.reproducerFolder.empty() && !flags.known.ignore)
         llvm::consumeError(known.addFolder(crasher.reproducerFolder));
       Replayed &added = all.emplace_back(Replayed{std::move(crasher)});

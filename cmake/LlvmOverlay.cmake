@@ -18,7 +18,7 @@ set(BITWRING_OVERLAY_FILES
   Bitcode/Reader/BitcodeReader.cpp Bitcode/Reader/MetadataLoader.cpp Bitcode/Reader/ValueList.cpp
   Bitcode/Writer/BitcodeWriter.cpp Bitcode/Writer/ValueEnumerator.cpp Bitstream/Reader/BitstreamReader.cpp
   IR/AutoUpgrade.cpp IR/DebugInfoMetadata.cpp IR/DebugProgramInstruction.cpp IR/Metadata.cpp)
-list(TRANSFORM BITWRING_OVERLAY_FILES PREPEND "${llvm}/lib/" OUTPUT_VARIABLE overlay_sources)
+list(TRANSFORM BITWRING_OVERLAY_FILES PREPEND "${llvm}/lib/" OUTPUT_VARIABLE BITWRING_OVERLAY_SOURCES)
 
 # Only these headers come from the tree: the rest must be the ones that the libraries were built with.
 set(overlay_include "${PROJECT_BINARY_DIR}/llvm-overlay")
@@ -30,17 +30,27 @@ file(CREATE_LINK "${llvm}/lib/Bitcode/Writer" "${overlay_include}/llvm/PrivateWr
 target_include_directories(bitwring_llvm_headers SYSTEM BEFORE INTERFACE "$<BUILD_INTERFACE:${overlay_include}>")
 target_compile_definitions(bitwring_llvm_headers INTERFACE "$<BUILD_INTERFACE:BITWRING_HAS_LLVM_SOURCE>")
 
-separate_arguments(coverage_flags UNIX_COMMAND "${BITWRING_COVERAGE_FLAGS}")
-add_library(bitwring_llvm_overlay STATIC ${overlay_sources} "${PROJECT_SOURCE_DIR}/oracle/llvm/coverage_hooks.c")
-set_target_properties(bitwring_llvm_overlay PROPERTIES CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF)
-target_compile_options(bitwring_llvm_overlay PRIVATE
-  "$<$<COMPILE_LANGUAGE:CXX>:-w;-UNDEBUG;-fno-exceptions;-gline-tables-only;${coverage_flags}>"
-  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>>:-fno-rtti>")
-target_link_libraries(bitwring_llvm_overlay PRIVATE bitwring_llvm_headers)
-if("-fprofile-instr-generate" IN_LIST coverage_flags)
+# bitwring_compile_overlay(TARGET FLAGS SOURCE...): compiles LLVM's files into TARGET, instrumented by FLAGS.
+function(bitwring_compile_overlay target flags)
+  separate_arguments(flags UNIX_COMMAND "${flags}")
+  target_sources(${target} PRIVATE ${ARGN})
+  set_target_properties(${target} PROPERTIES CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF)
+  # A crash's signature names functions, so each keeps its frame, at every level of optimisation.
+  list(APPEND flags -finline-hint-functions -fno-optimize-sibling-calls)
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:-w;-UNDEBUG;-fno-exceptions;-gline-tables-only;${flags}>"
+    "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>>:-fno-rtti>")
+  target_link_libraries(${target} PRIVATE bitwring_llvm_headers)
+  if("-fcoverage-mapping" IN_LIST flags)
+    # clang writes a corrupt mapping for a function that includes a system header, as LLVM's do their .def files.
+    target_compile_options(${target} PRIVATE --no-system-header-prefix=llvm/)
+  endif()
+endfunction()
+
+add_library(bitwring_llvm_overlay STATIC "${PROJECT_SOURCE_DIR}/oracle/llvm/coverage_hooks.c")
+bitwring_compile_overlay(bitwring_llvm_overlay "${BITWRING_COVERAGE_FLAGS}" ${BITWRING_OVERLAY_SOURCES})
+if(BITWRING_COVERAGE_FLAGS MATCHES "-fprofile-instr-generate")
   target_link_options(bitwring_llvm INTERFACE -fprofile-instr-generate)
-  # clang writes a corrupt mapping for a function that includes a system header, as LLVM's do their .def files.
-  target_compile_options(bitwring_llvm_overlay PRIVATE --no-system-header-prefix=llvm/)
 endif()
 # A program may name another overlay in its BITWRING_OVERLAY property, as those with planted faults do.
 set(own_overlay "$<TARGET_PROPERTY:BITWRING_OVERLAY>")

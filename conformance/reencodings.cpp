@@ -11,7 +11,7 @@ namespace bitwring::conformance {
 namespace {
 
 std::string writerOf(llvm::StringRef rewrite) {
-  if (rewrite == "no-abbreviations" || rewrite == "long-forms")
+  if (rewrite == "no-abbreviations" || rewrite == "long-forms" || rewrite == "old-type-refs")
     return "reencoded-plain";
   if (rewrite.starts_with("shuffle-") || rewrite.starts_with("hoist-") || rewrite.starts_with("sink-"))
     return "reencoded-order";

@@ -1,42 +1,16 @@
 // The build's assembler for seeds: llvm-as, for an LLVM that was built without its tools.
 // LLVM's own options for the writer apply.
-#include "llvm/Analysis/AssumptionCache.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ModuleSummaryAnalysis.h"
-#include "llvm/Analysis/ProfileSummaryInfo.h"
-#include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/Analysis/StackSafetyAnalysis.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "oracle/llvm/summarise.h"
+
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/SourceMgr.h"
 
 #include <optional>
-
-namespace {
-
-/// What a summary needs in order to record the bytes that a function touches through its parameters.
-struct StackSafety {
-  explicit StackSafety(llvm::Function &function)
-      : libraries(llvm::Triple(function.getParent()->getTargetTriple())), library(libraries), assumptions(function),
-        dominators(function), loops(dominators), evolution(function, library, assumptions, dominators, loops),
-        info(&function, [this]() -> llvm::ScalarEvolution & { return evolution; }) {}
-
-  llvm::TargetLibraryInfoImpl libraries;
-  llvm::TargetLibraryInfo library;
-  llvm::AssumptionCache assumptions;
-  llvm::DominatorTree dominators;
-  llvm::LoopInfo loops;
-  llvm::ScalarEvolution evolution;
-  llvm::StackSafetyInfo info;
-};
-
-} // namespace
 
 int main(int argc, char **argv) {
   namespace cl = llvm::cl;
@@ -57,15 +31,9 @@ int main(int argc, char **argv) {
     module->removeDebugIntrinsicDeclarations();
 #endif
 
-  llvm::ProfileSummaryInfo profile(*module);
   std::optional<llvm::ModuleSummaryIndex> summary;
-  std::optional<StackSafety> safety;
-  const auto safetyOf = [&](const llvm::Function &function) {
-    return llvm::needsParamAccessSummary(*module) ? &safety.emplace(const_cast<llvm::Function &>(function)).info
-                                                  : nullptr;
-  };
   if (withSummary)
-    summary.emplace(llvm::buildModuleSummaryIndex(*module, nullptr, &profile, safetyOf));
+    summary.emplace(bitwring::oracle::summarise(*module));
   llvm::ExitOnError()(llvm::writeToOutput(output, [&](llvm::raw_ostream &out) {
     llvm::WriteBitcodeToFile(*module, out, true, summary ? &*summary : nullptr, withSummary);
     return llvm::Error::success();

@@ -20,6 +20,7 @@ foreach(name IN LISTS programs)
   bitwring_target(${name})
   target_compile_definitions(${name} PRIVATE BITWRING_TARGET_NAME="${name}")
   target_link_libraries(${name} PRIVATE bitwring_targets ${engine})
+  target_link_options(${name} PRIVATE LINKER:--wrap=__sanitizer_cov_pcs_init)
 endforeach()
 
 # `fuzz_assets` writes each target's seeds, dictionary and options into fuzz-assets/ in the build folder.

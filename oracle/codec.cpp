@@ -25,9 +25,9 @@ Codec::Codec() {
 std::string Codec::write(const llvm::Module &module, const WriteOptions &options) const {
   static llvm::cl::Option *const threshold = llvm::cl::getRegisteredOptions().lookup("bitcode-mdindex-threshold");
   bool lowered = options.alwaysIndexMetadata && threshold;
+  // At 0, the writer fails on a block that holds one small node.
   if (lowered)
-    threshold->addOccurrence(0, threshold->ArgStr,
-                             "1"); // At 0, the writer fails on a block that holds one small node.;
+    threshold->addOccurrence(0, threshold->ArgStr, "1");
   std::string bitcode;
   llvm::raw_string_ostream stream(bitcode);
   if (module.getModuleInlineAsm().empty() || canParseAssembly(module)) {

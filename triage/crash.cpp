@@ -26,7 +26,7 @@ bool isHelper(llvm::StringRef function) {
       "Union|"
       "IntPair)|Expected|Error|Twine|Cast|raw_|hash|detail::|function_ref|ilist|iplist|simple_ilist|unique_function)|"
       "^llvm::(cast|dyn_cast|isa|report_|llvm_unreachable|allocate_buffer|deallocate_buffer|safe_|cantFail|append_"
-      "range)");
+      "range)|^llvm::DI[A-Za-z]+::get[A-Z][A-Za-z]*$");
   return Helper.match(function);
 }
 
@@ -126,7 +126,10 @@ Crash describeCrash(const Outcome &outcome, std::string stage, const std::vector
   const Cause cause = causeOf(outcome);
   Crash crash = {
       .verdict = verdictOf(outcome), .stage = std::move(stage), .cause = cause.text, .frames = llvmFrames(functions)};
-  crash.signature = std::string(oracle::name(crash.verdict)) + "/" + crash.stage;
+  // Most checks free some copy of the module, and which of them dies first tells nothing.
+  const bool freeing =
+      crash.stage != "read" && !crash.frames.empty() && llvm::StringRef(crash.frames.back()).contains("::~");
+  crash.signature = std::string(oracle::name(crash.verdict)) + "/" + (freeing ? "free" : crash.stage);
   if (!crash.frames.empty()) {
     // A hang or a slow leak is stopped in any of a loop's callees, so only the reader's own function is dependable.
     const auto own = std::ranges::find_if(crash.frames, [](const std::string &frame) { return isBitcodeCode(frame); });

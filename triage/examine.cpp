@@ -4,6 +4,7 @@
 #include "oracle/known.h"
 #include "triage/child.h"
 #include "triage/crash.h"
+#include "triage/second_opinion.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -128,8 +129,10 @@ private:
     return false;
   }
 
+  /// A patch can make the reader die of a sound file in the very place where it is known to die of a damaged one.
   void add(oracle::Finding finding) {
-    finding.known = options.known && options.known->find(finding.signature);
+    const oracle::Reproducer *listed = options.known ? options.known->find(finding.signature) : nullptr;
+    finding.known = listed && (listed->wellFormed || !secondOpinion(input).errors.empty());
     if (!result.find(finding.signature))
       result.report.findings.push_back(std::move(finding));
   }

@@ -114,7 +114,9 @@ std::string folderName(std::string_view signature) {
 }
 
 llvm::Expected<bool> saveFinding(const std::string &findings, StoredFinding &stored) {
-  stored.folder = (fs::path(findings) / folderName(stored.finding.signature)).string();
+  // A damaged input is soon found, and must not keep out a sound one that dies in the same way.
+  const bool isSound = stored.valid || stored.wellFormed;
+  stored.folder = (fs::path(findings) / folderName(stored.finding.signature)).string() + (isSound ? "" : "-ill-formed");
   return writeFolder(stored.folder,
                      {{"input" + extensionOf(stored.input), stored.input}, {"finding.json", jsonTextOf(stored)}});
 }

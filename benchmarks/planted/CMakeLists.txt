@@ -12,12 +12,10 @@ list(TRANSFORM patched REPLACE "(.+)" "${folder}/source/\\1.cpp")
 add_custom_command(OUTPUT ${patched} DEPENDS plant.py faults.toml VERBATIM
   COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/plant.py" "${llvm}/lib" "${folder}/source")
 
-add_library(planted_overlay STATIC ${patched}
+add_library(planted_overlay STATIC
   "$<FILTER:$<TARGET_OBJECTS:bitwring_llvm_overlay>,EXCLUDE,/(${patched_pattern})\\.cpp>")
-get_target_property(overlay_options bitwring_llvm_overlay COMPILE_OPTIONS)
-set_target_properties(planted_overlay PROPERTIES CXX_STANDARD 17 COMPILE_OPTIONS "${overlay_options}")
+bitwring_compile_overlay(planted_overlay "${BITWRING_COVERAGE_FLAGS}" ${patched})
 target_include_directories(planted_overlay PRIVATE "${llvm}/lib/Bitcode/Reader" "${llvm}/lib/Bitcode/Writer" "${llvm}/lib/IR")
-target_link_libraries(planted_overlay PRIVATE bitwring_llvm_headers)
 
 # planted_program(GROUP NAME SOURCE...): the program NAME, which the target GROUP builds.
 function(planted_program group name)
@@ -54,4 +52,5 @@ target_link_options(planted_llvm-dis-fuzzer PRIVATE -fsanitize=fuzzer)
 # A few faults, each of which only one check catches, are a test.
 add_dependencies(all_tests planted_bitwring)
 add_test(NAME planted COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/run.py" "${PROJECT_BINARY_DIR}"
-  --require --time=0 both-swap-umin-umax enumerator-delays-nothing lazy-loader-drops-operand writer-drops-may-throw)
+  --require --time=0 both-swap-umin-umax enumerator-delays-nothing lazy-loader-drops-operand writer-drops-may-throw
+  writer-5248-narrow)

@@ -64,7 +64,8 @@ void Clerks::load(const std::string &findingFolder) {
   std::optional<triage::StoredFinding> stored = llvm::expectedToOptional(triage::loadFinding(findingFolder));
   if (!stored)
     return;
-  stored->finding.known = settings.known.find(stored->finding.signature) != nullptr;
+  const oracle::Reproducer *listed = settings.known.find(stored->finding.signature);
+  stored->finding.known = listed && (listed->wellFormed || !stored->wellFormed);
   byFolder[findingFolder] = std::move(*stored);
 }
 

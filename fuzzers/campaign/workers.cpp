@@ -155,7 +155,6 @@ std::vector<std::string> Workers::commandOf(const Worker &worker) const {
   std::vector<std::string> command = {programPath(target.name),
                                       "-seed=" + std::to_string(seed),
                                       "-max_len=" + std::to_string(maxInputSize),
-
                                       "-report_slow_units=1000000",
                                       "-exact_artifact_path=/dev/null",
                                       LLVM_ADDRESS_SANITIZER_BUILD ? "-rss_limit_mb=2560" : "-rss_limit_mb=0"};
@@ -180,6 +179,8 @@ void Workers::start(Worker &worker) {
     fcntl(folder.boardDescriptor(), F_SETFD, 0);
     setenv(Scoreboard::Variable,
            (std::to_string(folder.boardDescriptor()) + ":" + std::to_string(worker.index)).c_str(), 1);
+    // Each input frees whole modules, and the next asks for the same sizes again.
+    setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=4096:glibc.malloc.trim_threshold=67108864", 0);
     std::vector<std::string> command = commandOf(worker);
     if (settings.engine == Engine::Afl) {
       // The corpus comes through the mutator library, but AFL++ wants one input to start from.

@@ -176,6 +176,7 @@ bool Runner::runInCampaign(std::string_view input, const Handover &handover) {
     member->board->memory.noteModule(report->writtenHash);
 
   const bool joins = reachedSomethingNew() && handover.origin != Corpus && !input.empty();
+  stale = !joins && handover.origin == Mutant;
   if (joins) {
     member->board->addToCorpus(member->index, input);
     for (const std::uint8_t mutator : handover.mutators())

@@ -21,6 +21,8 @@ public:
   /// Whether the input is fit for the engine's corpus. The counters then hold its feedback. Alone, a new finding
   /// aborts. In a campaign, findings and crashes are queued for triage and the process goes on.
   bool run(std::string_view input, Handover &handover);
+  /// The last input was a campaign's mutant, and reached nothing that its corpus does not.
+  bool wasStale() const { return stale; }
 
 private:
   bool runAlone(std::string_view input);
@@ -35,6 +37,7 @@ private:
   std::optional<Membership> member;
   TargetOptions options;
   std::array<bool, MaxChecks> counted{};
+  bool stale = false;
 };
 
 } // namespace bitwring::fuzzers

@@ -11,7 +11,7 @@ std::uint64_t headerOf(const Row &row, Release release) {
     if (!part.form || (part.mask() & row.selector.mask) != 0)
       continue;
     if (part.name == "version")
-      header |= (row.kind == Kind::DIExpression ? 3 : 1) << part.shift;
+      header |= (row.kind == Kind::DIExpression ? 3 : release >= Release{4}) << part.shift;
     else if (part.name == "sizeIsMetadata" ? release >= Release{21} : row.until == NoEnd)
       header |= part.mask();
   }

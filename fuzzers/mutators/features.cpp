@@ -36,6 +36,9 @@ void markFeatures(const Graph &graph, std::span<std::uint8_t> counters) {
     mark(0, 0, distinct | local << 1);
     if (row.defines == Space::Value)
       mark(0, 1, static_cast<std::uint64_t>(graph.kind(graph.type(node))));
+    // Where a record ends is a reader's only sign of its age.
+    if (const std::span<const Operand> all = graph.operands(node); !all.empty())
+      mark(all.back().field(), 0xFF, all.back().is() == Operand::Is::Null || all.back().number() == 0);
 
     for (const Operand &operand : graph.operands(node)) {
       const Field &field = graph.field(node, operand);

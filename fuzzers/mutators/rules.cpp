@@ -149,7 +149,7 @@ private:
     case Kind::DISubprogram:
       return ofSubprogram();
     case Kind::DIGlobalVariable:
-      return has("type") || number("isDefinition") == 0;
+      return (has("type") || number("isDefinition") == 0) && (number("header") < 2 || graph.find(node, "align"));
     case Kind::DIGlobalVariableExpression:
       return has("var") && has("expr");
     case Kind::DILocalVariable:

@@ -225,8 +225,14 @@ bool ageRecord(Mutation &m) {
     const auto isTypeless = [&](const Operand &operand) {
       return graph.field(node, operand).name != "addressSpace" || operand.number() == 0;
     };
-    return release != OldestRelease && std::all_of(end, operands.end(), isTypeless) &&
-           m.tryEdit(node, [&] { graph.setOperands(node, {operands.begin(), end}); });
+    if (release == OldestRelease || !std::all_of(end, operands.end(), isTypeless) ||
+        !m.tryEdit(node, [&] { graph.setOperands(node, {operands.begin(), end}); }))
+      return false;
+    // A reader that misjudges the length loses the last field, which shows only if that holds something.
+    if (const Field &last = graph.field(node, graph.operands(node).back());
+        isSettable(m, node, last) && last.group == 0 && graph.numberOf(node, last.name) == 0)
+      m.tryEdit(node, [&] { m.set(node, {last.name, chooseFor(m, node, last, 0)}); });
+    return true;
   }
 
   const Row &older = *m.random.pick(forms);

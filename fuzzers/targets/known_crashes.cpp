@@ -2,6 +2,8 @@
 #include "fuzzers/targets/known_crashes.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace bitwring::fuzzers {
 namespace {
@@ -67,7 +69,41 @@ bool listsSubprogramsLater(const Graph &graph, NodeId unit) {
   return list != nullptr && list->forward();
 }
 
+// Two values of one type may be equal, and the writer then makes them one.
+bool mayShareValueWithDistinctNode(const Graph &graph, NodeId /*root*/) {
+  struct Users {
+    NodeId first = NodeId::None;
+    bool several = false, distinct = false;
+  };
+  std::map<NodeId, Users> byType;
+  graph.forEach([&](NodeId node) {
+    if (!graph.row(node).is(records::trait::Node))
+      return;
+    for (const records::Operand &operand : graph.operands(node))
+      if (graph.kind(operand.node()) == Kind::MdValue) {
+        Users &users = byType.try_emplace(graph.type(graph.linkOf(operand.node(), "value")), node).first->second;
+        users.several |= users.first != node;
+        users.distinct |= graph.isDistinct(node);
+      }
+  });
+  return std::ranges::any_of(byType, [](const auto &entry) { return entry.second.several && entry.second.distinct; });
+}
+
+// The reader's list of users grows while it walks it, if a second one is waiting when the first has users of its own.
+bool mayChainBlockAddresses(const Graph &graph, NodeId /*root*/) {
+  std::set<NodeId> owners;
+  unsigned bodies = 0;
+  graph.forEach([&](NodeId node) {
+    bodies += graph.kind(node) == Kind::FunctionBlock;
+    if (graph.kind(node) == Kind::ConstBlockAddress)
+      owners.insert(graph.linkOf(node, "function"));
+  });
+  return owners.size() > 1 && bodies > 2;
+}
+
 constexpr KnownCrash Crashes[] = {
+    {"lazy-blockaddress-chain", "lazy", Kind::File, mayChainBlockAddresses},
+    {"import-shared-value", "lazy", Kind::File, mayShareValueWithDistinctNode},
     {"forward-subprogram-list", "", Kind::DICompileUnit, listsSubprogramsLater},
     {"import-template-default", "encodings", Kind::File, isDefaultedWithoutStrings},
     {"import-template-default", "lazy", Kind::File, isDefaultedWithoutStrings},

@@ -22,11 +22,19 @@ std::string mutate(std::string_view program, std::string_view donor, std::uint64
     return random.below(of.size() / OperationSize + 1) * OperationSize;
   };
   const auto someLength = [&] { return random.between(1, 4) * OperationSize; };
+  const auto draw = [&](std::size_t length) {
+    std::string fresh(length, '\0');
+    std::ranges::generate(fresh, [&] { return static_cast<char>(random.next()); });
+    return fresh;
+  };
+  // A wrong count or flag brings no new coverage, and shows only several steps later. A long run of operations tries
+  // many such chains for the price of one round trip.
+  if (random.oneIn(3))
+    result += draw(MaxOperations * OperationSize);
   for (unsigned edits = random.between(1, 3); edits != 0; --edits) {
     switch (result.empty() ? 0 : random.below(5)) {
     case 0: {
-      std::string fresh(someLength(), '\0');
-      std::ranges::generate(fresh, [&] { return static_cast<char>(random.next()); });
+      const std::string fresh = draw(someLength());
       result.insert(boundary(result), fresh);
       break;
     }

@@ -2,6 +2,7 @@
 #include "oracle/check.h"
 #include "oracle/compare/compare.h"
 #include "oracle/graph/written.h"
+#include "records/rewrites/plainer.h"
 #include "records/rewrites/rewrite.h"
 
 #include "llvm/IR/Module.h"
@@ -46,7 +47,7 @@ public:
       const records::Rewrites culprits = narrow(chosen, difference);
       // A misread abbreviation damages whichever field it happens to hold, so the field tells nothing.
       const bool inBits = !culprits.empty() && culprits.back()->onStream != nullptr;
-      trip.report(inBits ? std::string(culprits.back()->name) : difference.symptom,
+      trip.report(inBits ? blameBits(culprits) : difference.symptom,
                   "after `bitwring rewrite --seed " + std::to_string(seed) + " --only " +
                       (culprits.empty() ? std::string(records::rewrites()[0].name) : records::names(culprits)) + "`" +
                       (importing ? ", read for importing: " : ": ") + difference.message);
@@ -66,6 +67,12 @@ private:
         needed = std::move(fewer);
     }
     return needed;
+  }
+
+  std::string blameBits(const records::Rewrites &culprits) const {
+    const std::string bitcode = records::rewrite(graph, culprits, seed).value_or("");
+    const auto fails = [&](const std::string &plainer) { return !tryReading(plainer).empty(); };
+    return std::string(culprits.back()->name).append("/").append(records::blameAbbreviations(bitcode, fails));
   }
 
   std::vector<Difference> tryRewrites(const records::Rewrites &chosen) const {

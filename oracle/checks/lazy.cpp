@@ -82,17 +82,27 @@ private:
       records::Random(trip.result().writtenHash).shuffle(order);
 
     for (std::size_t position : order) {
+      // The reader is known to stop one step short, where a function has come along with another.
+      const bool cameAlong = !definitions[position]->isMaterializable();
       if (llvm::Error error = definitions[position]->materialize())
         return error;
       // A linker moves a body away once it is read, so whatever points into it must have come with it.
       if (definitions.size() == addressUsers.size())
         for (std::size_t user : addressUsers[position])
           if (definitions[user]->isMaterializable())
-            report(way, "block-address-user-unread",
-                   placeOf(*definitions[user]) + " takes the address of a block of " + describe(definitions[position]) +
-                       ", but was not read along with it");
+            reportUnread(way, cameAlong,
+                         placeOf(*definitions[user]) + " takes the address of a block of " +
+                             describe(definitions[position]) + ", but was not read along with it");
     }
     return loaded->materializeAll();
+  }
+
+  /// Whether an order of reading meets such a function is chance, so the way is no part of that symptom.
+  void reportUnread(const Way &way, bool cameAlong, const std::string &message) {
+    if (cameAlong)
+      trip.report("block-address-chain-unread", way.description + (": " + message));
+    else
+      report(way, "block-address-user-unread", message);
   }
 
   /// What plain lazy loading gets wrong, importing does too, and that is one finding.

@@ -10,9 +10,11 @@ void checkModule(RoundTrip &trip) {
   for (const void *subject : walked.blamed)
     trip.blame(subject);
   // The printer relies on what the verifier guarantees.
-  if (trip.has(Needs::VerifiedReread))
-    for (const Difference &difference : comparePrinted(trip.original(), trip.reread(), walked))
-      trip.report(difference.symptom, difference.message);
+  if (!trip.has(Needs::VerifiedReread))
+    return;
+  trip.enter("module/printed");
+  for (const Difference &difference : comparePrinted(trip.original(), trip.reread(), walked))
+    trip.report(difference.symptom, difference.message);
 }
 
 } // namespace bitwring::oracle

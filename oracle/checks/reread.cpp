@@ -4,6 +4,7 @@
 // something that is known to derail the reader, experiments on copies tell whether that is the cause, and the only one.
 #include "oracle/check.h"
 #include "oracle/compare/compare.h"
+#include "oracle/graph/refusal.h"
 
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Constants.h"
@@ -124,26 +125,37 @@ std::vector<Suspect> takeSuspects(llvm::Module &module, llvm::StringRef problem)
 }
 
 struct Failure {
-  bool accepted = false;
-  std::string problem;
-
-  std::string symptom() const { return (accepted ? "invalid/" : "rejected/") + symptomOf(problem); }
-  std::string message() const {
-    return (accepted ? "the module verified, but no longer does once written and read: "
-                     : "the reader refuses what the writer wrote: ") +
-           problem;
-  }
+  std::string symptom, message;
 };
+
+Failure invalidity(const std::string &complaint) {
+  return {"invalid/" + symptomOf(complaint),
+          "the module verified, but no longer does once written and read: " + complaint};
+}
+
+Failure refusal(const std::string &problem) {
+  return {"rejected/" + symptomOf(problem), "the reader refuses what the writer wrote: " + problem};
+}
+
+/// Two words, such as "Invalid record", are what the reader says of a hundred things.
+void reportLocated(RoundTrip &trip, Failure failure, std::string_view bitcode) {
+  if (llvm::StringRef words = failure.symptom; words.consume_front("rejected/") && words.count('-') < 2)
+    if (const std::optional<RefusedRecord> record = findRefusedRecord(trip, bitcode, words)) {
+      failure.symptom += "/" + record->name;
+      failure.message += "\n  at " + record->name + ", bit " + std::to_string(record->bit);
+    }
+  trip.report(failure.symptom, failure.message);
+}
 
 std::optional<Failure> failureOf(const RoundTrip &trip, const llvm::Module &module) {
   llvm::Expected<LoadedModule> reread = trip.read(trip.write(module));
   if (!reread)
-    return Failure{false, toString(reread.takeError())};
+    return refusal(toString(reread.takeError()));
   std::optional<std::string> complaint = verifierComplaint(**reread);
   // The experiment itself may have broken the module.
   if (!complaint || verifierComplaint(module))
     return std::nullopt;
-  return Failure{true, *complaint};
+  return invalidity(*complaint);
 }
 
 } // namespace
@@ -151,12 +163,12 @@ std::optional<Failure> failureOf(const RoundTrip &trip, const llvm::Module &modu
 void checkReread(RoundTrip &trip) {
   if (trip.has(Needs::VerifiedReread))
     return;
-  Failure whole{trip.has(Needs::Reread), trip.rereadProblem()};
+  const Failure whole = (trip.has(Needs::Reread) ? invalidity : refusal)(trip.rereadProblem());
   LoadedModule cleared = trip.readInputAgain();
-  std::vector<Suspect> suspects = takeSuspects(*cleared, whole.problem);
+  std::vector<Suspect> suspects = takeSuspects(*cleared, trip.rereadProblem());
   std::optional<Failure> remaining = suspects.empty() ? whole : failureOf(trip, *cleared);
   if (remaining)
-    trip.report(remaining->symptom(), remaining->message());
+    reportLocated(trip, *remaining, trip.write(*cleared));
 
   bool explained = remaining.has_value();
   for (const Suspect &suspect : suspects) {
@@ -165,13 +177,13 @@ void checkReread(RoundTrip &trip) {
       if (&other != &suspect)
         other.remove(*copy);
     std::optional<Failure> failure = failureOf(trip, *copy);
-    if (failure && (!remaining || failure->symptom() != remaining->symptom())) {
-      trip.report(suspect.name, failure->message());
+    if (failure && (!remaining || failure->symptom != remaining->symptom)) {
+      trip.report(suspect.name, failure->message);
       explained = true;
     }
   }
   if (!explained)
-    trip.report(whole.symptom(), whole.message());
+    reportLocated(trip, whole, trip.bitcode());
 }
 
 } // namespace bitwring::oracle

@@ -2,121 +2,26 @@
 // minimal file for the thin link, and as the combined summary that a link would make of it.
 #include "oracle/check.h"
 #include "oracle/compare/summaries.h"
-#include "oracle/llvm/compat.h"
+#include "oracle/link_step.h"
+#include "oracle/llvm/summarise.h"
+#include "oracle/summary_input.h"
+#include "records/graph/describe.h"
+#include "records/graph/link.h"
 
-#include "llvm/Analysis/AssumptionCache.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ModuleSummaryAnalysis.h"
-#include "llvm/Analysis/ProfileSummaryInfo.h"
-#include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/Analysis/StackSafetyAnalysis.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
-#include "llvm/IR/Constants.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ModuleSummaryIndex.h"
-#include "llvm/Object/ModuleSymbolTable.h"
 
 namespace bitwring::oracle {
 namespace {
 
-/// The analyses behind a function's parameter accesses, which `opt` gets from its pass manager.
-struct StackSafety {
-  explicit StackSafety(llvm::Function &function)
-      : libraries(llvm::Triple(compat::tripleOf(*function.getParent()))), library(libraries), assumptions(function),
-        dominators(function), loops(dominators), evolution(function, library, assumptions, dominators, loops),
-        info(&function, [this]() -> llvm::ScalarEvolution & { return evolution; }) {}
-
-  llvm::TargetLibraryInfoImpl libraries;
-  llvm::TargetLibraryInfo library;
-  llvm::AssumptionCache assumptions;
-  llvm::DominatorTree dominators;
-  llvm::LoopInfo loops;
-  llvm::ScalarEvolution evolution;
-  llvm::StackSafetyInfo info;
-};
-
-llvm::ModuleSummaryIndex summarise(const llvm::Module &module) {
-  llvm::ProfileSummaryInfo profile(module);
-  bool wantsParameters = llvm::needsParamAccessSummary(module);
-  std::optional<StackSafety> safety;
-  llvm::ModuleSummaryIndex summary =
-      llvm::buildModuleSummaryIndex(module, nullptr, &profile, [&](const llvm::Function &function) {
-        return wantsParameters ? &safety.emplace(const_cast<llvm::Function &>(function)).info : nullptr;
-      });
+llvm::ModuleSummaryIndex summaryOf(const llvm::Module &module) {
+  llvm::ModuleSummaryIndex summary = summarise(module);
   // The analysis counts blocks only under a partial sample profile, so the record would otherwise never be written.
   for (const llvm::Function &function : module)
     summary.addBlockCount(function.size() * 0x100000011);
   return summary;
-}
-
-/// The analysis crashes on an alias of something other than an object, before there is anything to write.
-bool aliasesNothing(const llvm::GlobalAlias &alias) { return !alias.getAliaseeObject(); }
-
-/// The verifier lets these two have any shape, and the analysis trusts them.
-bool hasMalformedTypeMetadata(const llvm::GlobalVariable &variable) {
-  auto number = [](const llvm::MDNode *node, unsigned operands) {
-    return node->getNumOperands() < operands
-               ? nullptr
-               : llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(node->getOperand(0));
-  };
-  if (const llvm::MDNode *node = variable.getMetadata(llvm::LLVMContext::MD_vcall_visibility))
-    if (!number(node, 1) || number(node, 1)->getValue().ugt(llvm::GlobalObject::VCallVisibilityTranslationUnit))
-      return true;
-  llvm::SmallVector<llvm::MDNode *> types;
-  variable.getMetadata(llvm::LLVMContext::MD_type, types);
-  return llvm::any_of(types, [&](const llvm::MDNode *node) {
-    return !number(node, 2) || number(node, 2)->getValue().getActiveBits() > 64 || !node->getOperand(1);
-  });
-}
-
-/// Summaries go by name, so LLVM's pipelines name every global first. The analysis parses the module's assembly, and
-/// insists on a parser. The stack analysis makes constants, which would join the use-lists of a shared module.
-bool needsPreparing(const llvm::Module &module) {
-  return llvm::any_of(module.global_values(), [](const llvm::GlobalValue &global) { return !global.hasName(); }) ||
-         !module.getModuleInlineAsm().empty() || llvm::needsParamAccessSummary(module) ||
-         llvm::any_of(module.aliases(), aliasesNothing) || llvm::any_of(module.globals(), hasMalformedTypeMetadata);
-}
-
-/// Such a global would get two summaries. No assembler takes the module, but the verifier cannot know.
-bool assemblyRedefinesGlobal(const llvm::Module &module) {
-  using Symbol = llvm::object::BasicSymbolRef;
-  bool redefines = false;
-  llvm::ModuleSymbolTable::CollectAsmSymbols(module, [&](llvm::StringRef name, Symbol::Flags flags) {
-    const llvm::GlobalValue *global = module.getNamedValue(name);
-    redefines |= (flags & (Symbol::SF_Weak | Symbol::SF_Global)) == 0 && global && !global->isDeclaration();
-  });
-  return redefines;
-}
-
-void replaceWithVariable(llvm::GlobalValue &global) {
-  llvm::Type *byte = llvm::Type::getInt8Ty(global.getContext());
-  auto *variable = new llvm::GlobalVariable(*global.getParent(), byte, false, llvm::GlobalValue::ExternalLinkage,
-                                            llvm::Constant::getNullValue(byte), "", nullptr,
-                                            llvm::GlobalValue::NotThreadLocal, global.getAddressSpace());
-  variable->takeName(&global);
-  global.replaceAllUsesWith(variable);
-  global.eraseFromParent();
-}
-
-LoadedModule preparedCopy(const RoundTrip &trip, bool keepIFuncs) {
-  LoadedModule copy = trip.readInputAgain();
-  for (llvm::GlobalValue &global : copy->global_values())
-    if (!global.hasName())
-      global.setName("anon");
-  if (!canParseAssembly(*copy) || assemblyRedefinesGlobal(*copy))
-    copy->setModuleInlineAsm("");
-  for (llvm::GlobalAlias &alias : llvm::make_early_inc_range(copy->aliases()))
-    if (aliasesNothing(alias))
-      replaceWithVariable(alias);
-  for (llvm::GlobalVariable &variable : copy->globals())
-    if (hasMalformedTypeMetadata(variable))
-      variable.clearMetadata();
-  while (!keepIFuncs && !copy->ifunc_empty())
-    replaceWithVariable(*copy->ifunc_begin());
-  return copy;
 }
 
 /// Returns what was read, if it is the same.
@@ -139,16 +44,61 @@ void checkCombined(RoundTrip &trip, const llvm::ModuleSummaryIndex &summary) {
   expectReadsBack(trip, summary, trip.codec().writeCombinedSummary(summary), SummaryForm::Combined, "combined/");
 }
 
+/// A global's name and linkage make its key in the summary, so the reader would only say that the entry is missing.
+bool listsSameGlobals(RoundTrip &trip, std::string_view whole, std::string_view minimal) {
+  const records::Graph expected = records::link(whole).graph, actual = records::link(minimal).graph;
+  const auto globalsOf = [](const records::Graph &graph) {
+    return llvm::make_filter_range(graph.children(graph.module()),
+                                   [&](records::NodeId node) { return graph.row(node).is(records::trait::Global); });
+  };
+  for (const auto [one, other] : llvm::zip(globalsOf(expected), globalsOf(actual))) {
+    const char *field = expected.textOf(one, "name") != actual.textOf(other, "name")             ? "name"
+                        : expected.numberOf(one, "linkage") != actual.numberOf(other, "linkage") ? "linkage"
+                                                                                                 : nullptr;
+    if (field) {
+      trip.report(llvm::Twine("thin-link/") + expected.row(one).name + "/" + field,
+                  "the file for the thin link gives " + describeNode(expected, one) + " another " + field);
+      return false;
+    }
+  }
+  return true;
+}
+
 void checkSummaryOf(RoundTrip &trip, const llvm::Module &module) {
-  llvm::ModuleSummaryIndex summary = summarise(module);
-  auto reread = expectReadsBack(trip, summary, trip.write(module, {.summary = &summary}), SummaryForm::PerModule, "");
+  llvm::ModuleSummaryIndex summary = summaryOf(module);
+  const std::string whole = trip.write(module, {.summary = &summary});
+  auto reread = expectReadsBack(trip, summary, whole, SummaryForm::PerModule, "");
   if (!reread)
     return;
+  imitateLink(*reread, module, trip.result().writtenHash);
   checkCombined(trip, *reread);
   std::string minimal;
   llvm::raw_string_ostream stream(minimal);
   llvm::writeThinLinkBitcodeToFile(module, stream, summary, {});
-  expectReadsBack(trip, summary, minimal, SummaryForm::PerModule, "thin-link/");
+  if (listsSameGlobals(trip, whole, minimal))
+    expectReadsBack(trip, summary, minimal, SummaryForm::PerModule, "thin-link/");
+}
+
+void checkIFuncs(RoundTrip &trip) {
+  trip.enter("summary/ifuncs");
+  LoadedModule copy = preparedCopy(trip, /*keepIFuncs=*/true);
+  llvm::ModuleSummaryIndex summary = summaryOf(*copy);
+  expectReadsBack(trip, summary, trip.write(*copy, {.summary = &summary}), SummaryForm::PerModule, "ifuncs/");
+}
+
+/// The name is part of each local global's key, so a misread one shows in every field that holds a key.
+void checkSourceName(RoundTrip &trip) {
+  trip.enter("summary/source-name");
+  LoadedModule copy = preparedCopy(trip, /*keepIFuncs=*/false);
+  copy->setSourceFileName(trip.original().getSourceFileName());
+  const llvm::ModuleSummaryIndex summary = summaryOf(*copy);
+  const std::string bitcode = trip.write(*copy, {.summary = &summary});
+  auto reread = trip.codec().readSummary({bitcode, "written"});
+  if (!reread)
+    return trip.report("source-name/rejected", "the reader refuses the summary: " + toString(reread.takeError()));
+  if (const std::vector<Difference> found = compareSummaries(summary, **reread, SummaryForm::PerModule); !found.empty())
+    trip.report("source-name/keys",
+                "with the source file " + inQuotes(copy->getSourceFileName()) + ", " + found[0].message);
 }
 
 /// A link's combined summary comes in a file whose module is empty.
@@ -167,18 +117,16 @@ void checkSummary(RoundTrip &trip) {
     return own ? checkCombined(trip, **own) : trip.skip();
   }
 
+  // LLVM's summary reader is known to mishandle ifuncs and some names of source files. The first run has neither, so
+  // that they hide no other fault.
   const llvm::Module &module = trip.original();
-  if (module.ifunc_empty())
-    return checkSummaryOf(trip, needsPreparing(module) ? *preparedCopy(trip, false) : module);
-
-  // LLVM's summary reader gives ifuncs no ids. They get a second run, so that this fault hides no other.
-  checkSummaryOf(trip, *preparedCopy(trip, /*keepIFuncs=*/false));
+  checkSummaryOf(trip, needsPreparing(module) || !module.ifunc_empty() ? *preparedCopy(trip, false) : module);
   if (trip.hasFinding("summary/"))
     return;
-  trip.enter("summary/ifuncs");
-  LoadedModule copy = preparedCopy(trip, /*keepIFuncs=*/true);
-  llvm::ModuleSummaryIndex summary = summarise(*copy);
-  expectReadsBack(trip, summary, trip.write(*copy, {.summary = &summary}), SummaryForm::PerModule, "ifuncs/");
+  if (!isCString(module.getSourceFileName()))
+    checkSourceName(trip);
+  if (!module.ifunc_empty())
+    checkIFuncs(trip);
 }
 
 } // namespace bitwring::oracle

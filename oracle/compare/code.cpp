@@ -46,7 +46,7 @@ const char *strayOperand(const llvm::Use &use) {
   const auto *user = llvm::cast<llvm::Instruction>(use.getUser());
   if (const auto *call = llvm::dyn_cast<llvm::CallBase>(user)) {
     bool isDeclared = use.getOperandNo() < call->getFunctionType()->getNumParams();
-    if (!call->isDataOperand(&use) || (isDeclared && !(isLabel && llvm::isa<llvm::InvokeInst>(call))))
+    if (!call->isDataOperand(&use) || (isDeclared && !(isLabel && call->isTerminator())))
       return nullptr;
   } else if (isLabel && user->isTerminator()) {
     return nullptr;

@@ -5,6 +5,7 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Operator.h"
 
+#include <functional>
 #include <numeric>
 
 namespace bitwring::oracle {
@@ -98,12 +99,15 @@ const char *nameOf(llvm::Attribute attribute) {
                                        : llvm::Attribute::getNameFromAttrKind(attribute.getKindAsEnum()).data();
 }
 
+bool isWideAlignment(llvm::Attribute attribute) {
+  return attribute.hasAttribute(llvm::Attribute::Alignment) && !llvm::isUInt<32>(attribute.getValueAsInt());
+}
+
 /// The values that are known to be lost have symptoms of their own.
 const char *symptomOf(llvm::Attribute attribute) {
   if (hasZeroByte(attribute))
     return "zero-byte";
-  bool isWide = attribute.hasAttribute(llvm::Attribute::Alignment) && !llvm::isUInt<32>(attribute.getValueAsInt());
-  return isWide ? "wide-align" : nameOf(attribute);
+  return isWideAlignment(attribute) ? "wide-align" : nameOf(attribute);
 }
 
 std::string spell(llvm::Attribute attribute) {
@@ -278,7 +282,9 @@ void Comparer::compareAttributes(const Owner &owner, llvm::AttributeList expecte
   if ((expected.isEmpty() && actual.isEmpty()) ||
       !sameAttributes.insert({expected.getRawPointer(), actual.getRawPointer()}).second)
     return;
-  auto addSize = [](unsigned sum, llvm::AttributeSet set) { return sum + set.getNumAttributes(); };
+  auto addSize = [](unsigned sum, llvm::AttributeSet set) {
+    return sum + llvm::count_if(set, std::not_fn(isWideAlignment));
+  };
   if (actual.isEmpty() && std::accumulate(expected.begin(), expected.end(), 0U, addSize) > 1)
     return report(owner, {"attributes", "a list of attributes", "none"});
   unsigned sets = std::max(expected.getNumAttrSets(), actual.getNumAttrSets());

@@ -46,6 +46,10 @@ bool isPrintable(const Comparison &walked) {
   for (const llvm::Value *value : llvm::make_first_range(walked.values))
     if (const auto *integer = llvm::dyn_cast<llvm::ConstantInt>(value); integer && integer->getBitWidth() > MostBits)
       return false;
+  for (const llvm::MDNode *node : llvm::make_first_range(walked.nodes))
+    if (const auto *named = llvm::dyn_cast<llvm::DIEnumerator>(node);
+        named && named->getValue().getBitWidth() > MostBits)
+      return false;
   auto operands = [](const llvm::Value *value) {
     const auto *constant = llvm::isa<llvm::GlobalValue>(value) ? nullptr : llvm::dyn_cast<llvm::Constant>(value);
     return constant ? llvm::ArrayRef(constant->op_begin(), constant->op_end()) : llvm::ArrayRef<llvm::Use>();

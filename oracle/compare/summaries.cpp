@@ -1,9 +1,12 @@
 // Flattens each entry of a summary into named lists of numbers, and compares those.
 #include "oracle/compare/summaries.h"
 
+#include "oracle/llvm/compat.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/ModuleSummaryIndex.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MD5.h"
 #include "llvm/Support/xxhash.h"
 
 #include <map>
@@ -77,10 +80,51 @@ public:
           module.first().str() + llvm::toHex(llvm::StringRef(reinterpret_cast<const char *>(module.second.data()),
                                                              sizeof(llvm::ModuleHash)))));
     llvm::sort(modules);
+    addFunctionNames(compat::namesIn(index.cfiFunctionDefs()), fields.add("cfiFunctionDefs"));
+    addFunctionNames(compat::namesIn(index.cfiFunctionDecls()), fields.add("cfiFunctionDecls"));
+    addTypeIds(fields);
     return fields;
   }
 
 private:
+  /// The writer keeps those that the summary mentions, and for certain those that it defines.
+  void addFunctionNames(const std::vector<llvm::StringRef> &names, Numbers &into) const {
+    for (const llvm::StringRef name : names)
+      if (const llvm::ValueInfo value =
+              index.getValueInfo(llvm::MD5Hash(llvm::GlobalValue::dropLLVMManglingEscape(name)));
+          value && !value.getSummaryList().empty())
+        into.push_back(llvm::xxh3_64bits(name));
+    llvm::sort(into);
+  }
+
+  /// Likewise it keeps the type ids that some function tests.
+  void addTypeIds(Fields &fields) const {
+    llvm::DenseSet<std::uint64_t> tested;
+    for (const auto &entry : index)
+      for (const auto &summary : index.getValueInfo(entry).getSummaryList())
+        if (const auto *function = llvm::dyn_cast<llvm::FunctionSummary>(summary.get()))
+          tested.insert(function->type_tests().begin(), function->type_tests().end());
+    Numbers names, tests, calls, byArguments;
+    for (const auto &[guid, named] : index.typeIds()) {
+      if (!tested.contains(guid))
+        continue;
+      const llvm::TypeTestResolution &test = named.second.TTRes;
+      names.push_back(llvm::xxh3_64bits(named.first));
+      tests.append({test.TheKind, test.SizeM1BitWidth, test.AlignLog2, test.SizeM1, test.BitMask, test.InlineBits});
+      for (const auto &[offset, call] : named.second.WPDRes) {
+        calls.append({offset, call.TheKind, llvm::xxh3_64bits(call.SingleImplName)});
+        for (const auto &[arguments, result] : call.ResByArg) {
+          byArguments.append({result.TheKind, result.Info, result.Byte, result.Bit, arguments.size()});
+          llvm::append_range(byArguments, arguments);
+        }
+      }
+    }
+    fields.add("typeIds") = std::move(names);
+    fields.add("typeIds/typeTestRes") = std::move(tests);
+    fields.add("typeIds/wpdRes") = std::move(calls);
+    fields.add("typeIds/resByArg") = std::move(byArguments);
+  }
+
   bool isKept(llvm::ValueInfo target) const {
     return form == SummaryForm::PerModule || !target || !target.getSummaryList().empty();
   }

@@ -10,6 +10,7 @@
 #include "llvm/TargetParser/Triple.h"
 
 #include <string>
+#include <vector>
 
 #if LLVM_VERSION_MAJOR < 21
 extern llvm::cl::opt<llvm::cl::boolOrDefault> PreserveInputDbgFormat;
@@ -85,6 +86,14 @@ template <typename Value> bool hasUseList(const Value &value) {
     return value.hasUseList();
   else
     return true;
+}
+
+/// The names in a summary's set of CFI functions, which has had a class of its own since LLVM 21.
+template <typename Set> std::vector<llvm::StringRef> namesIn(const Set &set) {
+  if constexpr (requires { set.symbols(); })
+    return set.symbols();
+  else
+    return {set.begin(), set.end()};
 }
 
 } // namespace bitwring::oracle::compat

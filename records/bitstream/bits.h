@@ -37,7 +37,7 @@ public:
   }
 
   /// `width` is from 2 to 32.
-  std::uint64_t vbr(unsigned width) {
+  [[gnu::always_inline]] std::uint64_t vbr(unsigned width) {
     const std::uint64_t more = std::uint64_t{1} << (width - 1);
     std::uint64_t chunk = fixed(width);
     if ((chunk & more) == 0)

@@ -222,8 +222,13 @@ bool Cursor::readArray(const AbbrevOp &element, std::uint64_t length, std::vecto
   // Local copies stay in registers, where stores to the operands would otherwise have them reloaded.
   BitReader local = reader;
   const AbbrevOp op = element;
-  for (std::uint64_t i = 0; i < length; ++i)
-    operands.push_back(op.encoding == Encoding::Vbr ? local.vbr(op.value) : readScalar(local, op));
+  operands.resize(operands.size() + length);
+  const std::span<std::uint64_t> values = std::span(operands).last(length);
+  // Every unabbreviated record has this width, and the loop is much faster for knowing it.
+  if (op == AbbrevOp{Encoding::Vbr, 6})
+    std::ranges::generate(values, [&] { return local.vbr(6); });
+  else
+    std::ranges::generate(values, [&] { return readScalar(local, op); });
   reader = local;
   return true;
 }

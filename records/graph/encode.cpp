@@ -36,8 +36,10 @@ private:
 
   void numberModule() {
     const NodeId module = graph.module();
+    bool symbolsComeLast = true;
     for (const NodeId node : graph.children(module)) {
       if (graph.kind(node) == Kind::FunctionBlock) {
+        symbolsComeLast &= symbolBlocks == 0;
         writer.numberBasicBlocks(node);
         bodies.push_back(node);
         continue;
@@ -52,9 +54,10 @@ private:
     const auto functionId = [&](NodeId body) { return writer.idOf(graph.linkAt(body, 0)); };
     std::erase_if(bodies, [&](NodeId body) { return functionId(body) == Graph::NoNumber; });
     std::ranges::sort(bodies, {}, [&](NodeId body) { return std::pair(functionId(body), body); });
-    // With a string table the offsets have a block to themselves. Without one they join the names.
-    withOffsets = graph.layout.functionOffsets && graph.child(module, Kind::Version) != NodeId::None &&
-                  symbolBlocks == (writer.version() >= 2 ? 0 : 1);
+    // With a string table the offsets have a block to themselves. Without one they join the names, which must
+    // then follow the bodies.
+    withOffsets = graph.layout.functionOffsets && symbolsComeLast &&
+                  graph.child(module, Kind::Version) != NodeId::None && symbolBlocks == (writer.version() >= 2 ? 0 : 1);
   }
 
   void put(const Entry &entry) { stream.entries.push_back(entry); }

@@ -76,6 +76,17 @@ void checkAttachment(Checker &check, NodeId attachment) {
   }
 }
 
+/// The reader looks through a listed unit's imports for those of functions, and trusts them.
+void checkImports(Checker &check, NodeId unit) {
+  const Graph &graph = check.graph;
+  const At imports = check.field(unit, "imports");
+  if (imports.target() == NodeId::None)
+    return;
+  const auto isImport = [&](const Operand &each) { return graph.kind(each.node()) == Kind::DIImportedEntity; };
+  if (!graph.row(imports.target()).is(trait::Tuple) || !std::ranges::all_of(graph.operands(imports.target()), isImport))
+    check.error("wrong-kind", imports, "is {}, where a tuple of imported entities is needed", {imports.target()});
+}
+
 void checkNamed(Checker &check, NodeId named) {
   const Graph &graph = check.graph;
   const std::string_view name = graph.textOf(named, "name");
@@ -83,6 +94,8 @@ void checkNamed(Checker &check, NodeId named) {
     const NodeId node = operand.node();
     if (!graph.row(node).is(trait::Node) || graph.kind(node) == Kind::MdOldNode)
       continue;
+    if (name == "llvm.dbg.cu" && graph.row(node).is(trait::Unit))
+      checkImports(check, node);
     if (name == "llvm.dbg.cu" && !graph.row(node).is(trait::Unit))
       check.warning("debug-info", {named, &operand}, "is {}, where a compile unit is expected", {node});
     if ((name == "llvm.ident" || name == "llvm.commandline") &&
@@ -135,8 +148,11 @@ void checkMetadata(Checker &check, NodeId node) {
     if (graph.operands(node).empty())
       check.error("operand-count", {node}, "has no operands");
     return checkAttachment(check, node);
-  case Kind::DISubrange:
   case Kind::DIGlobalVariable:
+    if (graph.numberAt(node, 0) >> 1 == 1 && !graph.find(node, "align"))
+      check.error("operand-count", {node}, "has version 1, and no alignment");
+    [[fallthrough]];
+  case Kind::DISubrange:
     return checkHeader(check, node, 2);
   case Kind::DIExpression:
     return checkHeader(check, node, 3);

@@ -73,7 +73,7 @@ void checkTarget(Checker &check, At at, const Row &row, const Field &field) {
   if ((field.wants & Insisted) != 0 || row.kind == Kind::DIArgList || isCast)
     check.error("wrong-kind", at, "is {}, where {} is needed", {at.target(), nameOfTraits(field.wants)});
   else if (field.enforced)
-    check.invalid("debug-info", at, "is {}, where {} is needed", {at.target(), nameOfTraits(field.wants)});
+    check.error("debug-info", at, "is {}, where {} is needed", {at.target(), nameOfTraits(field.wants)});
   else
     check.warning("debug-info", at, "is {}, where {} is expected", {at.target(), nameOfTraits(field.wants)});
 }

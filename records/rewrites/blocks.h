@@ -28,6 +28,9 @@ inline std::size_t firstOf(const Graph &graph, NodeId block, std::initializer_li
          children.begin();
 }
 
+/// Some type of a metadata block may be referred to by its identifier, which a reader resolves as the block ends.
+bool hasOldTypeRefs(const Graph &graph, NodeId block);
+
 /// The last block of a kind in `parent`, which is made before the first child of a `later` kind if there is none.
 inline NodeId lastOrNewBlock(Graph &graph, NodeId parent, Kind kind, std::initializer_list<Kind> later) {
   NodeId last = NodeId::None;

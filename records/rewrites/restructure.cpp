@@ -28,7 +28,7 @@ bool maySplit(const Graph &graph, NodeId block) {
   const Kind kind = graph.kind(block);
   if (kind == Kind::MetadataBlock)
     // The upgrades of older forms run at the end of each block, on what has been read by then.
-    return std::ranges::none_of(graph.children(block), [&](NodeId node) {
+    return !hasOldTypeRefs(graph, block) && std::ranges::none_of(graph.children(block), [&](NodeId node) {
       return graph.row(node).is(trait::Node) && graph.row(node).until != NoEnd;
     });
   return kind == Kind::ConstantsBlock || kind == Kind::MetadataKindsBlock || kind == Kind::AttachmentsBlock ||
@@ -106,7 +106,8 @@ void useLongForms(Graph &graph, Random &random) {
 void dropOffsets(Graph &graph, Random &) { graph.layout.functionOffsets = graph.layout.metadataIndex = false; }
 
 void chooseMetadataIndex(Graph &graph, Random &random) {
-  graph.layout.metadataIndex = !graph.layout.metadataIndex || random.oneIn(2);
+  graph.layout.metadataIndex = (!graph.layout.metadataIndex || random.oneIn(2)) &&
+                               !hasOldTypeRefs(graph, graph.child(graph.module(), Kind::MetadataBlock));
 }
 
 void chooseFunctionOffsets(Graph &graph, Random &random) {

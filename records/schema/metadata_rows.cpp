@@ -298,7 +298,7 @@ public:
         .since(8);
     debug(Kind::DIGlobalVariable, "DIGlobalVariable_old",
           {header(Versioned).enforced(), Scope, Name, LinkageName, File, Line, Type, IsLocal, IsDefinition,
-           metadata("variable"), Declaration, Align.since(4)})
+           metadata("variable", trait::ValueAsMetadata | trait::Expression).enforced(), Declaration, Align.since(4)})
         .is(trait::GlobalVariable)
         .until(7);
     debug(Kind::DIGlobalVariableExpression, "DIGlobalVariableExpression",

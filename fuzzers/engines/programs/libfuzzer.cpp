@@ -3,9 +3,11 @@
 #include "fuzzers/engines/runner.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 // Weak, since not every engine has it. Those that make it fatal never call a custom mutator.
 extern "C" [[gnu::weak]] std::size_t LLVMFuzzerMutate(std::uint8_t *data, std::size_t size, std::size_t maxSize);
+extern "C" [[gnu::weak]] void __real___sanitizer_cov_pcs_init(const void *begin, const void *end);
 
 namespace bitwring::fuzzers {
 namespace {
@@ -25,6 +27,7 @@ struct Program {
   Runner runner{target, member};
   /// An engine that calls the custom mutator also understands being told to drop an input.
   bool breeding = false;
+  std::size_t parentSize = 0;
 };
 
 Program &program() {
@@ -39,6 +42,7 @@ std::string_view view(const std::uint8_t *data, std::size_t size) {
 std::size_t breed(std::string_view input, std::string_view donor, std::uint8_t *out, std::size_t maxSize,
                   unsigned seed) {
   program().breeding = true;
+  program().parentSize = input.size();
   const std::string next = program().breeder.next(input, donor, maxSize, seed);
   std::ranges::copy(next, out);
   return next.size();
@@ -48,8 +52,19 @@ std::size_t breed(std::string_view input, std::string_view donor, std::uint8_t *
 
 extern "C" {
 
+// The linker sends the instrumented code's table of addresses here. libFuzzer searches the whole of it for each input
+// that it keeps, only to print "cov:", which nobody reads in a campaign.
+void __wrap___sanitizer_cov_pcs_init(const void *begin, const void *end) {
+  if (std::getenv(Scoreboard::Variable) == nullptr && __real___sanitizer_cov_pcs_init)
+    __real___sanitizer_cov_pcs_init(begin, end);
+}
+
 int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size) {
-  return program().runner.run(view(data, size), program().breeder.handover()) || !program().breeding ? 0 : -1;
+  Program &self = program();
+  // Dropping a stale mutant spares libFuzzer a pass over the counters. One that is smaller may replace its parent.
+  const bool wanted =
+      self.runner.run(view(data, size), self.breeder.handover()) && (!self.runner.wasStale() || size < self.parentSize);
+  return wanted || !self.breeding ? 0 : -1;
 }
 
 std::size_t LLVMFuzzerCustomMutator(std::uint8_t *data, std::size_t size, std::size_t maxSize, unsigned seed) {

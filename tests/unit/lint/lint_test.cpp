@@ -210,6 +210,7 @@ std::vector<Case> cases() {
       {"error operand-count extractvalue.", function("extractvalue {i32, i8} %s, 0"), cut("extractvalue", "indices")},
       {"error wrong-kind DILocalVariable.name", Debug, relink("DILocalVariable", "name", "DIFile")},
       {"error wrong-kind dbg_value_simple.variable", Debug, relink("dbg_value_simple", "variable", "DIFile")},
+      {"error wrong-kind DICompileUnit.imports", Debug, relink("DICompileUnit", "imports", "DIFile")},
       {"error wrong-kind debug_loc.scope", Debug, set("debug_loc", "scope", 0)},
       {"error wrong-kind switch.cases", function("switch i32 %i, label %a [i32 1, label %a]\na: add i32 undef, %i"), relink("switch", "cases", "undef")},
       {"error forward-reference array.element", "@g = global [1 x i8] undef", relink("[1 x i8]", "element", "[1 x i8]")},

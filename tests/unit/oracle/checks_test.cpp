@@ -4,7 +4,7 @@
 #include "oracle/check.h"
 #include "oracle/known.h"
 #include "records/bitstream/stream.h"
-#include "records/schema/kind.h"
+#include "records/graph/link.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -19,6 +19,7 @@ namespace {
 
 using testing::Contains;
 using testing::ElementsAre;
+using testing::EndsWith;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::StartsWith;
@@ -88,6 +89,26 @@ TEST(Reread, FiresOnARefusalAndListsWhatCouldNotRun) {
   ASSERT_EQ(report.findings.size(), 1U);
   EXPECT_THAT(report.findings[0].signature, StartsWith("reread/rejected/"));
   EXPECT_THAT(report.skipped, ElementsAre("module"));
+}
+
+TEST(Reread, AVagueRefusalNamesItsRecord) {
+  const auto afterCutting = [](records::Kind kind) {
+    const auto cut = [kind](std::string &bitcode) {
+      const records::Graph graph = records::link(bitcode).graph;
+      records::Stream stream = records::decode(bitcode).stream;
+      graph.forEach([&](records::NodeId node) {
+        if (graph.kind(node) == kind)
+          stream.setOperands(*std::ranges::find(stream.entries, graph.bit(node), &records::Entry::bit),
+                             std::array<std::uint64_t, 2>{});
+      });
+      bitcode = records::encode(stream);
+    };
+    return signaturesOf(std::string(Code) + R"(!n = !{!0} !0 = !DIFile(filename: "a", directory: "b"))", {"reread"},
+                        {.afterWrite = cut});
+  };
+  EXPECT_THAT(afterCutting(records::Kind::Load), ElementsAre(EndsWith("/load")));
+  EXPECT_THAT(afterCutting(records::Kind::GlobalVariable), ElementsAre(EndsWith("/variable")));
+  EXPECT_THAT(afterCutting(records::Kind::DIFile), ElementsAre(EndsWith("/DIFile")));
 }
 
 TEST(Reread, FiresOnAModuleThatNoLongerVerifies) {
@@ -194,6 +215,30 @@ TEST(Summary, NamesTheFieldThatDiffers) {
               UnorderedElementsAre("summary/function/calls/tail", "summary/variable/live"));
 }
 
+TEST(Summary, HoldsWhatALinkAdds) {
+  struct Lossy : Codec {
+    llvm::Expected<std::unique_ptr<llvm::ModuleSummaryIndex>>
+    readSummary(llvm::MemoryBufferRef bitcode) const override {
+      auto index = Codec::readSummary(bitcode);
+      (*index)->cfiFunctionDefs() = {};
+      (*index)->cfiFunctionDecls() = {};
+      for (const auto &type : (*index)->typeIds())
+        (*index)->getOrInsertTypeIdSummary(type.second.first).TTRes.InlineBits &= 0xFFFFFFFF;
+      return index;
+    }
+  };
+  EXPECT_THAT(
+      signaturesOf("define void @f() { ret void }", {"summary"}, Lossy()),
+      ElementsAre(StartsWith("summary/combined/index/cfiFunction"), "summary/combined/index/typeIds/typeTestRes"));
+}
+
+TEST(Summary, AZeroByteInTheSourceNameIsOneFinding) {
+  EXPECT_THAT(signaturesOf(R"(source_filename = "a\00b" @p = global ptr @v @v = internal global i8 0
+                              define internal ptr @f() { ret ptr @v })",
+                           {"summary"}),
+              ElementsAre("summary/source-name/keys"));
+}
+
 TEST(Contracts, FiresWhenADeviceWouldExtractSomethingElse) {
   constexpr std::string_view Script =
       R"(!\23pragma = !{!0, !1} !0 = !{!"version", !"1"} !1 = !{!"rs_fp_relaxed", !""})";
@@ -205,6 +250,14 @@ TEST(Contracts, FiresWhenADeviceWouldExtractSomethingElse) {
 
 TEST(Summary, TakesUnnamedGlobalsAndAssemblyWithoutATarget) {
   EXPECT_THAT(signaturesOf(R"(module asm "nop" define internal void @0() { ret void })", {"summary"}), IsEmpty());
+}
+
+TEST(Summary, TakesProfilesThatTheAnalysisWouldDieOf) {
+  EXPECT_THAT(signaturesOf(R"(define void @f() !prof !{!"function_entry_count", [2 x i8] undef} { ret void }
+                              !llvm.module.flags = !{!0} !0 = !{i32 1, !"ProfileSummary", !{!1, !2, !2, !2, !2, !2, !2, null}}
+                              !1 = !{!"ProfileFormat", !"InstrProf"} !2 = !{!"TotalCount", ptr null})",
+                           {"summary"}),
+              IsEmpty());
 }
 
 TEST(Intended, TheDataLayoutIsUpgradedButNotChanged) {

@@ -1,8 +1,14 @@
 // The `encodings` check, on readers that cope only with what LLVM's own writer emits.
+#include "oracle/check.h"
+#include "records/diff/diff.h"
 #include "records/graph/link.h"
+#include "records/rewrites/plainer.h"
+#include "records/rewrites/rewrite.h"
 #include "tests/unit/oracle/tampering.h"
 
 #include <gmock/gmock.h>
+
+#include <set>
 
 namespace bitwring::oracle {
 namespace {
@@ -41,6 +47,37 @@ TEST(Encodings, FiresOnAReaderThatCannotTakeAForwardReferenceAndNamesTheRewrite)
     }
   }
   EXPECT_GT(caught, 0);
+}
+
+TEST(Encodings, TellsWhichFeatureOfAnAbbreviationIsMisread) {
+  using records::Encoding;
+  const Options options;
+  const RoundTrip trip(R"(@g = global [3 x i32] [i32 1, i32 2, i32 3] !n = !{!0} !0 = !{!"text", i8 1})", options);
+  const records::Graph graph = records::link(trip.bitcode()).graph;
+  const std::tuple<const char *, Encoding, bool> features[] = {{"literal", Encoding::Literal, false},
+                                                               {"fixed", Encoding::Fixed, false},
+                                                               {"char6", Encoding::Char6, false},
+                                                               {"fixed-array", Encoding::Fixed, true},
+                                                               {"vbr-array", Encoding::Vbr, true}};
+  for (const auto &[name, encoding, inArray] : features) {
+    const auto hasFeature = [&](const std::string &bitcode) {
+      const records::Decoded decoded = records::decode(bitcode);
+      EXPECT_TRUE(diff(graph, records::link(bitcode).graph).empty()) << "a step changed the module";
+      return std::ranges::any_of(decoded.stream.entries, [&](const records::Entry &entry) {
+        const auto ops =
+            entry.type == records::Entry::Type::DefineAbbrev ? decoded.stream.abbrev(entry) : records::Abbrev();
+        return std::ranges::adjacent_find(ops, [&](const auto &before, const auto &op) {
+                 return op.encoding == encoding && (before.encoding == Encoding::Array) == inArray;
+               }) != ops.end();
+      });
+    };
+    std::set<std::string_view> blamed;
+    for (std::uint64_t seed = 0; seed < 4; ++seed)
+      if (const std::string bitcode = *records::rewrite(graph, {records::findRewrite("abbreviations")}, seed);
+          hasFeature(bitcode))
+        blamed.insert(records::blameAbbreviations(bitcode, hasFeature));
+    EXPECT_THAT(blamed, testing::ElementsAre(name));
+  }
 }
 
 } // namespace

@@ -109,7 +109,10 @@ TEST(Diff, ARewriteChangesAtMostAnOrder) {
   for (const EmbeddedFile &seed : corpus::seeds()) {
     const Graph graph = link(seed.contents).graph;
     ++number;
-    const Graph rewritten = link(rewrite(graph, chooseRewrites(number), number).value()).graph;
+    Rewrites chosen = chooseRewrites(number);
+    // To name a type by its identifier is a difference in the records, which only a reader undoes.
+    std::erase(chosen, findRewrite("old-type-refs"));
+    const Graph rewritten = link(rewrite(graph, chosen, number).value()).graph;
     EXPECT_THAT(diff(graph, graph), IsEmpty()) << seed.name;
     for (const Difference &difference : diff(graph, rewritten))
       EXPECT_EQ(difference.what, Difference::What::Order) << seed.name << ": " << difference.text();

@@ -1,4 +1,5 @@
 // Child processes, their limits, and the findings made of their deaths.
+#include "oracle/known.h"
 #include "triage/crash.h"
 #include "triage/examine.h"
 #include "triage/files.h"
@@ -173,6 +174,16 @@ TEST(Signature, SanitizerReport) {
             "crash/write/ValueEnumerator::purge/heap-use-after-free");
 }
 
+TEST(Signature, OneFaultHasOneWhateverFreesTheModuleOrIsInlined) {
+  const Outcome outcome = {.ending = Ending::Signaled, .code = SIGSEGV};
+  const std::vector<std::string> freeing = {"llvm::Value::~Value", "llvm::LLVMContext::~LLVMContext"};
+  for (const char *check : {"lazy", "summary"})
+    EXPECT_EQ(describeCrash(outcome, check, freeing).signature,
+              "crash/free/LLVMContext::~LLVMContext/Value::~Value/SIGSEGV");
+  EXPECT_EQ(describeCrash(outcome, "write", {"llvm::DIVariable::getScope", "BitcodeWriter::writeDILabel"}).signature,
+            "crash/write/BitcodeWriter::writeDILabel/SIGSEGV");
+}
+
 TEST(Examine, CrashInOneCheckHidesNoOther) {
   const Target target = {"fake", [](std::string_view, const oracle::Options &options) {
                            options.onStage("write");
@@ -207,6 +218,26 @@ TEST(Examine, CrashInTheReaderSkipsEveryCheck) {
   const Examination result = examineDeath(fake::parseTypes);
   EXPECT_FALSE(result.valid);
   EXPECT_EQ(result.report.skipped.size(), oracle::checkNames().size());
+}
+
+TEST(Examine, ACrashKnownOnDamagedInputIsNewOnASoundOne) {
+  const Target target = {"fake", [](std::string_view, const oracle::Options &) {
+                           fake::parseTypes();
+                           return oracle::Report();
+                         }};
+  const std::string damaged = "BC\xC0\xDE cut short", sound = "; assembly";
+  const Examination death = examine(damaged, {.target = target});
+  const oracle::Finding &finding = death.report.findings.at(0);
+  oracle::KnownFindings known;
+  known.add({.signatures = {finding.signature}, .failsIn = {oracle::llvmRelease()}, .wellFormed = false});
+  EXPECT_TRUE(examine(damaged, {.target = target, .known = &known}).report.findings.at(0).known);
+  EXPECT_FALSE(examine(sound, {.target = target, .known = &known}).report.findings.at(0).known);
+
+  const ScratchFolder scratch = llvm::cantFail(ScratchFolder::create());
+  for (const std::string &input : {damaged, sound}) {
+    StoredFinding stored = describeFinding(death, finding, "read", input);
+    EXPECT_TRUE(llvm::cantFail(saveFinding(scratch.path(), stored)));
+  }
 }
 
 TEST(FindingFolder, KeepsTheFirstOfEachSignature) {

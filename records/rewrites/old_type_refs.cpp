@@ -1,0 +1,85 @@
+// Refers to debug-info types by their identifiers, as releases up to 3.8 did.
+#include "records/edits/facts.h"
+#include "records/rewrites/blocks.h"
+#include "records/rewrites/rewrite.h"
+
+#include <map>
+
+namespace bitwring::records {
+namespace {
+
+/// Set in the header of a composite or subroutine type that takes no part in such references.
+constexpr std::uint64_t NoOldTypeRefs = 2;
+
+bool takesIdentifier(Kind kind, std::string_view field) {
+  switch (kind) {
+  case Kind::DIDerivedType:
+    return isAnyOf<std::string_view>(field, {"scope", "baseType", "extraData"});
+  case Kind::DICompositeType:
+    return isAnyOf<std::string_view>(field, {"scope", "baseType", "vtableHolder"});
+  case Kind::DISubprogram:
+    return field == "scope" || field == "containingType";
+  case Kind::DIImportedEntity:
+    return field == "entity";
+  default:
+    return field == "type" && isAnyOf(kind, {Kind::DITemplateTypeParameter, Kind::DITemplateValueParameter,
+                                             Kind::DIGlobalVariable, Kind::DILocalVariable, Kind::DIObjCProperty});
+  }
+}
+
+/// The module's composite types whose identifier is theirs alone, each with that string.
+std::map<NodeId, NodeId> identifiedTypes(const Graph &graph) {
+  std::map<std::string_view, std::vector<NodeId>> byName;
+  graph.forEach([&](NodeId node) {
+    if (graph.kind(node) == Kind::DICompositeType)
+      byName[graph.textOf(graph.linkOf(node, "identifier"), "text")].push_back(node);
+  });
+  std::map<NodeId, NodeId> identified;
+  for (const auto &[name, types] : byName)
+    if (!name.empty() && types.size() == 1 && graph.enclosingBody(types[0]) == NodeId::None &&
+        (graph.numberOf(types[0], "header") & NoOldTypeRefs) != 0)
+      identified[types[0]] = graph.linkOf(types[0], "identifier");
+  return identified;
+}
+
+} // namespace
+
+bool hasOldTypeRefs(const Graph &graph, NodeId block) {
+  return std::ranges::any_of(graph.children(block), [&](NodeId node) {
+    return graph.kind(node) == Kind::DICompositeType && (graph.numberOf(node, "header") & NoOldTypeRefs) == 0;
+  });
+}
+
+void useOldTypeRefs(Graph &graph, Random &) {
+  const std::map<NodeId, NodeId> identified = identifiedTypes(graph);
+  if (identified.empty())
+    return;
+  graph.layout.metadataIndex = false;
+  const auto takePart = [&](NodeId node) {
+    graph.find(node, "header")->setNumber(graph.numberOf(node, "header") & ~NoOldTypeRefs);
+  };
+  const auto rename = [&](Operand &operand) {
+    if (const auto type = identified.find(operand.node()); type != identified.end())
+      operand.setLink(type->second);
+  };
+  std::vector<NodeId> signatures;
+  graph.forEach([&](NodeId node) {
+    if (identified.contains(node))
+      takePart(node);
+    if (graph.kind(node) == Kind::DISubroutineType && graph.kind(graph.linkOf(node, "types")) == Kind::MdTuple)
+      signatures.push_back(node);
+    for (Operand &operand : graph.operands(node))
+      if (takesIdentifier(graph.kind(node), graph.field(node, operand).name))
+        rename(operand);
+  });
+  // Others may share the list of types, so the strings go into a copy.
+  for (const NodeId signature : signatures) {
+    const NodeId copy = graph.add(rowOf(Kind::MdTuple), graph.operands(graph.linkOf(signature, "types")));
+    std::ranges::for_each(graph.operands(copy), rename);
+    graph.append(graph.parent(signature), copy);
+    graph.find(signature, "types")->setLink(copy);
+    takePart(signature);
+  }
+}
+
+} // namespace bitwring::records

@@ -1,0 +1,2 @@
+!all = !{!1}
+!1 = distinct !DISubprogram(spFlags: 1471545907)
