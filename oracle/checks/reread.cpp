@@ -8,6 +8,7 @@
 
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -79,6 +80,9 @@ void removeOperand(llvm::Use &operand) {
     auto parameters = llvm::to_vector(call->getFunctionType()->params());
     parameters[operand.getOperandNo()] = operand->getType();
     call->mutateFunctionType(llvm::FunctionType::get(call->getType(), parameters, call->getFunctionType()->isVarArg()));
+    if (const auto *assembly = llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand()))
+      call->setCalledOperand(llvm::InlineAsm::get(call->getFunctionType(), assembly->getAsmString(),
+                                                  assembly->getConstraintString(), assembly->hasSideEffects()));
   }
 }
 

@@ -137,7 +137,8 @@ bool Comparer::lostStrayOperand(const Owner &owner, Pair<llvm::Instruction> inst
     unsigned index = use.getOperandNo();
     const llvm::Value *actual =
         index < instruction.actual->getNumOperands() ? instruction.actual->getOperand(index) : nullptr;
-    if (actual && actual->getValueID() == use->getValueID())
+    if (llvm::isa<llvm::BasicBlock>(use) ? actual == result.values.lookup(use)
+                                         : actual && actual->getValueID() == use->getValueID())
       continue;
     const auto *call = llvm::dyn_cast<llvm::CallBase>(instruction.expected);
     report(owner.inner(call && call->isBundleOperand(index) ? "OperandBundle" : "Instruction", instruction),

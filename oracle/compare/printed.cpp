@@ -40,16 +40,24 @@ template <typename T, typename Items, typename Parts> bool explodes(const Items 
   return largest > 16 * shared + 10000;
 }
 
+/// The verifier lets a bound be any constant, and the printer takes it for an integer of up to 64 bits.
+bool isOddBound(const llvm::Metadata *bound) {
+  const auto *integer = llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(bound);
+  return llvm::isa_and_nonnull<llvm::ConstantAsMetadata>(bound) && !(integer && integer->getValue().isSignedIntN(64));
+}
+
 /// The printer shares nothing, and takes quadratic time over the digits of a number.
 bool isPrintable(const Comparison &walked) {
   constexpr unsigned MostBits = 1 << 14;
   for (const llvm::Value *value : llvm::make_first_range(walked.values))
     if (const auto *integer = llvm::dyn_cast<llvm::ConstantInt>(value); integer && integer->getBitWidth() > MostBits)
       return false;
-  for (const llvm::MDNode *node : llvm::make_first_range(walked.nodes))
-    if (const auto *named = llvm::dyn_cast<llvm::DIEnumerator>(node);
-        named && named->getValue().getBitWidth() > MostBits)
+  for (const llvm::MDNode *node : llvm::make_first_range(walked.nodes)) {
+    const auto *enumerator = llvm::dyn_cast<llvm::DIEnumerator>(node);
+    if ((enumerator && enumerator->getValue().getBitWidth() > MostBits) ||
+        (llvm::isa<llvm::DISubrange>(node) && llvm::any_of(node->operands(), isOddBound)))
       return false;
+  }
   auto operands = [](const llvm::Value *value) {
     const auto *constant = llvm::isa<llvm::GlobalValue>(value) ? nullptr : llvm::dyn_cast<llvm::Constant>(value);
     return constant ? llvm::ArrayRef(constant->op_begin(), constant->op_end()) : llvm::ArrayRef<llvm::Use>();

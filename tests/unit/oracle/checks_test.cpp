@@ -136,6 +136,19 @@ TEST(Reread, AKnownCauseDoesNotHideAnother) {
               ElementsAre(StartsWith("reread/rejected/")));
 }
 
+TEST(Reread, ALabelAsAnArgumentOfCallBrIsTheKnownLoss) {
+  for (const std::string first : {"", "%y = add i64 %x, 1"})
+    EXPECT_THAT(signaturesOf("define void @f(i64 %x) {" + first +
+                                 R"( callbr void asm "", "r,!i"(label %a) to label %b [label %a]
+                              a: br label %b b: ret void })",
+                             {"reread", "module"}),
+                testing::AllOf(testing::Not(IsEmpty()), testing::Each(EndsWith("/label-operand"))));
+}
+
+TEST(Printer, IsSparedABoundThatItWouldMisread) {
+  EXPECT_THAT(signaturesOf("!n = !{!0} !0 = !DISubrange(upperBound: [0 x i8] zeroinitializer)", {"module"}), IsEmpty());
+}
+
 TEST(Lazy, TellsImportingFromPlainLazyLoading) {
   struct Forgetful : Codec {
     ModuleOrError readLazily(llvm::MemoryBufferRef bitcode, llvm::LLVMContext &context, bool importing) const override {
