@@ -180,9 +180,11 @@ unsigned Clerks::work(Seconds elapsed) {
       if (urgentTime < all * UrgentShare)
         startReducing(*due[0], UrgentBudget);
     } else if (otherTime < all * OtherShare) {
+      // Known findings wait until the fuzzing is over.
+      const auto unknown = std::ranges::find_if(due, [](const auto *stored) { return !stored->finding.known; });
       // To confirm a hang takes the whole time limit, which a short campaign cannot spare.
-      if (!(otherTime + Limits.time < all * OtherShare * 4 && startHang()) && !due.empty())
-        startReducing(*due[0], OtherBudget);
+      if (!(otherTime + Limits.time < all * OtherShare * 4 && startHang()) && unknown != due.end())
+        startReducing(**unknown, OtherBudget);
     }
   }
   return chores.size() + confirming.has_value();

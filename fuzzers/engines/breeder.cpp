@@ -13,15 +13,25 @@
 namespace bitwring::fuzzers {
 namespace {
 
-constexpr std::size_t CheapSize = 3 << 10;
+/// A small module goes round faster, and an edit to it more often meets the one rare record that got it into the
+/// corpus. So the chance of an input falls with the square of its size, and for large ones only with their cost.
+bool isAffordable(std::size_t size, InputKind kind, records::Random &random) {
+  const std::size_t cheap = kind == InputKind::ValidModule ? 400 : 1200;
+  return random.below(size) < cheap && (random.below(size) < cheap || random.oneIn(4));
+}
+
+std::string contentsOf(const std::string &path) {
+  std::ostringstream contents;
+  contents << std::ifstream(path, std::ios::binary).rdbuf();
+  return std::move(contents).str();
+}
 
 std::optional<std::string> takeFile(std::deque<std::string> &paths) {
   if (paths.empty())
     return std::nullopt;
-  std::ostringstream contents;
-  contents << std::ifstream(paths.front(), std::ios::binary).rdbuf();
+  std::string contents = contentsOf(paths.front());
   paths.pop_front();
-  return std::move(contents).str();
+  return contents;
 }
 
 unsigned sum(std::span<const unsigned> weights) { return std::reduce(weights.begin(), weights.end()); }
@@ -70,6 +80,7 @@ Breeder::Breeder(InputKind inputKind, std::optional<Membership> membership, Byte
     if (std::error_code ignored; entry->is_regular_file(ignored) && suits && (!owner || takes(TargetInputs[*owner])))
       (folder == member->board->path(Scoreboard::Seeds) ? seedFiles : corpusFiles).push_back(entry->path());
   }
+  givenSeeds.assign(seedFiles.begin(), seedFiles.end());
 }
 
 bool Breeder::takes(InputKind theirs) const {
@@ -129,6 +140,23 @@ std::string Breeder::hand(std::string input, Handover::Origin origin, std::span<
   return input;
 }
 
+void Breeder::chooseParent(std::string_view offered) {
+  // The user's seeds are what the user cares about, however large, so they get a fifth of the work.
+  constexpr std::uint64_t GivenShare = 5, FixedCost = 400;
+  // libFuzzer offers its last mutant again, even a dead one. Its parent is sound, and already decoded.
+  const bool again = offered == lastMutant;
+  if (!parentIsGiven && !givenSeeds.empty() && workOnGiven * GivenShare < work) {
+    parent = contentsOf(random.pick(givenSeeds));
+    parentIsGiven = true;
+  } else if (again ? handover().accepted && random.oneIn(4)
+                   : parent.empty() || isAffordable(offered.size(), kind, random)) {
+    parent = offered;
+    parentIsGiven = false;
+  }
+  work += FixedCost + parent.size();
+  workOnGiven += parentIsGiven ? FixedCost + parent.size() : 0;
+}
+
 std::string Breeder::next(std::string_view input, std::string_view donor, std::size_t maxSize, std::uint64_t seed) {
   random = records::Random(seed);
   const auto usable = [&](const std::string &bytes) {
@@ -143,12 +171,7 @@ std::string Breeder::next(std::string_view input, std::string_view donor, std::s
     if (std::optional<std::string> bytes = nextOfCorpus(); bytes && usable(*bytes))
       return hand(std::move(*bytes), Handover::Origin::Corpus);
 
-  // libFuzzer mutates its last mutant again, even a dead one. Its parent is sound, and already decoded.
-  const bool again = input == lastMutant;
-  // A large input is passed over in proportion to its cost, so that each gets about the same time.
-  const bool affordable = random.below(input.size()) < CheapSize || parent.empty() || input.size() <= parent.size();
-  if (again ? handover().accepted && random.oneIn(4) : affordable)
-    parent = input;
+  chooseParent(input);
   std::optional<mutators::Mutant> mutant = mutate(parent, donor, maxSize);
   if (!mutant) {
     parent = random.pick(seeds).contents;

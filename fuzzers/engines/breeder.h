@@ -37,8 +37,12 @@ public:
   std::optional<std::string> shrink(std::string_view input, std::uint64_t seed);
 
   Handover &handover() { return member ? member->slot().handover : ownHandover; }
+  /// Of the input that the last mutant was made from.
+  std::size_t parentSize() const { return parent.size(); }
 
 private:
+  /// Keeps the last parent, or takes the input that the engine offers, or one of the user's seeds.
+  void chooseParent(std::string_view offered);
   std::optional<std::string> nextSeed();
   std::optional<std::string> nextOfCorpus();
   std::optional<mutators::Mutant> mutate(std::string_view input, std::string_view donor, std::size_t maxSize);
@@ -53,6 +57,10 @@ private:
   records::Random random{0};
   std::vector<unsigned> weights;
   std::string parent, lastMutant;
+  std::vector<std::string> givenSeeds;
+  bool parentIsGiven = false;
+  /// In bytes of the inputs mutated.
+  std::uint64_t work = 0, workOnGiven = 0;
 
   std::vector<EmbeddedFile> seeds;
   std::size_t builtInSeedsGiven = 0;

@@ -27,7 +27,6 @@ struct Program {
   Runner runner{target, member};
   /// An engine that calls the custom mutator also understands being told to drop an input.
   bool breeding = false;
-  std::size_t parentSize = 0;
 };
 
 Program &program() {
@@ -42,7 +41,6 @@ std::string_view view(const std::uint8_t *data, std::size_t size) {
 std::size_t breed(std::string_view input, std::string_view donor, std::uint8_t *out, std::size_t maxSize,
                   unsigned seed) {
   program().breeding = true;
-  program().parentSize = input.size();
   const std::string next = program().breeder.next(input, donor, maxSize, seed);
   std::ranges::copy(next, out);
   return next.size();
@@ -62,8 +60,8 @@ void __wrap___sanitizer_cov_pcs_init(const void *begin, const void *end) {
 int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size) {
   Program &self = program();
   // Dropping a stale mutant spares libFuzzer a pass over the counters. One that is smaller may replace its parent.
-  const bool wanted =
-      self.runner.run(view(data, size), self.breeder.handover()) && (!self.runner.wasStale() || size < self.parentSize);
+  const bool wanted = self.runner.run(view(data, size), self.breeder.handover()) &&
+                      (!self.runner.wasStale() || size < self.breeder.parentSize());
   return wanted || !self.breeding ? 0 : -1;
 }
 

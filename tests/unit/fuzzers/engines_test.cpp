@@ -162,6 +162,20 @@ TEST_F(InCampaign, AWorkerHearsOfAnothersFind) {
   EXPECT_THAT(inputs, Contains("a program").Times(1));
 }
 
+TEST_F(InCampaign, ALargeSeedOfTheUsersGetsItsShareOfMutants) {
+  const std::string_view large =
+      std::ranges::max(corpus::seeds(), {}, [](const EmbeddedFile &seed) { return seed.contents.size(); }).contents;
+  const std::string small = mutators::Mutagen().mutate("", {}).value().bytes;
+  ASSERT_FALSE(llvm::errorToBool(triage::writeFile(board.path(Scoreboard::Seeds) + "/own.bc", large)));
+  std::ranges::copy(startingWeights(InputKind::ValidModule), board.weights[slot.target]);
+  Breeder breeder(InputKind::ValidModule, Membership{&board, 0});
+  unsigned fromLarge = 0, fromSmall = 0;
+  for (unsigned seed = 0; seed < corpus::seeds().size() + 400; ++seed)
+    if (breeder.next(small, {}, MaxInputSize, seed); breeder.handover().origin == Handover::Origin::Mutant)
+      ++(breeder.parentSize() == large.size() ? fromLarge : fromSmall);
+  EXPECT_THAT(fromLarge, testing::AllOf(testing::Gt(3U), testing::Lt(fromSmall / 4)));
+}
+
 [[gnu::noinline]] int recurse(const volatile int *depth) {
   const volatile int deeper = *depth + 1;
   return deeper == 0 ? 0 : recurse(&deeper) + deeper;
