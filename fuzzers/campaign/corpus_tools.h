@@ -59,7 +59,7 @@ struct FileCoverage {
   Ratio lines, branches;
 };
 
-/// Whether BITWRING_COVERAGE_FLAGS gave this build source coverage.
+/// Whether this program is linked against LLVM as compiled for llvm-cov.
 bool hasSourceCoverage();
 /// Adds the raw profiles in a folder to `profile`, which may exist, and asks llvm-cov about LLVM's source files. Also
 /// writes their annotated text into `html` if it is given.
