@@ -52,7 +52,7 @@ oracle::Reproducer describe(const PromoteFlags &flags, const triage::StoredFindi
   if (stored.crash && !stored.crash->frames.empty() && reproducer.function.empty())
     reproducer.function = stored.crash->frames.front();
   const triage::Examination checked = triage::examine(stored.smallestInput(), {.limits = flags.limits.limits()});
-  reproducer.wellFormed = stored.valid || checked.valid;
+  reproducer.wellFormed = stored.valid || stored.wellFormed;
   if (!checked.find(stored.finding.signature))
     reproducer.target = stored.target;
   addReleases(reproducer, stored);

@@ -193,7 +193,11 @@ private:
                floats = isFloat(graph, from) && isFloat(graph, to);
     if (lengthOf(graph, from) != lengthOf(graph, to) || isScalable(graph, from) != isScalable(graph, to))
       return false;
-    const std::pair<bool, Names> cases[] = {
+    // An aggregate keeps its lists alive, where a pair would not.
+    const struct {
+      bool applies;
+      Names opcodes;
+    } cases[] = {
         {integers && fromBits > toBits, {"trunc"}},
         {integers && fromBits < toBits, {"zext", "sext"}},
         {floats && fromBits > toBits, {"fptrunc"}},
@@ -205,7 +209,7 @@ private:
         {fromSpace && toSpace && fromSpace != toSpace, {"addrspacecast"}},
         {fromSpace ? fromSpace == toSpace : fromBits != 0 && fromBits == toBits, {"bitcast"}},
     };
-    return std::ranges::any_of(cases, [&](const auto &one) { return one.first && is("opcode", one.second); });
+    return std::ranges::any_of(cases, [&](const auto &one) { return one.applies && is("opcode", one.opcodes); });
   }
 
   bool ofOperation() const {

@@ -69,6 +69,11 @@ bool listsSubprogramsLater(const Graph &graph, NodeId unit) {
   return list != nullptr && list->forward();
 }
 
+bool namesValueLater(const Graph &graph, NodeId variable) {
+  const records::Operand *value = graph.find(variable, "variable");
+  return value != nullptr && value->forward() && graph.kind(value->node()) == Kind::MdValue;
+}
+
 // Two values of one type may be equal, and the writer then makes them one.
 bool mayShareValueWithDistinctNode(const Graph &graph, NodeId /*root*/) {
   struct Users {
@@ -104,6 +109,7 @@ bool mayChainBlockAddresses(const Graph &graph, NodeId /*root*/) {
 constexpr KnownCrash Crashes[] = {
     {"lazy-blockaddress-chain", "lazy", Kind::File, mayChainBlockAddresses},
     {"import-shared-value", "lazy", Kind::File, mayShareValueWithDistinctNode},
+    {"forward-old-variable", "", Kind::DIGlobalVariable, namesValueLater},
     {"forward-subprogram-list", "", Kind::DICompileUnit, listsSubprogramsLater},
     {"import-template-default", "encodings", Kind::File, isDefaultedWithoutStrings},
     {"import-template-default", "lazy", Kind::File, isDefaultedWithoutStrings},

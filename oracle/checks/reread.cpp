@@ -186,8 +186,9 @@ void checkReread(RoundTrip &trip) {
       explained = true;
     }
   }
+  // What a misread operand stands for depends on all the others, so the suspects may fail only together.
   if (!explained)
-    reportLocated(trip, whole, trip.bitcode());
+    trip.report(suspects.front().name, whole.message);
 }
 
 } // namespace bitwring::oracle

@@ -66,7 +66,9 @@ void useOldTypeRefs(Graph &graph, Random &) {
   graph.forEach([&](NodeId node) {
     if (identified.contains(node))
       takePart(node);
-    if (graph.kind(node) == Kind::DISubroutineType && graph.kind(graph.linkOf(node, "types")) == Kind::MdTuple)
+    // LLVM leaves the strings in the list of a distinct one, if that list has yet to be resolved.
+    if (graph.kind(node) == Kind::DISubroutineType && !graph.isDistinct(node) &&
+        graph.kind(graph.linkOf(node, "types")) == Kind::MdTuple)
       signatures.push_back(node);
     for (Operand &operand : graph.operands(node))
       if (takesIdentifier(graph.kind(node), graph.field(node, operand).name))

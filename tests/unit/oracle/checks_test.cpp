@@ -136,6 +136,19 @@ TEST(Reread, AKnownCauseDoesNotHideAnother) {
               ElementsAre(StartsWith("reread/rejected/")));
 }
 
+TEST(Reread, KnownCausesThatFailOnlyTogetherAreNoNewFinding) {
+  struct Choosy : Codec {
+    std::string write(const llvm::Module &module, const WriteOptions &options) const override {
+      const llvm::Function &function = *module.getFunction("f");
+      const bool hasBoth = function.hasFnAttribute("key") && function.front().size() > 1;
+      return hasBoth ? "BC" : Codec::write(*llvm::cantFail(loadModule("define void @f() { ret void }")), options);
+    }
+  };
+  EXPECT_THAT(signaturesOf(R"(define void @f() "key"="\00" { select i1 0, label %a, label %a ret void a: ret void })",
+                           {"reread"}, Choosy()),
+              ElementsAre("reread/zero-byte-in-attribute"));
+}
+
 TEST(Reread, ALabelAsAnArgumentOfCallBrIsTheKnownLoss) {
   for (const std::string first : {"", "%y = add i64 %x, 1"})
     EXPECT_THAT(signaturesOf("define void @f(i64 %x) {" + first +
