@@ -69,7 +69,13 @@ def throughput(args: argparse.Namespace, work: Path) -> None:
 
 
 def run_ours(args: argparse.Namespace, out: Path, seed: int) -> list[str]:
-    campaign(args.build, out, args.time, args.jobs, seed)
+    """Interrupted, so that it spends no time on its findings afterwards."""
+    command = [str(args.build / "bin/bitwring"), "fuzz", f"--out={out}", f"--jobs={args.jobs}", f"--seed={seed}"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as fuzzer:
+        try:
+            time.sleep(args.time)
+        finally:
+            fuzzer.send_signal(signal.SIGINT)
     return []
 
 

@@ -13,6 +13,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/ReplaceConstant.h"
+#include "llvm/IR/Verifier.h"
 
 namespace bitwring::oracle {
 namespace {
@@ -131,6 +132,22 @@ void expandScalableAddresses(llvm::Function &function) {
                                                 /*IncludeSelf=*/true);
 }
 
+/// One malformed access tag makes the reader drop them all. The verifier passes over some such tags in silence.
+void dropMalformedAccessTags(llvm::Module &module) {
+  llvm::TBAAVerifier verifier;
+  llvm::SmallVector<llvm::Instruction *> tagged;
+  bool sound = true;
+  for (llvm::Function &function : module)
+    for (llvm::Instruction &instruction : llvm::instructions(function))
+      if (const llvm::MDNode *tag = instruction.getMetadata(llvm::LLVMContext::MD_tbaa)) {
+        tagged.push_back(&instruction);
+        sound = sound && compat::isSoundAccessTag(verifier, instruction, tag);
+      }
+  if (!sound)
+    for (llvm::Instruction *instruction : tagged)
+      instruction->setMetadata(llvm::LLVMContext::MD_tbaa, nullptr);
+}
+
 /// Calls to llvm.dbg.* are read as debug records, and the reader then drops the declarations.
 void dropDebugIntrinsicDeclarations(llvm::Module &module) {
   for (llvm::Function &function : llvm::make_early_inc_range(module))
@@ -173,6 +190,7 @@ void normalise(llvm::Module &module, bool fromText) {
     }
   }
   upgradeArcRuntime(module);
+  dropMalformedAccessTags(module);
   if (llvm::NamedMDNode *units = module.getNamedMetadata("llvm.dbg.cu"))
     for (llvm::MDNode *unit : units->operands())
       upgradeLocalImports(llvm::cast<llvm::DICompileUnit>(*unit));

@@ -1,8 +1,9 @@
 // One predicate for each known crash on well-formed input.
 #include "fuzzers/targets/known_crashes.h"
 
+#include "oracle/graph/importer.h"
+
 #include <algorithm>
-#include <map>
 #include <set>
 
 namespace bitwring::fuzzers {
@@ -39,25 +40,7 @@ bool isEmptyName(const Graph &graph, NodeId name) {
   return text.empty() || text.front() == '\0';
 }
 
-// The flag is read as a reference to the first metadata, which is harmless if that is one of the module's strings.
-bool isDefaultedWithoutStrings(const Graph &graph, NodeId /*root*/) {
-  const NodeId block = graph.child(graph.module(), Kind::MetadataBlock);
-  return graph.child(block, Kind::MdString) == NodeId::None &&
-         std::ranges::any_of(graph.children(block),
-                             [&](NodeId node) { return graph.numberOf(node, "defaulted") != 0; });
-}
-
-// The importer overlooks these two kinds, unless a node of another kind is in the module's block too.
-bool namesOnlyUnlistedNodes(const Graph &graph, NodeId /*root*/) {
-  bool unlisted = false, other = false;
-  for (const NodeId named : graph.children(graph.child(graph.module(), Kind::MetadataBlock)))
-    if (graph.kind(named) == Kind::MdNamed)
-      for (const records::Operand &operand : graph.operands(named).subspan(1)) {
-        const Kind kind = graph.kind(operand.node());
-        (kind == Kind::DISubrangeType || kind == Kind::DIFixedPointType ? unlisted : other) = true;
-      }
-  return unlisted && !other;
-}
+template <bool (*Shape)(const Graph &)> bool anywhere(const Graph &graph, NodeId /*root*/) { return Shape(graph); }
 
 bool wrapsToken(const Graph &graph, NodeId value) {
   return graph.kind(graph.linkOf(value, "type")) == Kind::TypeToken &&
@@ -74,26 +57,6 @@ bool namesValueLater(const Graph &graph, NodeId variable) {
   return value != nullptr && value->forward() && graph.kind(value->node()) == Kind::MdValue;
 }
 
-// Two values of one type may be equal, and the writer then makes them one.
-bool mayShareValueWithDistinctNode(const Graph &graph, NodeId /*root*/) {
-  struct Users {
-    NodeId first = NodeId::None;
-    bool several = false, distinct = false;
-  };
-  std::map<NodeId, Users> byType;
-  graph.forEach([&](NodeId node) {
-    if (!graph.row(node).is(records::trait::Node))
-      return;
-    for (const records::Operand &operand : graph.operands(node))
-      if (graph.kind(operand.node()) == Kind::MdValue) {
-        Users &users = byType.try_emplace(graph.type(graph.linkOf(operand.node(), "value")), node).first->second;
-        users.several |= users.first != node;
-        users.distinct |= graph.isDistinct(node);
-      }
-  });
-  return std::ranges::any_of(byType, [](const auto &entry) { return entry.second.several && entry.second.distinct; });
-}
-
 // The reader's list of users grows while it walks it, if a second one is waiting when the first has users of its own.
 bool mayChainBlockAddresses(const Graph &graph, NodeId /*root*/) {
   std::set<NodeId> owners;
@@ -108,13 +71,11 @@ bool mayChainBlockAddresses(const Graph &graph, NodeId /*root*/) {
 
 constexpr KnownCrash Crashes[] = {
     {"lazy-blockaddress-chain", "lazy", Kind::File, mayChainBlockAddresses},
-    {"import-shared-value", "lazy", Kind::File, mayShareValueWithDistinctNode},
+    {"import-shared-value", "lazy", Kind::File, anywhere<oracle::mayLoadValueTwice>},
     {"forward-old-variable", "", Kind::DIGlobalVariable, namesValueLater},
     {"forward-subprogram-list", "", Kind::DICompileUnit, listsSubprogramsLater},
-    {"import-template-default", "encodings", Kind::File, isDefaultedWithoutStrings},
-    {"import-template-default", "lazy", Kind::File, isDefaultedWithoutStrings},
-    {"import-unlisted-node", "encodings", Kind::File, namesOnlyUnlistedNodes},
-    {"import-unlisted-node", "lazy", Kind::File, namesOnlyUnlistedNodes},
+    {"import-template-default", "lazy", Kind::File, anywhere<oracle::mayMisreadDefaulted>},
+    {"import-unlisted-node", "lazy", Kind::File, anywhere<oracle::hasUnlistedNode>},
     {"summary-empty-source-name", "summary", Kind::SourceFilename, isEmptyName},
     {"token-in-metadata", "", Kind::MdValue, wrapsToken},
     {"summary-ifunc-ref", "summary", Kind::IFunc, isReferencedIFunc},

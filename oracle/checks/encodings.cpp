@@ -1,6 +1,7 @@
 // The `encodings` check: B, written again in a way that means the same, still reads as M'.
 #include "oracle/check.h"
 #include "oracle/compare/compare.h"
+#include "oracle/graph/importer.h"
 #include "oracle/graph/written.h"
 #include "records/rewrites/plainer.h"
 #include "records/rewrites/rewrite.h"
@@ -12,31 +13,12 @@
 namespace bitwring::oracle {
 namespace {
 
-/// With assertions on, the importer dies if a value that a distinct node is waiting for has meanwhile been loaded for
-/// another node. Whether it has depends on the ids, so any rewrite could bring this known fault out.
-bool mayLoadValueTwice(const records::Graph &graph) {
-  using records::NodeId;
-  std::vector<NodeId> firstUser(graph.size());
-  bool found = false;
-  graph.forEach([&](NodeId node) {
-    if (!graph.row(node).is(records::trait::Node))
-      return;
-    for (const records::Operand &operand : graph.operands(node)) {
-      if (graph.kind(operand.node()) != records::Kind::MdValue)
-        continue;
-      NodeId &first = firstUser[index(operand.node())];
-      found |= first != NodeId::None && first != node && (graph.isDistinct(first) || graph.isDistinct(node));
-      first = first == NodeId::None ? node : first;
-    }
-  });
-  return found;
-}
-
 class EncodingsCheck {
 public:
   EncodingsCheck(RoundTrip &roundTrip, const records::Graph &written, unsigned round)
       : trip(roundTrip), graph(written), seed(trip.result().writtenHash + round),
-        importing(seed % 2 != 0 && !mayLoadValueTwice(written)) {}
+        importing(seed % 2 != 0 && !mayLoadValueTwice(written) && !hasUnlistedNode(written) &&
+                  !mayMisreadDefaulted(written)) {}
 
   void run() {
     const records::Rewrites chosen = records::chooseRewrites(seed);

@@ -1,6 +1,8 @@
 // The `lazy` check: reading B piece by piece, as linkers and ThinLTO's importer do, gives M'.
 #include "oracle/check.h"
 #include "oracle/compare/compare.h"
+#include "oracle/graph/importer.h"
+#include "oracle/graph/written.h"
 #include "records/random.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -107,8 +109,11 @@ private:
 
   /// What plain lazy loading gets wrong, importing does too, and that is one finding.
   void report(const Way &way, const std::string &symptom, const std::string &message) {
-    if (symptoms.insert(symptom).second)
-      trip.report((way.importing ? "importing/" : "") + symptom, way.description + (": " + message));
+    if (!symptoms.insert(symptom).second)
+      return;
+    const bool isUnlisted = way.importing && hasOnlyUnlistedNodes(trip.shared<WrittenGraph>().graph);
+    trip.report((way.importing ? "importing/" : "") + (isUnlisted ? "unlisted-nodes" : symptom),
+                way.description + (": " + message));
   }
 
   RoundTrip &trip;

@@ -19,7 +19,11 @@ namespace trait = records::trait;
 MetadataClass classOf(const Graph &graph, NodeId node) {
   const records::Row &row = graph.row(node);
   if (row.is(trait::ValueAsMetadata))
-    return graph.row(graph.linkOf(node, "value")).is(trait::Constant) ? MetadataClass::Constant : MetadataClass::Local;
+    // The writer gives a label its block's number, which links to whichever value has that id.
+    return graph.row(graph.linkOf(node, "value")).is(trait::Constant) &&
+                   graph.kind(graph.linkOf(node, "type")) != Kind::TypeLabel
+               ? MetadataClass::Constant
+               : MetadataClass::Local;
   return row.is(trait::String)    ? MetadataClass::String
          : row.is(trait::ArgList) ? MetadataClass::ArgList
          : graph.isDistinct(node) ? MetadataClass::Distinct

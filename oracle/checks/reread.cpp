@@ -6,7 +6,6 @@
 #include "oracle/compare/compare.h"
 #include "oracle/graph/refusal.h"
 
-#include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -36,23 +35,23 @@ template <typename Visit> void forEachCall(llvm::Module &module, Visit visit) {
 
 bool removeAttributes(llvm::Module &module, llvm::function_ref<bool(llvm::Attribute)> unwanted) {
   bool removed = false;
-  auto maskFor = [&](llvm::AttributeSet set) {
-    llvm::AttributeMask mask;
-    for (llvm::Attribute attribute : llvm::make_filter_range(set, unwanted)) {
-      mask.addAttribute(attribute);
-      removed = true;
-    }
-    return mask;
+  llvm::LLVMContext &context = module.getContext();
+  // An AttributeMask can lose track of names with bytes above 127.
+  auto kept = [&](llvm::AttributeSet set) {
+    const auto attributes = llvm::to_vector(llvm::make_filter_range(set, std::not_fn(unwanted)));
+    removed |= attributes.size() != set.getNumAttributes();
+    return llvm::AttributeSet::get(context, attributes);
   };
   auto clean = [&](auto &holder) {
     const llvm::AttributeList list = holder.getAttributes();
-    for (unsigned index : list.indexes())
-      holder.setAttributes(holder.getAttributes().removeAttributesAtIndex(module.getContext(), index,
-                                                                          maskFor(list.getAttributes(index))));
+    llvm::SmallVector<llvm::AttributeSet> parameters;
+    for (unsigned index = 0; index + 2 < list.getNumAttrSets(); ++index)
+      parameters.push_back(kept(list.getParamAttrs(index)));
+    holder.setAttributes(
+        llvm::AttributeList::get(context, kept(list.getFnAttrs()), kept(list.getRetAttrs()), parameters));
   };
   for (llvm::GlobalVariable &variable : module.globals())
-    variable.setAttributes(
-        variable.getAttributes().removeAttributes(module.getContext(), maskFor(variable.getAttributes())));
+    variable.setAttributes(kept(variable.getAttributes()));
   llvm::for_each(module, clean);
   forEachCall(module, clean);
   return removed;

@@ -107,6 +107,10 @@ void compareOrders(RoundTrip &trip, const Values &values, const Comparison &pair
     const llvm::Value *mate = hasOrder(*value) ? pairing.values.lookup(value) : nullptr;
     if (!mate || !originals.contains(mate))
       continue;
+    // An operand that came back as another value is the business of `module`, and upsets the order of both.
+    auto isBlamed = [&](const llvm::User *user) { return pairing.blamed.contains(user); };
+    if (llvm::any_of(value->users(), isBlamed) || llvm::any_of(mate->users(), isBlamed))
+      continue;
     // A constant that nothing uses stays in its operands' lists, but is no part of the module.
     llvm::SmallVector<UseSite, 16> expected, actual;
     for (const llvm::Use &use : value->uses())
@@ -154,7 +158,9 @@ void checkUseLists(RoundTrip &trip) {
     llvm::consumeError(plain.takeError());
     trip.skip();
   } else if (problem.empty()) {
-    trip.expectSame(**plain, **preserved);
+    // Preservation changes the order of constants, and with it what a misread operand is taken for.
+    if (!compareModules(**copy, **plain).codeDiffers)
+      trip.expectSame(**plain, **preserved);
   } else {
     trip.report("rejected/" + symptomOf(problem), "the reader refuses the module once it has use-lists: " + problem);
   }

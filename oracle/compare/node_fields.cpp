@@ -67,7 +67,11 @@ template <typename Node> void addFieldsOf(Pair<Node> node, std::vector<Mismatch>
   FIELD(DILocation, "line", getLine);
   FIELD(DILocation, "column", getColumn);
   FIELD(DILocation, "isImplicitCode", isImplicitCode);
-  FIELD(DILocation, "atomGroup", getAtomGroup);
+  // An instruction's record is known to cut it to 32 bits, which must not hide its loss.
+  if constexpr (requires { node.expected->getAtomGroup(); }) {
+    const std::uint64_t expected = node.expected->getAtomGroup(), actual = node.actual->getAtomGroup();
+    field(actual == static_cast<std::uint32_t>(expected) ? "atomGroup/past-32-bits" : "atomGroup", expected, actual);
+  }
   FIELD(DILocation, "atomRank", getAtomRank);
 
   FIELD(DINode, "line", getLine);

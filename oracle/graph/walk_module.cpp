@@ -109,8 +109,9 @@ void Walk::expectModuleMetadata() {
     }
   }
   expectCount(graph.module(), "global-attachments", attached,
-              count_if(module.global_objects(), [](const GlobalObject &global) {
-                return global.hasMetadata() && (!isa<Function>(global) || global.isDeclaration());
+              count_if(module.global_values(), [](const GlobalValue &value) {
+                const auto *global = dyn_cast<GlobalObject>(&value);
+                return global && global->hasMetadata() && (!isa<Function>(global) || global->isDeclaration());
               }));
 
   if (!expectCount(graph.module(), "named-metadata", named.size(), module.named_metadata_size()))

@@ -88,6 +88,15 @@ template <typename Value> bool hasUseList(const Value &value) {
     return true;
 }
 
+/// `verifier` is a TBAAVerifier, which has taken the instruction by pointer since LLVM 22.
+template <typename Verifier, typename Instruction>
+bool isSoundAccessTag(Verifier &verifier, Instruction &instruction, const llvm::MDNode *tag) {
+  if constexpr (requires { verifier.visitTBAAMetadata(&instruction, tag); })
+    return verifier.visitTBAAMetadata(&instruction, tag);
+  else
+    return verifier.visitTBAAMetadata(instruction, tag);
+}
+
 /// The names in a summary's set of CFI functions, which has had a class of its own since LLVM 21.
 template <typename Set> std::vector<llvm::StringRef> namesIn(const Set &set) {
   if constexpr (requires { set.symbols(); })

@@ -136,6 +136,16 @@ TEST(Reread, AKnownCauseDoesNotHideAnother) {
               ElementsAre(StartsWith("reread/rejected/")));
 }
 
+TEST(Reread, FindsAZeroByteAmongBytesOfAnyValue) {
+  struct Choosy : Codec {
+    std::string write(const llvm::Module &module, const WriteOptions &options) const override {
+      return module.getGlobalVariable("g")->hasAttributes() ? "BC" : Codec::write(module, options);
+    }
+  };
+  EXPECT_THAT(signaturesOf(R"(@g = global i8 1 "\00\AE" "\00s")", {"reread"}, Choosy()),
+              ElementsAre("reread/zero-byte-in-attribute"));
+}
+
 TEST(Reread, KnownCausesThatFailOnlyTogetherAreNoNewFinding) {
   struct Choosy : Codec {
     std::string write(const llvm::Module &module, const WriteOptions &options) const override {
@@ -150,6 +160,8 @@ TEST(Reread, KnownCausesThatFailOnlyTogetherAreNoNewFinding) {
 }
 
 TEST(Reread, ALabelAsAnArgumentOfCallBrIsTheKnownLoss) {
+  if (LLVM_VERSION_MAJOR > 19)
+    GTEST_SKIP() << "newer parsers refuse a label as an argument";
   for (const std::string first : {"", "%y = add i64 %x, 1"})
     EXPECT_THAT(signaturesOf("define void @f(i64 %x) {" + first +
                                  R"( callbr void asm "", "r,!i"(label %a) to label %b [label %a]
@@ -210,6 +222,18 @@ TEST(UseLists, FiresWhenTheOrderIsNotWritten) {
     }
   };
   EXPECT_THAT(signaturesOf(Code, {"use-lists"}, Careless()), Contains("use-lists/argument"));
+}
+
+TEST(UseLists, AMisreadOperandIsNoLostOrder) {
+  if (LLVM_VERSION_MAJOR > 19)
+    GTEST_SKIP() << "newer parsers refuse a label as an argument";
+  EXPECT_THAT(signaturesOf(R"(define i32 @f(i32 %x) {
+                                %r = callbr i32 asm "", "=\00r,r,!i,!i"(label %two) to label %next [label %one, label %two]
+                              next: ret i32 %r
+                              one: callbr void asm "", ""() to label %two []
+                              two: call void @f(label %two) ret i32 %x })",
+                           {"use-lists"}),
+              IsEmpty());
 }
 
 TEST(Determinism, FiresOnBytesThatDependOnAnAddress) {
@@ -348,6 +372,24 @@ TEST(Intended, OldLoopHintsAreRenamedButNotDropped) {
       R"(define void @f() { ret void, !llvm.loop !0 } !0 = !{!0, !{!"llvm.vectorizer.width", i32 4}})",
       [](llvm::Module &module) { firstOf(module).setMetadata(llvm::LLVMContext::MD_loop, nullptr); },
       "module/Instruction/attachment-llvm.loop");
+}
+
+TEST(Intended, AccessTagsAreDroppedOnlyBesideAMalformedOne) {
+  const auto withBase = [](const std::string &base) {
+    return R"(define void @f(ptr %p) { load i32, ptr %p, !tbaa !{!0, !1, i64 0} ret void }
+              !1 = !{!"int", !{}} !0 = )" +
+           base;
+  };
+  const auto drop = [](llvm::Module &module) { firstOf(module).setMetadata(llvm::LLVMContext::MD_tbaa, nullptr); };
+  EXPECT_THAT(signaturesOf(withBase(R"(!{!0, !""})")), IsEmpty());
+  EXPECT_THAT(signaturesOf(withBase(R"(!{!"pair", !1, i64 0})"), {"module"}, {.afterRead = drop}),
+              ElementsAre("module/Instruction/attachment-tbaa"));
+}
+
+TEST(Values, CountsTheAttachmentsOfAnIFunc) {
+  if (LLVM_VERSION_MAJOR < 22)
+    GTEST_SKIP() << "older parsers take none";
+  EXPECT_THAT(signaturesOf("@i = ifunc void (), ptr @r, !k !{} define ptr @r() { ret ptr @r }", {"values"}), IsEmpty());
 }
 
 TEST(Intended, OnlyLocalImportsLeaveTheCompileUnit) {
