@@ -29,8 +29,10 @@ void addReleases(oracle::Reproducer &reproducer, const triage::StoredFinding &st
   std::vector<triage::Trial> trials = triage::demonstrate(stored, triage::installedLlvms()).trials;
   llvm::append_range(trials, triage::tryOtherBuilds(stored));
   std::set<unsigned> fails = {oracle::llvmRelease()}, clean;
+  // Nor does a build without them show that an assertion has gone.
+  const bool asserts = stored.crash && stored.crash->cause.starts_with("Assertion");
   for (const triage::Trial &trial : trials)
-    if (trial.result != triage::Trial::Result::Refuses)
+    if (trial.result == triage::Trial::Result::Fails || (trial.result == triage::Trial::Result::Clean && !asserts))
       (trial.result == triage::Trial::Result::Fails ? fails : clean).insert(trial.major);
   reproducer.failsIn.assign(fails.begin(), fails.end());
   std::ranges::set_difference(clean, fails, std::back_inserter(reproducer.cleanIn));

@@ -74,6 +74,13 @@ void upgradeReturnMarker(llvm::CallBase &call) {
                                              assembly->getDialect(), assembly->canThrow()));
 }
 
+/// The reader drops an attribute that its argument's type cannot have. Only on a `callbr` does the verifier allow one.
+void dropIncompatibleAttributes(llvm::CallBrInst &call) {
+  call.removeRetAttrs(compat::incompatibleAttributes(call.getType()));
+  for (const llvm::Use &argument : call.args())
+    call.removeParamAttrs(argument.getOperandNo(), compat::incompatibleAttributes(argument->getType()));
+}
+
 /// Loop hints named "llvm.vectorizer.*" have newer names. LLVM's function leaves any other node as it is.
 void upgradeLoopHints(llvm::Instruction &instruction) {
   if (llvm::MDNode *hints = instruction.getMetadata(llvm::LLVMContext::MD_loop))
@@ -187,6 +194,8 @@ void normalise(llvm::Module &module, bool fromText) {
       upgradeLoopHints(instruction);
       if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
         upgradeReturnMarker(*call);
+      if (auto *call = llvm::dyn_cast<llvm::CallBrInst>(&instruction))
+        dropIncompatibleAttributes(*call);
     }
   }
   upgradeArcRuntime(module);

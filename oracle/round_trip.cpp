@@ -2,6 +2,7 @@
 #include "oracle/check.h"
 
 #include "oracle/compare/compare.h"
+#include "oracle/hazards.h"
 #include "oracle/known.h"
 #include "oracle/llvm/compat.h"
 #include "oracle/normalise.h"
@@ -130,7 +131,8 @@ RoundTrip::RoundTrip(std::string_view input, const Options &options)
   written = write(**first);
   outcome.writtenHash = llvm::xxh3_64bits(written);
 
-  enter("reread");
+  // No bitcode can bring in a hazard: the first reading would have died of it.
+  enter(isText ? rereadStageFor(**first) : "reread");
   loaded = read(written);
   if (!loaded) {
     problem = toString(loaded.takeError());

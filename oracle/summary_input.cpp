@@ -3,6 +3,7 @@
 
 #include "llvm/Analysis/StackSafetyAnalysis.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ProfileSummary.h"
 #include "llvm/Object/ModuleSymbolTable.h"
@@ -65,6 +66,34 @@ bool hasMalformedEntryCount(const llvm::Function &function) {
   return node && !llvm::all_of(llvm::drop_begin(node->operands()), isCount);
 }
 
+constexpr unsigned ProfileKinds[] = {llvm::LLVMContext::MD_prof, llvm::LLVMContext::MD_memprof,
+                                     llvm::LLVMContext::MD_callsite};
+
+bool holdsWideNumber(const llvm::Metadata *part, unsigned depth) {
+  if (const auto *node = llvm::dyn_cast_or_null<llvm::MDNode>(part))
+    return depth > 0 &&
+           llvm::any_of(node->operands(), [&](const auto &each) { return holdsWideNumber(each, depth - 1); });
+  return llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(part) && !isCount(part);
+}
+
+/// The analysis takes weights and the ids of a call stack for 64-bit numbers, and each context of an allocation to
+/// begin with the call's own stack.
+bool hasOddProfile(const llvm::Instruction &instruction) {
+  const llvm::MDNode *contexts = instruction.getMetadata(llvm::LLVMContext::MD_memprof),
+                     *own = instruction.getMetadata(llvm::LLVMContext::MD_callsite);
+  const auto beginsWithOwn = [&](const llvm::MDOperand &context) {
+    const auto *stack = llvm::cast<llvm::MDNode>(llvm::cast<llvm::MDNode>(context)->getOperand(0));
+    return std::ranges::mismatch(own->operands(), stack->operands(), {}, &llvm::MDOperand::get, &llvm::MDOperand::get)
+               .in1 == own->op_end();
+  };
+  return (contexts && own && !llvm::all_of(contexts->operands(), beginsWithOwn)) ||
+         llvm::any_of(ProfileKinds, [&](unsigned kind) { return holdsWideNumber(instruction.getMetadata(kind), 3); });
+}
+
+bool hasMalformedProfile(const llvm::Function &function) {
+  return hasMalformedEntryCount(function) || llvm::any_of(llvm::instructions(function), hasOddProfile);
+}
+
 /// A profile's summary is tuples of names and counts, nested four deep, and one ratio.
 bool isProfileSummary(const llvm::Metadata *part, unsigned depth) {
   const auto *tuple = llvm::dyn_cast_or_null<llvm::MDTuple>(part);
@@ -104,7 +133,7 @@ bool needsPreparing(const llvm::Module &module) {
   return llvm::any_of(module.global_values(), [](const llvm::GlobalValue &global) { return !global.hasName(); }) ||
          !module.getModuleInlineAsm().empty() || !isCString(module.getSourceFileName()) ||
          llvm::needsParamAccessSummary(module) || llvm::any_of(module.aliases(), aliasesNothing) ||
-         llvm::any_of(module.globals(), hasMalformedTypeMetadata) || llvm::any_of(module, hasMalformedEntryCount) ||
+         llvm::any_of(module.globals(), hasMalformedTypeMetadata) || llvm::any_of(module, hasMalformedProfile) ||
          hasMalformedProfileSummary(module);
 }
 
@@ -123,9 +152,12 @@ LoadedModule preparedCopy(const RoundTrip &trip, bool keepIFuncs) {
   for (llvm::GlobalVariable &variable : copy->globals())
     if (hasMalformedTypeMetadata(variable))
       variable.clearMetadata();
-  for (llvm::Function &function : *copy)
-    if (hasMalformedEntryCount(function))
-      function.setMetadata(llvm::LLVMContext::MD_prof, nullptr);
+  for (llvm::Function &function : llvm::make_filter_range(*copy, hasMalformedProfile)) {
+    function.setMetadata(llvm::LLVMContext::MD_prof, nullptr);
+    for (llvm::Instruction &instruction : llvm::instructions(function))
+      for (const unsigned kind : ProfileKinds)
+        instruction.setMetadata(kind, nullptr);
+  }
   if (hasMalformedProfileSummary(*copy))
     copy->getModuleFlagsMetadata()->clearOperands();
   while (!keepIFuncs && !copy->ifunc_empty())

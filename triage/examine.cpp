@@ -86,7 +86,7 @@ private:
     const std::string stage = stages.empty() ? "read" : stages.back();
     addCrash(outcome, stage);
     // Every check stands on the second read, which is also a check's name.
-    if (stage == "reread" || std::erase(pending, checkOf(stage)) == 0) {
+    if (checkOf(stage) == "reread" || std::erase(pending, checkOf(stage)) == 0) {
       for (const std::string &check : pending)
         skip(check);
       return false;

@@ -115,10 +115,15 @@ std::string folderName(std::string_view signature) {
 
 llvm::Expected<bool> saveFinding(const std::string &findings, StoredFinding &stored) {
   // A damaged input is soon found, and must not keep out a sound one that dies in the same way.
-  const bool isSound = stored.valid || stored.wellFormed;
-  stored.folder = (fs::path(findings) / folderName(stored.finding.signature)).string() + (isSound ? "" : "-ill-formed");
-  return writeFolder(stored.folder,
-                     {{"input" + extensionOf(stored.input), stored.input}, {"finding.json", jsonTextOf(stored)}});
+  const fs::path sound = fs::path(findings) / folderName(stored.finding.signature),
+                 damaged = sound.string() + "-ill-formed";
+  const bool isSound = stored.valid || stored.wellFormed || isFindingFolder(sound);
+  stored.folder = isSound ? sound : damaged;
+  llvm::Expected<bool> written = writeFolder(
+      stored.folder, {{"input" + extensionOf(stored.input), stored.input}, {"finding.json", jsonTextOf(stored)}});
+  if (std::error_code none; isSound && isFindingFolder(sound))
+    fs::rename(damaged, sound / "ill-formed", none);
+  return written;
 }
 
 bool isFindingFolder(const std::string &folder) {

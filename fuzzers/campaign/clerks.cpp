@@ -80,7 +80,9 @@ void Clerks::collect() {
   });
   if (confirming && confirming->hasEnded())
     confirming.reset();
-  for (const std::string &path : triage::listFolder(folder.board().path("/findings")))
+  const std::vector<std::string> paths = triage::listFolder(folder.board().path("/findings"));
+  std::erase_if(byFolder, [&](const auto &entry) { return !std::ranges::binary_search(paths, entry.first); });
+  for (const std::string &path : paths)
     if (!byFolder.contains(path))
       load(path);
 }

@@ -83,8 +83,8 @@ private:
     else if (way.order == Order::Shuffled)
       records::Random(trip.result().writtenHash).shuffle(order);
 
+    auto hasUsers = [&](std::size_t position) { return !addressUsers[position].empty(); };
     for (std::size_t position : order) {
-      // The reader is known to stop one step short, where a function has come along with another.
       const bool cameAlong = !definitions[position]->isMaterializable();
       if (llvm::Error error = definitions[position]->materialize())
         return error;
@@ -92,16 +92,17 @@ private:
       if (definitions.size() == addressUsers.size())
         for (std::size_t user : addressUsers[position])
           if (definitions[user]->isMaterializable())
-            reportUnread(way, cameAlong,
+            reportUnread(way, cameAlong || llvm::any_of(addressUsers[position], hasUsers),
                          placeOf(*definitions[user]) + " takes the address of a block of " +
                              describe(definitions[position]) + ", but was not read along with it");
     }
     return loaded->materializeAll();
   }
 
-  /// Whether an order of reading meets such a function is chance, so the way is no part of that symptom.
-  void reportUnread(const Way &way, bool cameAlong, const std::string &message) {
-    if (cameAlong)
+  /// The reader is known to lose its way where a function that comes along has users of its own. Whether an order of
+  /// reading meets such a chain is chance, so the way is no part of that symptom.
+  void reportUnread(const Way &way, bool inChain, const std::string &message) {
+    if (inChain)
       trip.report("block-address-chain-unread", way.description + (": " + message));
     else
       report(way, "block-address-user-unread", message);

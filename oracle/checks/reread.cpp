@@ -5,6 +5,7 @@
 #include "oracle/check.h"
 #include "oracle/compare/compare.h"
 #include "oracle/graph/refusal.h"
+#include "oracle/hazards.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InlineAsm.h"
@@ -57,12 +58,7 @@ bool removeAttributes(llvm::Module &module, llvm::function_ref<bool(llvm::Attrib
   return removed;
 }
 
-bool removeZeroByteAttributes(llvm::Module &module) {
-  return removeAttributes(module, [](llvm::Attribute attribute) {
-    return attribute.isStringAttribute() &&
-           (attribute.getKindAsString().contains('\0') || attribute.getValueAsString().contains('\0'));
-  });
-}
+bool removeZeroByteAttributes(llvm::Module &module) { return removeAttributes(module, hasZeroByte); }
 
 /// A call or pad takes an operand of any type in its place. Any other instruction goes.
 void removeOperand(llvm::Use &operand) {
@@ -167,6 +163,7 @@ void checkReread(RoundTrip &trip) {
   if (trip.has(Needs::VerifiedReread))
     return;
   const Failure whole = (trip.has(Needs::Reread) ? invalidity : refusal)(trip.rereadProblem());
+  trip.enter(rereadStageFor(trip.original()));
   LoadedModule cleared = trip.readInputAgain();
   std::vector<Suspect> suspects = takeSuspects(*cleared, trip.rereadProblem());
   std::optional<Failure> remaining = suspects.empty() ? whole : failureOf(trip, *cleared);

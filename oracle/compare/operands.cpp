@@ -1,5 +1,6 @@
 // Compares what globals and instructions refer to: types, values, constants and attributes.
 #include "oracle/compare/comparer.h"
+#include "oracle/hazards.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InlineAsm.h"
@@ -70,11 +71,6 @@ std::vector<Mismatch> mismatchesOf(Pair<llvm::Type> type) {
 /// Such a value is the same as another by where it stands, not by what it holds.
 bool hasIdentity(const llvm::Value *value) {
   return llvm::isa<llvm::GlobalValue, llvm::Argument, llvm::BasicBlock, llvm::Instruction>(value);
-}
-
-bool hasZeroByte(llvm::Attribute attribute) {
-  return attribute.isStringAttribute() &&
-         (attribute.getKindAsString().contains('\0') || attribute.getValueAsString().contains('\0'));
 }
 
 bool sameKind(llvm::Attribute expected, llvm::Attribute actual) {

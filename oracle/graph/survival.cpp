@@ -238,6 +238,10 @@ void Survival::follow(Pair user, std::string_view field, Pair target) {
   } else if (out.kind(target.out) == Kind::MdValue && in.row(target.in).defines == Space::Value) {
     target.out = out.linkOf(target.out, "value");
   }
+  // LLVM merges subranges whose bounds are equal numbers, whatever their types.
+  if (in.kind(user.in) == Kind::DISubrange && integerValue(in, target.in) &&
+      integerValue(in, target.in) == integerValue(out, target.out))
+    return;
   if (mateOf(target.in) == target.out && (target.in == NodeId::None || target.out != NodeId::None))
     return;
 

@@ -293,6 +293,8 @@ private:
   }
 
   void landingPad() {
+    const At type = field("type");
+    check.expect(!isFunction(graph.kind(type.target())), type, type.target(), "the type of a value");
     const std::span<const Operand> clauses = check.from(node, "clauseKinds");
     for (std::size_t i = 0; i + 1 < clauses.size(); i += 2) {
       const At value{node, &clauses[i + 1]};

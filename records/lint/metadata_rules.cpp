@@ -6,6 +6,8 @@
 namespace bitwring::records::rules {
 namespace {
 
+constexpr unsigned OldMainSubprogram = 21, DebugFlagBits = 30;
+
 bool isLocalValue(const Graph &graph, NodeId metadata) {
   const NodeId value = graph.kind(metadata) == Kind::MdValue ? graph.linkAt(metadata, 1) : NodeId::None;
   return value != NodeId::None && !graph.row(value).is(trait::Constant);
@@ -87,9 +89,18 @@ void checkImports(Checker &check, NodeId unit) {
     check.error("wrong-kind", imports, "is {}, where a tuple of imported entities is needed", {imports.target()});
 }
 
+/// The reader looks into every listed unit once it has met a global variable of the oldest form.
+bool hasOldestVariable(const Graph &graph, NodeId block) {
+  return std::ranges::any_of(graph.children(block), [&](NodeId node) {
+    return graph.kind(node) == Kind::DIGlobalVariable && graph.numberAt(node, 0) < 2;
+  });
+}
+
 void checkNamed(Checker &check, NodeId named) {
   const Graph &graph = check.graph;
   const std::string_view name = graph.textOf(named, "name");
+  const auto onStrayUnit =
+      name == "llvm.dbg.cu" && hasOldestVariable(graph, graph.parent(named)) ? &Checker::error : &Checker::warning;
   for (const Operand &operand : check.from(named, "operands")) {
     const NodeId node = operand.node();
     if (!graph.row(node).is(trait::Node) || graph.kind(node) == Kind::MdOldNode)
@@ -97,7 +108,7 @@ void checkNamed(Checker &check, NodeId named) {
     if (name == "llvm.dbg.cu" && graph.row(node).is(trait::Unit))
       checkImports(check, node);
     if (name == "llvm.dbg.cu" && !graph.row(node).is(trait::Unit))
-      check.warning("debug-info", {named, &operand}, "is {}, where a compile unit is expected", {node});
+      (check.*onStrayUnit)("debug-info", {named, &operand}, "is {}, where a compile unit is expected", {node});
     if ((name == "llvm.ident" || name == "llvm.commandline") &&
         (graph.operands(node).size() != 1 || !graph.row(graph.linkAt(node, 0)).is(trait::String)))
       check.invalid("attachment", {named, &operand}, "is {}, but '{}' lists tuples of one string", {node, name});
@@ -166,6 +177,10 @@ void checkMetadata(Checker &check, NodeId node) {
       check.error("operand-count", {node}, "has a kind of checksum and no checksum");
     return;
   case Kind::DISubprogram:
+    // The reader asserts as it takes the retired bit out.
+    if (const At flags = check.field(node, "flags");
+        (flags.number() >> OldMainSubprogram & 1) != 0 && flags.number() >> DebugFlagBits != 0)
+      check.error("operand-range", flags, "is {}, which has bits that mean nothing", {flags.number()});
     if ((graph.numberAt(node, 0) & 6) == 4)
       check.error("operand-range", check.field(node, "header"), "is {}, but 'hasSpFlags' needs 'hasUnit'",
                   {graph.numberAt(node, 0)});

@@ -3,6 +3,7 @@
 #include "records/lint/strings.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace bitwring::records::rules {
 namespace {
@@ -151,7 +152,7 @@ void checkName(Checker &check, NodeId named) {
 
 void checkModule(Checker &check, NodeId module) {
   const Graph &graph = check.graph;
-  bool layoutSettled = false;
+  bool layoutSettled = false, hasSymbols = false;
   std::vector<Kind> tables;
   for (const NodeId node : graph.children(module)) {
     switch (const Kind kind = graph.kind(node)) {
@@ -183,6 +184,10 @@ void checkModule(Checker &check, NodeId module) {
         check.error("misplaced-record", {node}, "a module has only one such table");
       else if (!graph.children(node).empty())
         tables.push_back(kind);
+      break;
+    case Kind::ValueSymbolsBlock:
+      if (std::exchange(hasSymbols, true))
+        check.error("misplaced-record", {node}, "a module has only one such table");
       break;
     case Kind::SummaryBlock:
     case Kind::FullLtoSummaryBlock:

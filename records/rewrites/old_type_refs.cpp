@@ -33,6 +33,11 @@ std::map<NodeId, NodeId> identifiedTypes(const Graph &graph) {
   graph.forEach([&](NodeId node) {
     if (graph.kind(node) == Kind::DICompositeType)
       byName[graph.textOf(graph.linkOf(node, "identifier"), "text")].push_back(node);
+    // A string that is no reference would become one.
+    for (const Operand &operand : graph.operands(node))
+      if (graph.row(operand.node()).is(trait::String) &&
+          takesIdentifier(graph.kind(node), graph.field(node, operand).name))
+        byName[graph.textOf(operand.node(), "text")].push_back(NodeId::None);
   });
   std::map<NodeId, NodeId> identified;
   for (const auto &[name, types] : byName)

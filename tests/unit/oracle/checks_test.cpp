@@ -386,6 +386,17 @@ TEST(Intended, AccessTagsAreDroppedOnlyBesideAMalformedOne) {
               ElementsAre("module/Instruction/attachment-tbaa"));
 }
 
+TEST(Intended, ACallBrLosesOnlyAttributesThatDoNotFit) {
+  if (LLVM_VERSION_MAJOR > 19)
+    GTEST_SKIP() << "newer verifiers may refuse them";
+  expectIntended(
+      R"(define void @f() { callbr void asm "", "r"(ptr nonnull zeroext @f) to label %a [] a: ret void })",
+      [](llvm::Module &module) {
+        llvm::cast<llvm::CallBase>(firstOf(module)).removeParamAttr(0, llvm::Attribute::NonNull);
+      },
+      "module/Attribute/nonnull");
+}
+
 TEST(Values, CountsTheAttachmentsOfAnIFunc) {
   if (LLVM_VERSION_MAJOR < 22)
     GTEST_SKIP() << "older parsers take none";

@@ -238,6 +238,10 @@ TEST(Examine, ACrashKnownOnDamagedInputIsNewOnASoundOne) {
     StoredFinding stored = describeFinding(death, finding, "read", input);
     EXPECT_TRUE(llvm::cantFail(saveFinding(scratch.path(), stored)));
   }
+  const std::vector<StoredFinding> saved = llvm::cantFail(loadFindings(scratch.path()));
+  ASSERT_EQ(saved.size(), 1U);
+  EXPECT_EQ(saved[0].input, sound);
+  EXPECT_EQ(llvm::cantFail(loadFinding(saved[0].folder + "/ill-formed")).input, damaged);
 }
 
 TEST(FindingFolder, KeepsTheFirstOfEachSignature) {
