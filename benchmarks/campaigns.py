@@ -4,7 +4,6 @@
 import argparse
 import json
 import os
-import resource
 import shutil
 import signal
 import statistics
@@ -33,19 +32,12 @@ def spread(values: Sequence[float], digits: int = 0) -> str:
     return f"{statistics.median(values):,.{digits}f} ({min(values):,.{digits}f} to {max(values):,.{digits}f})"
 
 
-def children_time() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def campaign(build: Path, out: Path, seconds: int, jobs: int, seed: int, *options: str) -> Json:
-    """Its summary, with the processor time that it took in all as "cpu"."""
-    before = children_time()
     command = [str(build / "bin/bitwring"), "fuzz", f"--out={out}", f"--time={seconds}", f"--jobs={jobs}"]
     if subprocess.run([*command, f"--seed={seed}", *options], stdout=subprocess.DEVNULL).returncode > 1:
         sys.exit("the campaign failed")
     summary: Json = json.loads((out / "summary.json").read_text())
-    return summary | {"cpu": children_time() - before}
+    return summary
 
 
 def throughput(args: argparse.Namespace, work: Path) -> None:
@@ -55,10 +47,11 @@ def throughput(args: argparse.Namespace, work: Path) -> None:
             for trial in range(args.trials)
         ]
 
-    one, naive, two = trials("one", 1), trials("bytes", 1, "--mutator=bytes"), trials("two", 2)
+    with ThreadPoolExecutor(2) as pool:
+        one, naive = pool.map(lambda how: trials(how[0], 1, *how[1:]), (["one"], ["bytes", "--mutator=bytes"]))
+    two = trials("two", 2)
     rows = {
         "Valid mutants a second, one core": spread([run["valid_mutants"] / run["seconds"] for run in one]),
-        "The same, by processor time": spread([run["valid_mutants"] / run["cpu"] for run in one]),
         "Distinct valid modules": spread([run["distinct_valid"] for run in one]),
         "The same, with libFuzzer's mutations": spread([run["distinct_valid"] for run in naive]),
         "Their ratio": spread([a["distinct_valid"] / b["distinct_valid"] for a, b in zip(one, naive)], 1),

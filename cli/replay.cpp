@@ -89,15 +89,18 @@ struct Fault {
   std::vector<triage::Trial> trials;
 };
 
-/// Without assertions, what the reader does with a reproducer of a crash on ill-formed input is undefined.
-bool isUndefined([[maybe_unused]] const Crasher &crasher) {
+/// Unless an assertion stops it, what the reader does with ill-formed input is undefined, and no test can hold it to
+/// that.
+bool isUndefined(const Crasher &crasher) {
+  const std::optional<oracle::Reproducer> reproducer =
+      crasher.reproducerFolder.empty() ? std::nullopt
+                                       : llvm::expectedToOptional(triage::loadReproducer(crasher.reproducerFolder));
+  if (!reproducer || reproducer->wellFormed)
+    return false;
 #ifdef BITWRING_HAS_LLVM_SOURCE
-  return false;
+  return llvm::any_of(reproducer->signatures, [](llvm::StringRef signature) { return signature.contains("/SIG"); });
 #else
-  return !crasher.reproducerFolder.empty() &&
-         !llvm::expectedToOptional(triage::loadReproducer(crasher.reproducerFolder))
-              .value_or(oracle::Reproducer())
-              .wellFormed;
+  return true;
 #endif
 }
 

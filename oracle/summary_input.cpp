@@ -73,20 +73,26 @@ bool holdsWideNumber(const llvm::Metadata *part, unsigned depth) {
   if (const auto *node = llvm::dyn_cast_or_null<llvm::MDNode>(part))
     return depth > 0 &&
            llvm::any_of(node->operands(), [&](const auto &each) { return holdsWideNumber(each, depth - 1); });
-  return llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(part) && !isCount(part);
+  // The two highest are the reserved keys of the map that stack ids go into.
+  const auto *number = llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(part);
+  return number && number->getValue().uge(UINT64_MAX - 1);
 }
 
 /// The analysis takes weights and the ids of a call stack for 64-bit numbers, and each context of an allocation to
-/// begin with the call's own stack.
+/// begin with the call's own stack and to have a type.
 bool hasOddProfile(const llvm::Instruction &instruction) {
   const llvm::MDNode *contexts = instruction.getMetadata(llvm::LLVMContext::MD_memprof),
                      *own = instruction.getMetadata(llvm::LLVMContext::MD_callsite);
   const auto beginsWithOwn = [&](const llvm::MDOperand &context) {
-    const auto *stack = llvm::cast<llvm::MDNode>(llvm::cast<llvm::MDNode>(context)->getOperand(0));
-    return std::ranges::mismatch(own->operands(), stack->operands(), {}, &llvm::MDOperand::get, &llvm::MDOperand::get)
-               .in1 == own->op_end();
+    const auto *node = llvm::cast<llvm::MDNode>(context);
+    const auto *stack = llvm::cast<llvm::MDNode>(node->getOperand(0));
+    if (!llvm::isa_and_nonnull<llvm::MDString>(node->getOperand(1)))
+      return false;
+    return !own ||
+           std::ranges::mismatch(own->operands(), stack->operands(), {}, &llvm::MDOperand::get, &llvm::MDOperand::get)
+                   .in1 == own->op_end();
   };
-  return (contexts && own && !llvm::all_of(contexts->operands(), beginsWithOwn)) ||
+  return (contexts && !llvm::all_of(contexts->operands(), beginsWithOwn)) ||
          llvm::any_of(ProfileKinds, [&](unsigned kind) { return holdsWideNumber(instruction.getMetadata(kind), 3); });
 }
 

@@ -130,7 +130,9 @@ Crash describeCrash(const Outcome &outcome, std::string stage, const std::vector
   const bool freeing =
       crash.stage != "read" && !crash.frames.empty() && llvm::StringRef(crash.frames.back()).contains("::~");
   crash.signature = std::string(oracle::name(crash.verdict)) + "/" + (freeing ? "free" : crash.stage);
-  if (!crash.frames.empty()) {
+  // After a known hazard the reader takes data for commands, and may die anywhere.
+  const bool isDerailed = crash.stage.starts_with("reread/");
+  if (!crash.frames.empty() && !isDerailed) {
     // A hang or a slow leak is stopped in any of a loop's callees, so only the reader's own function is dependable.
     const auto own = std::ranges::find_if(crash.frames, [](const std::string &frame) { return isBitcodeCode(frame); });
     if (outcome.stackOverflow)
@@ -140,7 +142,7 @@ Crash describeCrash(const Outcome &outcome, std::string stage, const std::vector
     else
       crash.signature += "/" + placeOf(crash.frames);
   }
-  if (!cause.symptom.empty())
+  if (!cause.symptom.empty() && !isDerailed)
     crash.signature += "/" + cause.symptom;
   crash.frames.erase(std::unique(crash.frames.begin(), crash.frames.end()), crash.frames.end());
   crash.frames.resize(std::min(crash.frames.size(), MaxFrames));

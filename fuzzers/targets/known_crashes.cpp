@@ -4,6 +4,7 @@
 #include "oracle/graph/importer.h"
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 namespace bitwring::fuzzers {
@@ -42,6 +43,18 @@ bool isEmptyName(const Graph &graph, NodeId name) {
 
 template <bool (*Shape)(const Graph &)> bool anywhere(const Graph &graph, NodeId /*root*/) { return Shape(graph); }
 
+bool hasUnknownDebugFlags(const Graph &graph) {
+  bool found = false;
+  graph.forEach([&](NodeId node) {
+    if (graph.row(node).is(records::trait::Node))
+      for (const records::Operand &operand : graph.operands(node))
+        if (const records::Field &field = graph.field(node, operand);
+            field.role == records::Role::Flags && (field.name == "flags" || field.name == "spFlags"))
+          found |= std::bit_width(operand.number()) > std::bit_width(field.max);
+  });
+  return found;
+}
+
 bool wrapsToken(const Graph &graph, NodeId value) {
   return graph.kind(graph.linkOf(value, "type")) == Kind::TypeToken &&
          graph.kind(graph.linkOf(value, "value")) == Kind::ConstNull;
@@ -76,6 +89,7 @@ constexpr KnownCrash Crashes[] = {
     {"forward-subprogram-list", "", Kind::DICompileUnit, listsSubprogramsLater},
     {"import-template-default", "lazy", Kind::File, anywhere<oracle::mayMisreadDefaulted>},
     {"import-unlisted-node", "lazy", Kind::File, anywhere<oracle::hasUnlistedNode>},
+    {"printer-unknown-flags", "", Kind::File, anywhere<hasUnknownDebugFlags>},
     {"summary-empty-source-name", "summary", Kind::SourceFilename, isEmptyName},
     {"token-in-metadata", "", Kind::MdValue, wrapsToken},
     {"summary-ifunc-ref", "summary", Kind::IFunc, isReferencedIFunc},

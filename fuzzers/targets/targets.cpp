@@ -8,7 +8,7 @@
 #include "records/bitstream/modules.h"
 #include "records/lint/lint.h"
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
 #include <algorithm>
@@ -55,6 +55,14 @@ oracle::Report examineScreened(std::string_view input, const TargetOptions &opti
   return report;
 }
 
+/// The known fault token-in-metadata frees a constant twice, after which anything in the process may die.
+bool mayWrapToken(llvm::StringRef text) {
+  return llvm::any_of(llvm::split(text, '\n'), [](llvm::StringRef line) {
+    return (line.contains("token none") || line.contains("token zeroinitializer")) &&
+           (line.contains('!') || line.contains("metadata") || line.contains("#dbg"));
+  });
+}
+
 /// Text has no records, so its features are those of the first bitcode written from it.
 class MarkingCodec : public oracle::Codec {
 public:
@@ -89,6 +97,8 @@ oracle::Report runEncodings(std::string_view input, const TargetOptions &options
 oracle::Report runAssembly(std::string_view input, const TargetOptions &options) {
   if (options.screenIllFormed && records::startsLikeBitcode(input))
     return {oracle::Verdict::Rejected, "screened out: not text"};
+  if (options.screenKnownCrashes && options.oracle.known && mayWrapToken(input))
+    return {oracle::Verdict::Rejected, "screened out: token-in-metadata"};
   const MarkingCodec codec(options.features);
   oracle::Options chosen = chooseChecks(input, options, oracle::CoreCheckCount);
   if (!chosen.codec && !options.features.empty())

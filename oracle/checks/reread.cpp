@@ -7,6 +7,7 @@
 #include "oracle/graph/refusal.h"
 #include "oracle/hazards.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -123,6 +124,16 @@ std::vector<Suspect> takeSuspects(llvm::Module &module, llvm::StringRef problem)
   return suspects;
 }
 
+/// No type table can order such a type after its parts. Since LLVM 20 there are none.
+bool hasRecursiveStruct(const llvm::Module &module) {
+  return llvm::any_of(module.getIdentifiedStructTypes(), [](llvm::Type *whole) {
+    llvm::SetVector<llvm::Type *> parts(whole->subtype_begin(), whole->subtype_end());
+    for (std::size_t next = 0; next < parts.size() && !parts.contains(whole); ++next)
+      parts.insert(parts[next]->subtype_begin(), parts[next]->subtype_end());
+    return parts.contains(whole);
+  });
+}
+
 struct Failure {
   std::string symptom, message;
 };
@@ -163,6 +174,8 @@ void checkReread(RoundTrip &trip) {
   if (trip.has(Needs::VerifiedReread))
     return;
   const Failure whole = (trip.has(Needs::Reread) ? invalidity : refusal)(trip.rereadProblem());
+  if (whole.symptom == "rejected/invalid-type-table" && hasRecursiveStruct(trip.original()))
+    return trip.report("recursive-struct", whole.message);
   trip.enter(rereadStageFor(trip.original()));
   LoadedModule cleared = trip.readInputAgain();
   std::vector<Suspect> suspects = takeSuspects(*cleared, trip.rereadProblem());

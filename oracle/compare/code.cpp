@@ -41,6 +41,10 @@ const char *operandName(const llvm::Use &use) {
 
 const char *strayOperand(const llvm::Use &use) {
   bool isLabel = llvm::isa<llvm::BasicBlock>(use.get());
+  // The reader takes whatever is passed for a label to be a block.
+  if (const auto *call = llvm::dyn_cast<llvm::CallBase>(use.getUser());
+      call && !isLabel && use->getType()->isLabelTy() && use.getOperandNo() < call->getFunctionType()->getNumParams())
+    return "label-operand";
   if (!isLabel && !llvm::isa<llvm::MetadataAsValue>(use.get()))
     return nullptr;
   const auto *user = llvm::cast<llvm::Instruction>(use.getUser());

@@ -8,6 +8,7 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 namespace bitwring::oracle {
@@ -189,7 +190,10 @@ std::vector<Difference> comparePrinted(const llvm::Module &expected, const llvm:
     return {};
   Differences found;
   // Once the walk has found that the code differs, its lines cannot be told from consequences.
-  if (walked.codeDiffers || !compareCode(print(expected), print(actual), found))
+  // A location that is no longer one node is printed in another way wherever else it is used.
+  const bool locationSplit = llvm::is_contained(llvm::map_range(walked.differences, std::mem_fn(&Difference::symptom)),
+                                                "Instruction/distinct-location");
+  if (walked.codeDiffers || locationSplit || !compareCode(print(expected), print(actual), found))
     compareNodes(expected, actual, walked, found);
   std::vector<Difference> differences;
   for (auto &[symptom, message] : found)

@@ -26,11 +26,15 @@ void forEachMismatch(RoundTrip &trip, llvm::function_ref<void(const RecordMismat
   };
   const auto inOriginal = placesOf(original), inReread = placesOf(reread);
   const bool differ = modulesDiffer(trip);
+  // A zero byte ends an attribute's text for every reader, ours too.
+  const auto isCutShort = [&, cut = trip.hasFinding("module/Attribute/zero-byte")](const RecordMismatch &mismatch) {
+    return cut && trip.shared<WrittenGraph>().graph.kind(mismatch.node) == records::Kind::AttributeGroup;
+  };
   for (const RecordMismatch &mismatch : reread) {
     if (!inOriginal.contains({mismatch.node, mismatch.what})) {
       if (!differ)
         visit(mismatch, "the reader makes");
-    } else if (!differ || !trip.isBlamed(mismatch.subject)) {
+    } else if (!differ || (!trip.isBlamed(mismatch.subject) && !isCutShort(mismatch))) {
       visit(mismatch, "the writer and the reader both take it for");
     }
   }

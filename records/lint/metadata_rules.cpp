@@ -46,6 +46,10 @@ void checkNodeOperands(Checker &check, NodeId node) {
     if (target.kind == Kind::DIArgList || isLocalValue(graph, operand.node()))
       check.invalid("local-metadata", {node, &operand}, "is {}, which only an instruction or debug record may use",
                     {operand.node()});
+    else if (target.kind == Kind::DIGlobalVariable && graph.linkOf(operand.node(), "variable") != NodeId::None &&
+             !graph.row(node).is(trait::Tuple) && graph.kind(node) != Kind::DIImportedEntity)
+      check.error("debug-info", {node, &operand}, "is {}, which has a value, and so is read as a variable's expression",
+                  {operand.node()});
     else if (target.is(trait::String) && field.wants == trait::String &&
              graph.text(graph.operands(operand.node())[0]).empty() &&
              std::ranges::find(MayBeEmpty, field.name) == std::end(MayBeEmpty))
@@ -84,9 +88,20 @@ void checkImports(Checker &check, NodeId unit) {
   const At imports = check.field(unit, "imports");
   if (imports.target() == NodeId::None)
     return;
-  const auto isImport = [&](const Operand &each) { return graph.kind(each.node()) == Kind::DIImportedEntity; };
+  const auto isImport = [&](const Operand &each) {
+    constexpr unsigned MostSteps = 64;
+    NodeId scope = graph.linkOf(each.node(), "scope");
+    const bool isLocal = graph.row(scope).is(trait::LocalScope);
+    for (unsigned step = 0;
+         step < MostSteps && graph.row(scope).is(trait::LocalScope) && !graph.row(scope).is(trait::Subprogram); ++step)
+      scope = graph.linkOf(scope, "scope");
+    return graph.kind(each.node()) == Kind::DIImportedEntity &&
+           (scope == NodeId::None || graph.kind(scope) == Kind::UnknownMetadata ||
+            graph.row(scope).is(isLocal ? trait::LocalScope : trait::Scope));
+  };
   if (!graph.row(imports.target()).is(trait::Tuple) || !std::ranges::all_of(graph.operands(imports.target()), isImport))
-    check.error("wrong-kind", imports, "is {}, where a tuple of imported entities is needed", {imports.target()});
+    check.error("wrong-kind", imports, "is {}, where a tuple of imported entities, each in a scope, is needed",
+                {imports.target()});
 }
 
 /// The reader looks into every listed unit once it has met a global variable of the oldest form.
@@ -154,6 +169,14 @@ void checkMetadata(Checker &check, NodeId node) {
   case Kind::MdKindOld:
     if (const At name = check.field(node, "name"); name.operand && graph.text(*name.operand).empty())
       check.error("bad-text", name, "is empty");
+    // The reader keeps 32 bits, in a map that reserves the two highest keys.
+    if (const At id = check.field(node, "id"); static_cast<std::uint32_t>(id.number()) >= UINT32_MAX - 1)
+      check.error("operand-range", id, "is {}, which the reader cannot hold", {id.number()});
+    return;
+  case Kind::DIMacro:
+  case Kind::DIMacroFile:
+    if (const At type = check.field(node, "type"); type.number() > UINT16_MAX)
+      check.error("operand-range", type, "is {}, which does not fit in 16 bits", {type.number()});
     return;
   case Kind::Attachment:
     if (graph.operands(node).empty())
@@ -162,8 +185,11 @@ void checkMetadata(Checker &check, NodeId node) {
   case Kind::DIGlobalVariable:
     if (graph.numberAt(node, 0) >> 1 == 1 && !graph.find(node, "align"))
       check.error("operand-count", {node}, "has version 1, and no alignment");
-    [[fallthrough]];
+    return checkHeader(check, node, 2);
   case Kind::DISubrange:
+    if (const At count = check.field(node, "count");
+        graph.kind(count.target()) == Kind::MdValue && !integerIn(check, count.target()))
+      check.error("wrong-kind", count, "is {}, a constant that is no integer", {count.target()});
     return checkHeader(check, node, 2);
   case Kind::DIExpression:
     return checkHeader(check, node, 3);

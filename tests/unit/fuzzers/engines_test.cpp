@@ -65,6 +65,15 @@ TEST(KnownCrashes, NoShapeKeepsASeedFromLlvm) {
       EXPECT_NE(crash->check, "") << seed.name << " has the shape of " << crash->reproducer;
 }
 
+TEST(KnownCrashes, TextWithATokenInMetadataIsScreenedOut) {
+  const TargetOptions screening = {.oracle = {.known = &oracle::KnownFindings::builtIn()}, .screenKnownCrashes = true};
+  EXPECT_THAT(runAssembly("!n = !{!0}\n!0 = !{token none}", screening).reason, StartsWith("screened out"));
+  EXPECT_EQ(
+      runAssembly("declare void @llvm.x(token)\ndefine void @f() { call void @llvm.x(token none) ret void }", screening)
+          .verdict,
+      Verdict::Pass);
+}
+
 TEST(Targets, OnlyTheScreenKeepsAnIllFormedModuleFromLlvm) {
   const std::string_view cut = someSeed().substr(0, 200);
   EXPECT_THAT(runRoundTrip(cut, {.screenIllFormed = true}).reason, StartsWith("screened out"));

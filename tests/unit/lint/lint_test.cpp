@@ -143,6 +143,14 @@ define void @f(i32 %i) !dbg !2 {
 !3 = !DILocalVariable(name: "i", scope: !2)
 !4 = !DILocation(line: 1, scope: !2)
 )" + DebugVersion;
+const std::string Imports = R"(
+!llvm.dbg.cu = !{!0}
+!0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, imports: !{!2})
+!1 = !DIFile(filename: "a.c", directory: "")
+!2 = !DIImportedEntity(tag: DW_TAG_imported_module, scope: !3)
+!3 = !DILexicalBlock(scope: !4)
+!4 = distinct !DISubprogram(unit: !0, spFlags: DISPFlagDefinition)
+)" + DebugVersion;
 const std::string Load = function("load i32, ptr %p"), Add = function("add i32 %i, %i");
 const std::string Call = function("call void @g(i32 1)", "declare void @g(i32 noundef)");
 const std::string Loop =
@@ -211,6 +219,11 @@ std::vector<Case> cases() {
       {"error wrong-kind DILocalVariable.name", Debug, relink("DILocalVariable", "name", "DIFile")},
       {"error wrong-kind dbg_value_simple.variable", Debug, relink("dbg_value_simple", "variable", "DIFile")},
       {"error wrong-kind DICompileUnit.imports", Debug, relink("DICompileUnit", "imports", "DIFile")},
+      {"error wrong-kind DICompileUnit.imports", Imports, relink("DILexicalBlock", "scope", "DIFile")},
+      {"error wrong-kind DISubrange.count", "!n = !{!0, !1} !0 = !{ptr null} !1 = !DISubrange(count: 1)", relink("DISubrange", "count", "value")},
+      {"error operand-range DIMacro.type", R"(!n = !{!0} !0 = !DIMacro(type: 1, name: "m"))", set("DIMacro", "type", 1 << 16)},
+      {"error operand-range kind.id", "", set("kind", "id", UINT32_MAX)},
+      {"error wrong-type landingpad.type", function("ret void\npad: landingpad i32 cleanup"), inGraph([](Graph &graph) { graph.find(named(graph, "landingpad"), "type")->setLink(graph.linkOf(named(graph, "function"), "type")); })},
       {"error wrong-kind debug_loc.scope", Debug, set("debug_loc", "scope", 0)},
       {"error wrong-kind switch.cases", function("switch i32 %i, label %a [i32 1, label %a]\na: add i32 undef, %i"), relink("switch", "cases", "undef")},
       {"error forward-reference array.element", "@g = global [1 x i8] undef", relink("[1 x i8]", "element", "[1 x i8]")},

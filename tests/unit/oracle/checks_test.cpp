@@ -159,9 +159,11 @@ TEST(Reread, KnownCausesThatFailOnlyTogetherAreNoNewFinding) {
               ElementsAre("reread/zero-byte-in-attribute"));
 }
 
-TEST(Reread, ALabelAsAnArgumentOfCallBrIsTheKnownLoss) {
+TEST(Reread, ALabelAsAnArgumentIsTheKnownLoss) {
   if (LLVM_VERSION_MAJOR > 19)
     GTEST_SKIP() << "newer parsers refuse a label as an argument";
+  EXPECT_THAT(signaturesOf("define void @f(label %l) { call void @f(label %l) ret void }", {"reread", "module"}),
+              ElementsAre(EndsWith("/label-operand")));
   for (const std::string first : {"", "%y = add i64 %x, 1"})
     EXPECT_THAT(signaturesOf("define void @f(i64 %x) {" + first +
                                  R"( callbr void asm "", "r,!i"(label %a) to label %b [label %a]

@@ -1,0 +1,3 @@
+%mlr = type {%packed}
+%packed = type <{%packed}>
+@a = external global %mlr
