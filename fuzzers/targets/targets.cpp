@@ -34,11 +34,19 @@ oracle::Options chooseChecks(std::string_view input, const TargetOptions &option
   return chosen;
 }
 
+/// Our mutants have no offsets, and are spared the second decoding.
+bool hasWrongOffset(std::string_view input, const records::Layout &layout) {
+  return (layout.functionOffsets || layout.metadataIndex) &&
+         std::ranges::any_of(records::decode(input).misstatements, [](const records::Misstatement &wrong) {
+           return wrong.what != records::Misstatement::What::Hash;
+         });
+}
+
 oracle::Report examineScreened(std::string_view input, const TargetOptions &options, oracle::Options chosen) {
   std::vector<std::string> skipped;
   if (options.screenIllFormed || options.screenKnownCrashes || !options.features.empty()) {
     const records::Linked linked = records::link(input);
-    if (options.screenIllFormed && !records::wellFormed(linked))
+    if (options.screenIllFormed && (!records::wellFormed(linked) || hasWrongOffset(input, linked.graph.layout)))
       return {oracle::Verdict::Rejected, "screened out: ill-formed"};
     if (options.screenKnownCrashes && chosen.known)
       for (const KnownCrash *crash : findKnownCrashes(linked.graph, *chosen.known)) {

@@ -82,6 +82,21 @@ TEST(Targets, OnlyTheScreenKeepsAnIllFormedModuleFromLlvm) {
   EXPECT_EQ(runRead(someSeed(), {}).verdict, Verdict::Pass);
 }
 
+TEST(Targets, TheScreenSeesAWrongOffset) {
+  const std::string bitcode =
+      oracle::Codec().write(*llvm::cantFail(oracle::loadModule("define void @f() { ret void }")), {});
+  std::uint64_t bit = 0;
+  records::link(bitcode, {.onRecord = [&](const records::LinkedRecord &record) {
+                  bit = record.row.kind == records::Kind::FunctionEntry ? record.bit : bit;
+                }});
+  records::Stream stream = records::decode(bitcode).stream;
+  records::Entry &entry = *std::ranges::find(stream.entries, bit, &records::Entry::bit);
+  ++stream.operands(entry)[1];
+  entry.pinned = true;
+  EXPECT_EQ(runRoundTrip(bitcode, {.screenIllFormed = true}).verdict, Verdict::Pass);
+  EXPECT_THAT(runRoundTrip(records::encode(stream), {.screenIllFormed = true}).reason, StartsWith("screened out"));
+}
+
 TEST(Targets, ATenthOfInputsGetEveryCheck) {
   std::size_t thorough = 0;
   for (const EmbeddedFile &seed : corpus::seeds().first(60)) {
