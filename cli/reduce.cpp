@@ -81,6 +81,9 @@ private:
         return shrink(*bitcode);
       progress.clear();
       say("note: the fault does not survive into bitcode, so " + flags.out + " holds LLVM assembly");
+    } else if (wantsTextForm() && isBitcode && records::dump(best).fault) {
+      progress.clear();
+      say("note: the file does not decode to its end, so " + flags.out + " holds bitcode");
     }
     return best;
   }
@@ -88,7 +91,10 @@ private:
   bool wantsTextForm() const { return flags.out.ends_with(records::TextFormExtension); }
 
   llvm::Error write(const std::string &best) const {
-    return triage::writeFile(flags.out, wantsTextForm() && inputs::isBitcode(best) ? records::dump(best).text : best);
+    if (!wantsTextForm() || !inputs::isBitcode(best))
+      return triage::writeFile(flags.out, best);
+    const records::Dumped dumped = records::dump(best);
+    return triage::writeFile(flags.out, dumped.fault ? best : dumped.text);
   }
 
   /// Keeps the file at the best result so far, for a process that is killed outright.

@@ -98,7 +98,7 @@ bool isUndefined(const Crasher &crasher) {
   if (!reproducer || reproducer->wellFormed)
     return false;
 #ifdef BITWRING_HAS_LLVM_SOURCE
-  return llvm::any_of(reproducer->signatures, [](llvm::StringRef signature) { return signature.contains("/SIG"); });
+  return llvm::all_of(reproducer->signatures, [](llvm::StringRef signature) { return signature.contains("/SIG"); });
 #else
   return true;
 #endif

@@ -88,9 +88,8 @@ bool hasOddProfile(const llvm::Instruction &instruction) {
     const auto *stack = llvm::cast<llvm::MDNode>(node->getOperand(0));
     if (!llvm::isa_and_nonnull<llvm::MDString>(node->getOperand(1)))
       return false;
-    return !own ||
-           std::ranges::mismatch(own->operands(), stack->operands(), {}, &llvm::MDOperand::get, &llvm::MDOperand::get)
-                   .in1 == own->op_end();
+    return !own || (own->getNumOperands() <= stack->getNumOperands() &&
+                    std::equal(own->op_begin(), own->op_end(), stack->op_begin()));
   };
   return (contexts && !llvm::all_of(contexts->operands(), beginsWithOwn)) ||
          llvm::any_of(ProfileKinds, [&](unsigned kind) { return holdsWideNumber(instruction.getMetadata(kind), 3); });
