@@ -43,6 +43,9 @@ void runTarget(const Target &target, std::string_view input, oracle::Options opt
   send(FinalVerdict, std::string(1, static_cast<char>(report.verdict)));
 }
 
+/// The reader has no excuse: the file is neither damaged nor newer than it.
+bool isSound(const SecondOpinion &opinion) { return opinion.errors.empty() && opinion.note.empty(); }
+
 /// One input's runs: the first, and one more after each check that LLVM dies in.
 class Examiner {
 public:
@@ -132,7 +135,7 @@ private:
   /// A patch can make the reader die of a sound file in the very place where it is known to die of a damaged one.
   void add(oracle::Finding finding) {
     const oracle::Reproducer *listed = options.known ? options.known->find(finding.signature) : nullptr;
-    finding.known = listed && (listed->wellFormed || !secondOpinion(input).errors.empty());
+    finding.known = listed && (listed->wellFormed || !isSound(secondOpinion(input)));
     if (!result.find(finding.signature))
       result.report.findings.push_back(std::move(finding));
   }

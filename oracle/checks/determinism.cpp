@@ -64,6 +64,14 @@ Place firstDifference(std::string_view one, std::string_view other) {
   return {"encoding", 8 * std::uint64_t(std::ranges::mismatch(one, other).in1 - one.begin())};
 }
 
+/// The reader is known to declare the successors of old intrinsics in the order of addresses.
+bool ordersIntrinsicsOtherwise(const llvm::Module &one, const llvm::Module &other) {
+  return llvm::any_of(llvm::zip(one, other), [](const auto &pair) {
+    const auto &[function, mate] = pair;
+    return function.isIntrinsic() && mate.isIntrinsic() && function.getName() != mate.getName();
+  });
+}
+
 } // namespace
 
 void checkDeterminism(RoundTrip &trip) {
@@ -75,13 +83,16 @@ void checkDeterminism(RoundTrip &trip) {
   std::vector<Blocks> ballast;
   for (int attempts = parsesAssembly ? 12 : trip.bitcode().size() < SmallModule ? 2 : 1; attempts > 0; --attempts) {
     ballast.push_back(riddleHeap(random));
-    std::string again = trip.write(*trip.readInputAgain());
+    const LoadedModule copy = trip.readInputAgain();
+    std::string again = trip.write(*copy);
     if (again == trip.bitcode())
       continue;
     Place place = firstDifference(trip.bitcode(), again);
     std::string_view symbolTable = records::findBlockRow(std::uint64_t(records::BlockId::SymbolTable))->name;
     if (parsesAssembly && place.symptom == symbolTable)
       place.symptom += "/module-assembly";
+    if (!trip.inputIsText() && ordersIntrinsicsOtherwise(trip.original(), *copy))
+      place.symptom = "upgraded-intrinsics";
     return trip.report(place.symptom,
                        "the same module was written twice, and the bytes differ from the record at bit " +
                            llvm::Twine(place.bit) + " on");

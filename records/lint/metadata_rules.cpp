@@ -177,6 +177,8 @@ void checkMetadata(Checker &check, NodeId node) {
   case Kind::DIMacroFile:
     if (const At type = check.field(node, "type"); type.number() > UINT16_MAX)
       check.error("operand-range", type, "is {}, which does not fit in 16 bits", {type.number()});
+    if (const At value = check.field(node, "value"); graph.textOf(value.target(), "text").starts_with(' '))
+      check.error("bad-text", value, "is {}, which the verifier asserts does not begin with a space", {value.target()});
     return;
   case Kind::Attachment:
     if (graph.operands(node).empty())

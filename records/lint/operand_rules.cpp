@@ -72,6 +72,9 @@ void checkTarget(Checker &check, At at, const Row &row, const Field &field) {
                           : row.is(trait::Trailer) && (field.wants & trait::ValueAsMetadata) == 0;
   if ((field.wants & Insisted) != 0 || row.kind == Kind::DIArgList || isCast)
     check.error("wrong-kind", at, "is {}, where {} is needed", {at.target(), nameOfTraits(field.wants)});
+  // Locations go with debug info of another version, before the verifier can die of them.
+  else if (field.enforced && (row.is(trait::Trailer) || row.kind == Kind::DILocation))
+    check.invalid("debug-info", at, "is {}, where {} is needed", {at.target(), nameOfTraits(field.wants)});
   else if (field.enforced)
     check.error("debug-info", at, "is {}, where {} is needed", {at.target(), nameOfTraits(field.wants)});
   else

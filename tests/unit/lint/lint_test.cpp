@@ -222,6 +222,7 @@ std::vector<Case> cases() {
       {"error wrong-kind DICompileUnit.imports", Imports, relink("DILexicalBlock", "scope", "DIFile")},
       {"error wrong-kind DISubrange.count", "!n = !{!0, !1} !0 = !{ptr null} !1 = !DISubrange(count: 1)", relink("DISubrange", "count", "value")},
       {"error operand-range DIMacro.type", R"(!n = !{!0} !0 = !DIMacro(type: 1, name: "m"))", set("DIMacro", "type", 1 << 16)},
+      {"error bad-text DIMacro.value", R"(!n = !{!0} !0 = !DIMacro(type: 1, name: "m", value: "m"))", retext("string", "text", " m")},
       {"error operand-range kind.id", "", set("kind", "id", UINT32_MAX)},
       {"error wrong-type landingpad.type", function("ret void\npad: landingpad i32 cleanup"), inGraph([](Graph &graph) { graph.find(named(graph, "landingpad"), "type")->setLink(graph.linkOf(named(graph, "function"), "type")); })},
       {"error wrong-kind debug_loc.scope", Debug, set("debug_loc", "scope", 0)},
@@ -291,6 +292,8 @@ std::vector<Case> cases() {
       {"warning global function.linkage", "declare void @g()", set("function", "linkage", 3)},
       {"warning attribute group.key", Call, set("group", "slot", 0xFFFFFFFF)},
       {"warning attribute function.attributes", Call, set("group", "slot", 2)},
+      {"warning debug-info debug_loc.inlinedAt", Debug, [](const std::string &bytes) {
+         return relink("debug_loc", "inlinedAt", "DIFile")(inGraph([](Graph &graph) { graph.removeIf([&](NodeId node) { return graph.kind(node) == Kind::MdNamed; }); })(bytes)); }},
       {"error debug-info debug_loc.inlinedAt", Debug, relink("debug_loc", "inlinedAt", "DIFile")},
       {"error local-metadata tuple.operands", Debug, inGraph([](Graph &graph) {
          const NodeId local = graph.children(graph.child(named(graph, "body"), Kind::MetadataBlock)).back();
