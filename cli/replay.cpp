@@ -89,19 +89,23 @@ struct Fault {
   std::vector<triage::Trial> trials;
 };
 
-/// Unless an assertion stops it, what the reader does with ill-formed input is undefined, and no test can hold it to
-/// that.
+/// No test can hold LLVM to a use after free without a sanitizer, nor to ill-formed input without an assertion.
 bool isUndefined(const Crasher &crasher) {
+#ifdef BITWRING_HAS_LLVM_SOURCE
+  constexpr bool HasAssertions = true;
+#else
+  constexpr bool HasAssertions = false;
+#endif
   const std::optional<oracle::Reproducer> reproducer =
       crasher.reproducerFolder.empty() ? std::nullopt
                                        : llvm::expectedToOptional(triage::loadReproducer(crasher.reproducerFolder));
-  if (!reproducer || reproducer->wellFormed)
+  if (!reproducer)
     return false;
-#ifdef BITWRING_HAS_LLVM_SOURCE
-  return llvm::all_of(reproducer->signatures, [](llvm::StringRef signature) { return signature.contains("/SIG"); });
-#else
-  return true;
-#endif
+  const auto usesFreed = [](llvm::StringRef signature) { return signature.ends_with("use-after-free"); };
+  const auto isSignal = [](llvm::StringRef signature) { return signature.contains("/SIG"); };
+  if (!LLVM_ADDRESS_SANITIZER_BUILD && llvm::any_of(reproducer->signatures, usesFreed))
+    return true;
+  return !reproducer->wellFormed && (!HasAssertions || llvm::all_of(reproducer->signatures, isSignal));
 }
 
 class Replay {
