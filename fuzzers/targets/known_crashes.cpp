@@ -71,7 +71,7 @@ bool namesValueLater(const Graph &graph, NodeId variable) {
 }
 
 // The reader's list of users grows while it walks it, if a second one is waiting when the first has users of its own.
-bool mayChainBlockAddresses(const Graph &graph, NodeId /*root*/) {
+bool mayChainBlockAddresses(const Graph &graph) {
   std::set<NodeId> owners;
   unsigned bodies = 0;
   graph.forEach([&](NodeId node) {
@@ -83,7 +83,7 @@ bool mayChainBlockAddresses(const Graph &graph, NodeId /*root*/) {
 }
 
 constexpr KnownCrash Crashes[] = {
-    {"lazy-blockaddress-chain", "lazy", Kind::File, mayChainBlockAddresses},
+    {"lazy-blockaddress-chain", "lazy", Kind::File, anywhere<mayChainBlockAddresses>},
     {"import-shared-value", "lazy", Kind::File, anywhere<oracle::mayLoadValueTwice>},
     {"forward-old-variable", "", Kind::DIGlobalVariable, namesValueLater},
     {"forward-subprogram-list", "", Kind::DICompileUnit, listsSubprogramsLater},

@@ -181,7 +181,7 @@ void checkReread(RoundTrip &trip) {
   std::vector<Suspect> suspects = takeSuspects(*cleared, trip.rereadProblem());
   std::optional<Failure> remaining = suspects.empty() ? whole : failureOf(trip, *cleared);
   if (remaining)
-    reportLocated(trip, *remaining, trip.write(*cleared));
+    reportLocated(trip, *remaining, suspects.empty() ? std::string(trip.bitcode()) : trip.write(*cleared));
 
   bool explained = remaining.has_value();
   for (const Suspect &suspect : suspects) {

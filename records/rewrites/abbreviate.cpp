@@ -1,6 +1,7 @@
 // Writes records through made-up abbreviations: every encoding and width, defined in their block or in block info.
 #include "records/bitstream/abbrevs.h"
 #include "records/bitstream/offsets.h"
+#include "records/rewrites/blocks.h"
 #include "records/rewrites/rewrite.h"
 
 #include <algorithm>
@@ -25,11 +26,6 @@ bool mayInherit(BlockId block) {
 
 /// Readers jump about in the other blocks, and would miss a definition that is not at the top.
 bool mayDefineAnywhere(BlockId block) { return block != BlockId::Module && block != BlockId::Metadata; }
-
-/// Where readers ask for a record's blob, they do not take it for more operands.
-bool takesBlobAsOperands(BlockId block) {
-  return block != BlockId::Metadata && block != BlockId::StringTable && block != BlockId::SymbolTable;
-}
 
 class Abbreviator {
 public:

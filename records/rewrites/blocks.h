@@ -28,6 +28,11 @@ inline std::size_t firstOf(const Graph &graph, NodeId block, std::initializer_li
          children.begin();
 }
 
+/// Where readers ask for a record's blob, they do not take it for more operands.
+inline bool takesBlobAsOperands(BlockId block) {
+  return block != BlockId::Metadata && block != BlockId::StringTable && block != BlockId::SymbolTable;
+}
+
 /// Some type of a metadata block may be referred to by its identifier, which a reader resolves as the block ends.
 bool hasOldTypeRefs(const Graph &graph, NodeId block);
 

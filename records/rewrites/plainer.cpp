@@ -2,7 +2,7 @@
 #include "records/rewrites/plainer.h"
 
 #include "records/bitstream/stream.h"
-#include "records/schema/kind.h"
+#include "records/rewrites/blocks.h"
 
 #include <algorithm>
 #include <map>
@@ -47,8 +47,7 @@ constexpr Step Steps[] = {{"literal", Encoding::Literal},
 /// encoding does without it, which a blob that a reader asks for cannot.
 void take(const Step &step, Abbrev &abbrev, BlockId block) {
   constexpr AbbrevOp Plain = {Encoding::Vbr, 6}, NoCode = {Encoding::Literal, 0xFFFF};
-  const bool needsBlob = abbrev.back().encoding == Encoding::Blob &&
-                         (block == BlockId::Metadata || block == BlockId::StringTable || block == BlockId::SymbolTable);
+  const bool needsBlob = abbrev.back().encoding == Encoding::Blob && !takesBlobAsOperands(block);
   for (std::size_t i = 0; i < abbrev.size(); ++i) {
     if (abbrev[i].encoding != step.encoding || (i > 0 && abbrev[i - 1].encoding == Encoding::Array) != step.inArray)
       continue;
