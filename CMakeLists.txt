@@ -15,6 +15,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 include(cmake/Llvm.cmake)
 include(cmake/Targets.cmake)
 
+add_subdirectory(support)
 add_subdirectory(records)
 add_subdirectory(oracle)
 add_subdirectory(corpus)

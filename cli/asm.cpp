@@ -1,7 +1,7 @@
 // `bitwring asm`: the text form back to bitcode.
 #include "cli/converting.h"
-#include "cli/examining.h"
 #include "records/text/text.h"
+#include "support/text.h"
 #include "triage/terminal.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -21,12 +21,12 @@ Exit runAsm(const AsmFlags &flags) {
     return failWith(contents.takeError());
   const std::string name = flags.path == "-" ? "<stdin>" : flags.path;
   if (inputs::isBitcode(*contents))
-    return reject(name, "this is bitcode already: `bitwring dump` makes text of it");
-  const records::Assembled assembled = records::assemble(inputs::asUtf8(*contents));
+    return refuse(name, "this is bitcode already: `bitwring dump` makes text of it");
+  const records::Assembled assembled = records::assemble(support::decodeText(*contents));
   if (!assembled.error)
-    return writeResult(flags.path, flags.output, assembled.bytes);
+    return writeResult(flags.output, assembled.bytes);
   llvm::errs() << triage::printableLine(name) << ":" << assembled.error->text() << "\n";
-  return Exit::Rejected;
+  return Exit::Refused;
 }
 
 } // namespace

@@ -6,20 +6,11 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <cstdio>
 #include <map>
 #include <memory>
 
 namespace bitwring::cli {
 namespace {
-
-/// A known crash fails nothing, but a module that LLVM died of while reading it was no more accepted than a rejected
-/// one.
-Exit statusOf(const oracle::Report &report) {
-  const bool unread = llvm::any_of(
-      report.findings, [](const oracle::Finding &finding) { return finding.signature.starts_with("crash/read/"); });
-  return worse(exitFor(report), unread ? Exit::Rejected : Exit::Clean);
-}
 
 using oracle::Verdict;
 using triage::Colour;
@@ -29,36 +20,39 @@ struct CheckFlags {
   bool json = false, quiet = false;
   LimitFlags limits;
   KnownFlags known;
+  FailOnFlag failOn;
 };
 
 class Results {
 public:
-  Results(const CheckFlags &flags, const oracle::KnownFindings &known) : flags(flags), known(known) {}
+  explicit Results(const CheckFlags &flags) : flags(flags), status(flags.failOn.value()) {}
 
   void add(const inputs::Input &input, const triage::Examination &examination) {
-    if (!examination.failure.empty())
-      return addError(input.name, examination.failure);
     const oracle::Report &report = examination.report;
     const triage::SecondOpinion opinion =
         examination.valid ? triage::SecondOpinion() : triage::secondOpinion(input.bytes);
-    const std::string text = flags.json ? "" : describe(input.name, report, opinion);
+    const std::string text = flags.json ? "" : describe(input.name, examination, opinion);
     if (flags.json || !text.empty())
       progress.clear();
     if (flags.json)
       printJsonLine(resultJson(input.name, examination, opinion));
     print(text);
 
-    status = worse(status, statusOf(report));
+    status.add(examination);
     ++modules;
     ++verdicts[report.verdict];
-    for (const oracle::Finding &finding : report.findings)
-      ++symptoms.try_emplace(finding.signature, Symptom{finding, input.name}).first->second.count;
+    for (const oracle::Finding &finding : report.findings) {
+      Symptom &symptom = symptoms.try_emplace(finding.signature, Symptom{finding, input.name}).first->second;
+      if (symptom.finding.known && !finding.known)
+        symptom = {finding, input.name, symptom.count};
+      ++symptom.count;
+    }
     progress.update(tally());
   }
 
   void addError(const std::string &name, const std::string &problem) {
     progress.clear();
-    status = worse(status, failAt(name, problem));
+    status.couldNotRun(name, problem);
   }
 
   Exit finish() {
@@ -66,10 +60,10 @@ public:
     if (modules > 1 && !flags.json) {
       print("\n" + tally() + "\n");
       for (const auto &[signature, symptom] : symptoms)
-        print("  " + triage::printableLine(signature) + " (" + novelty(symptom.finding, known) + ") in " +
+        print("  " + triage::printableLine(signature) + " (" + novelty(symptom.finding) + ") in " +
               triage::counted(symptom.count, "module") + ", first " + triage::printableLine(symptom.firstInput) + "\n");
     }
-    return status;
+    return status.exit();
   }
 
 private:
@@ -79,12 +73,15 @@ private:
     std::size_t count = 0;
   };
 
-  std::string describe(const std::string &name, const oracle::Report &report, triage::SecondOpinion opinion) const {
-    const Exit exit = statusOf(report);
-    if (flags.quiet && exit == Exit::Clean)
+  std::string describe(const std::string &name, const triage::Examination &examination,
+                       triage::SecondOpinion opinion) const {
+    const oracle::Report &report = examination.report;
+    Status own(flags.failOn.value());
+    own.add(examination);
+    if (flags.quiet && own.isClean() && report.verdict != Verdict::Skipped)
       return {};
     const Colour colour = report.verdict == Verdict::Pass ? Colour::Green
-                          : exit == Exit::Finding         ? Colour::Red
+                          : own.hasFaults()               ? Colour::Red
                                                           : Colour::Yellow;
     std::string text = triage::printableLine(name) + ": " + triage::coloured(colour, oracle::name(report.verdict));
     const auto [reason, details] = llvm::StringRef(report.reason).trim().split('\n');
@@ -97,10 +94,8 @@ private:
     text += "\n" + (details.empty() ? "" : triage::indented(details, 2));
     for (const oracle::Finding &finding : report.findings)
       text += "  " + triage::coloured(Colour::Bold, triage::printableLine(finding.signature)) + " (" +
-              novelty(finding, known) + ")\n" + triage::indented(finding.message, 4);
-    if (!report.skipped.empty() && report.verdict != Verdict::Rejected && report.verdict != Verdict::Invalid)
-      text += "  skipped: " + llvm::join(report.skipped, ", ") + "\n";
-    return text + opinionLines(opinion, 2);
+              novelty(finding) + ")\n" + triage::indented(finding.message, 4);
+    return text + skipLines(report, 2) + opinionLines(opinion, 2);
   }
 
   std::string tally() const {
@@ -112,9 +107,8 @@ private:
   }
 
   const CheckFlags &flags;
-  const oracle::KnownFindings &known;
   triage::Progress progress;
-  Exit status = Exit::Clean;
+  Status status;
   std::size_t modules = 0;
   std::map<Verdict, std::size_t> verdicts;
   std::map<std::string, Symptom> symptoms;
@@ -127,7 +121,7 @@ Exit check(const CheckFlags &flags) {
   oracle::registerTargets();
   const triage::ExamineOptions options = {.only = flags.only, .known = &*known, .limits = flags.limits.limits()};
 
-  Results results(flags, *known);
+  Results results(flags);
   triage::Pool pool(flags.limits.jobs);
   inputs::Walk walk(flags.paths);
   while (std::optional<inputs::Input> next = walk.next()) {
@@ -160,6 +154,7 @@ Command checkCommand() {
                   {"--json", &flags->json, "Print one line of JSON for each module"},
                   {"-q,--quiet", &flags->quiet, "Leave out modules that pass or have only known findings"}},
       .run = [flags] { return check(*flags); }};
+  flags->failOn.addTo(command);
   flags->known.addTo(command);
   flags->limits.addTo(command);
   return command;

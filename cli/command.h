@@ -10,12 +10,8 @@
 
 namespace bitwring::cli {
 
-enum class Exit : int {
-  Clean = 0,    ///< Nothing new.
-  Finding = 1,  ///< A new finding, a lint error, a difference or a regression.
-  Usage = 2,    ///< Bad usage, an unreadable path or a folder with no input.
-  Rejected = 3, ///< Nothing new, but an input was rejected or invalid.
-};
+/// status.h decides between them.
+enum class Exit : int { Clean = 0, Fault = 1, CouldNotRun = 2, Refused = 3 };
 
 struct Option {
   /// "--json", "-o,--output", or a word in capitals for a positional argument.
@@ -38,9 +34,6 @@ struct Command {
   std::function<Exit()> run;
   std::vector<Command> subcommands = {};
 };
-
-/// Prints "bitwring: error: MESSAGE" on standard error and returns Exit::Usage.
-Exit fail(const std::string &message);
 
 /// Every subcommand, in the order of the help.
 std::vector<Command> commands();

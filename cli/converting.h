@@ -1,19 +1,15 @@
-// What dump, asm, diff and upgrade have in common: loading a file whole, and writing a result.
+// What dump, asm, diff, rewrite and upgrade have in common: loading a file whole, and writing a result.
 #pragma once
 
-#include "cli/command.h"
-#include "inputs/inputs.h"
+#include "cli/status.h"
 
 namespace bitwring::cli {
 
-/// Prints "NAME: error: PROBLEM" on standard error and returns Exit::Rejected.
-Exit reject(std::string_view name, std::string_view problem);
-
 /// Bitcode or its text form as one input, however many modules it has, or the modules of any other container. What
-/// cannot be loaded is reported, and worsens `status`.
-std::vector<inputs::Input> loadWhole(const std::string &path, Exit &status);
+/// cannot be loaded goes to `status`.
+std::vector<inputs::Input> loadWhole(const std::string &path, Status &status);
 
-/// Refuses to replace the input.
-Exit writeResult(const std::string &input, const std::string &output, std::string_view contents);
+/// Ends a command whose work is one file.
+Exit writeResult(const std::string &output, std::string_view contents, Status status = Status());
 
 } // namespace bitwring::cli

@@ -9,7 +9,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/xxhash.h"
 
 #include <filesystem>
 #include <memory>
@@ -48,7 +47,10 @@ Exit importInto(Flags flags) {
   listSome(imported->passedOver, "passed over", flags.verbose);
   print("Imported " + triage::counted(imported->modules, "valid module") + " into " + triage::printableLine(flags.out) +
         ", and passed over " + std::to_string(imported->passedOver.size()) + "\n");
-  return imported->modules == 0 ? Exit::Rejected : Exit::Clean;
+  Status status;
+  status.addChecked(imported->modules);
+  status.addRefused(imported->modules == 0);
+  return status.exit();
 }
 
 Exit minimise(const Flags &flags) {
@@ -63,8 +65,7 @@ Exit minimise(const Flags &flags) {
   std::vector<triage::NamedFile> files;
   files.reserve(survey.essential.size());
   for (const fuzzers::CorpusEntry *entry : survey.essential) {
-    std::string name =
-        llvm::utohexstr(llvm::xxh3_64bits(entry->bytes), true, 16).append(fuzzers::extensionOf(entry->target->input));
+    std::string name = triage::digest(entry->bytes).append(fuzzers::extensionOf(entry->target->input));
     files.push_back({entry->filed ? std::string(entry->target->name).append("/").append(name) : name, entry->bytes});
   }
   if (files.empty())
@@ -136,14 +137,12 @@ Exit coverage(const Flags &flags) {
                           : fuzzers::loadCorpus(flags.paths, fuzzers::findTarget(flags.target));
   if (!entries)
     return failWith(entries.takeError());
-  llvm::Expected<triage::ScratchFolder> profiles = triage::ScratchFolder::create();
-  if (!profiles)
-    return failWith(profiles.takeError());
-  const fuzzers::Survey survey = fuzzers::survey(*entries, flags.jobs, profiles->path());
+  const triage::ScratchFolder profiles;
+  const fuzzers::Survey survey = fuzzers::survey(*entries, flags.jobs, profiles.path());
   listSome(survey.deaths, "not counted", flags.verbose);
   std::vector<fuzzers::FileCoverage> files;
   if (fuzzers::hasSourceCoverage())
-    if (llvm::Error error = fuzzers::coverSource(profiles->path(), flags.profile, flags.html).moveInto(files))
+    if (llvm::Error error = fuzzers::coverSource(profiles.path(), flags.profile, flags.html).moveInto(files))
       return failWith(std::move(error));
 
   const std::vector<fuzzers::RecordCoverage> records = fuzzers::coverRecords(*entries);

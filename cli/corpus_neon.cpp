@@ -1,12 +1,11 @@
 // bitwring corpus neon: a caller for every NEON intrinsic, as each clang compiles it.
-#include "cli/command.h"
+#include "cli/status.h"
 #include "corpus/neon/generator.h"
 #include "triage/terminal.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
-#include <cstdio>
 #include <memory>
 
 namespace bitwring::cli {
@@ -22,6 +21,7 @@ struct Flags {
 constexpr unsigned MinimalModules = 6;
 
 Exit generate(const Flags &flags) {
+  triage::catchInterrupts();
   if (!triage::listFolder(flags.out).empty())
     return fail(triage::printableLine(flags.out) + " is not empty");
   // Each compiler, after the folder for its modules.
@@ -50,8 +50,7 @@ Exit generate(const Flags &flags) {
                          std::to_string(suite->refused.size()) + " not compiled\n";
       for (const auto &[intrinsic, reason] : suite->refused)
         text += llvm::join_items("", "  ", intrinsic, ": ", reason, "\n");
-      std::fputs(triage::printable(text).c_str(), stdout);
-      std::fflush(stdout);
+      print(triage::printable(text));
       for (triage::NamedFile &file : suite->files)
         files.push_back({folder + file.name, std::move(file.contents)});
     }

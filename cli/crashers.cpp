@@ -1,6 +1,7 @@
 // Finds what there is to replay: finding folders, reproducers, and what libFuzzer, AFL++ and ClusterFuzz leave.
 #include "cli/crashers.h"
 
+#include "fuzzers/campaign/clerks.h"
 #include "fuzzers/targets/targets.h"
 #include "inputs/inputs.h"
 #include "triage/reproducers.h"
@@ -9,6 +10,7 @@
 #include "llvm/Support/Regex.h"
 
 #include <filesystem>
+#include <fstream>
 
 namespace bitwring::cli {
 namespace {
@@ -30,6 +32,12 @@ std::string targetInName(const fs::path &path) {
   return {};
 }
 
+bool startsAsTargetsInput(const std::string &path) {
+  std::string start(4, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return inputs::isBitcode(start) || start == fuzzers::OperationsMagic;
+}
+
 bool takesRecipes(const std::string &name) {
   const fuzzers::Target *target = fuzzers::findTarget(name);
   return target && target->input == fuzzers::InputKind::ValidModule;
@@ -39,44 +47,52 @@ class Collector {
 public:
   explicit Collector(const std::string &target) : forcedTarget(target) {}
 
-  void addNamed(const std::string &path) {
-    const std::size_t before = crashers.size();
-    if (path == "-" || !fs::is_directory(path, ignored))
-      return addFile(path, true);
-    emptyIsFine = false;
-    for (std::vector<std::string> pending = {path}; !pending.empty();) {
-      const std::string next = std::move(pending.back());
-      pending.pop_back();
-      if (fs::is_regular_file(next, ignored))
-        addFile(next, false);
-      else if (next == path || fs::is_directory(fs::symlink_status(next, ignored)))
-        llvm::append_range(pending, llvm::reverse(openFolder(next)));
-    }
-    if (crashers.size() == before && !emptyIsFine)
-      addError(path, "nothing to replay in this folder");
+  /// Files and folders are found as `check` finds them. This only claims those that it knows more about.
+  void add(const std::string &path) {
+    inputs::Walk walk({path}, inputs::Accept::BitcodeAndAssembly,
+                      [&](const std::string &found) { return claim(found, found == path); });
+    while (std::optional<inputs::Input> input = walk.next())
+      addModule(std::move(*input), forcedTarget, false);
   }
 
   std::vector<Crasher> crashers;
 
 private:
-  /// Returns what to look at inside.
-  std::vector<std::string> openFolder(const std::string &folder) {
-    const auto has = [&](const char *name) { return fs::exists(fs::path(folder) / name, ignored); };
-    const auto inside = [&](const char *name) { return (fs::path(folder) / name).string(); };
-    if (triage::isFindingFolder(folder)) {
-      addFinding(folder);
-    } else if (triage::isReproducerFolder(folder)) {
-      addReproducer(folder);
-    } else if (has("corpus") && (has("findings") || has("summary.json"))) {
-      emptyIsFine = true;
-      return {inside("findings")};
-    } else if (has("queue") && has("crashes")) {
-      emptyIsFine = true;
-      return {inside("crashes"), inside("hangs")};
+  bool isCampaign(const fs::path &folder) {
+    return fs::exists(folder / "corpus", ignored) &&
+           (fs::exists(folder / "findings", ignored) || fs::exists(folder / "summary.json", ignored));
+  }
+
+  /// A fuzzer's folder with no crash in it is good news, and no mistake.
+  void addAllIn(const fs::path &folder) {
+    if (!fs::exists(folder, ignored))
+      return;
+    inputs::Walk walk({folder}, inputs::Accept::BitcodeAndAssembly,
+                      [&](const std::string &found) { return found != folder && claim(found, false); });
+    while (std::optional<inputs::Input> input = walk.next())
+      if (input->name != folder || input->problem != inputs::EmptyFolder)
+        addModule(std::move(*input), forcedTarget, false);
+  }
+
+  bool claim(const std::string &path, bool named) {
+    const fs::path folder = path;
+    if (path == "-" || !fs::is_directory(path, ignored))
+      return claimFile(path, named);
+    if (triage::isFindingFolder(path)) {
+      addFinding(path);
+    } else if (triage::isReproducerFolder(path)) {
+      addReproducer(path);
+    } else if (isCampaign(folder)) {
+      addAllIn(folder / "findings");
+    } else if (fs::weakly_canonical(folder, ignored).filename() == "findings" && isCampaign(folder / "..")) {
+      addAllIn(folder);
+    } else if (fs::exists(folder / "queue", ignored) && fs::exists(folder / "crashes", ignored)) {
+      addAllIn(folder / "crashes");
+      addAllIn(folder / "hangs");
     } else {
-      return triage::listFolder(folder);
+      return false;
     }
-    return {};
+    return true;
   }
 
   void addFinding(const std::string &folder) {
@@ -85,8 +101,9 @@ private:
       return addError("", llvm::toString(stored.takeError()));
     if (isTarget(folder, stored->target))
       crashers.push_back({.name = folder,
-                          .readings = {{chosen(stored->target), stored->input}},
+                          .readings = {{chosen(stored->target), stored->input, stored->sound}},
                           .onceFailed = true,
+                          .ofCampaign = isCampaign(fs::path(folder) / "../.."),
                           .expected = {stored->finding.signature},
                           .stored = *stored});
   }
@@ -119,26 +136,26 @@ private:
     }
   }
 
-  void addFile(const std::string &path, bool named) {
+  /// Claims what a target may have seen byte for byte: raw bitcode, an artifact, or a program for the tracking model.
+  bool claimFile(const std::string &path, bool named) {
     const std::string name = path == "-" ? "<stdin>" : path;
-    llvm::Expected<std::string> bytes = inputs::readFile(path);
-    if (!bytes && named && path.ends_with(')')) {
-      llvm::consumeError(bytes.takeError());
-      inputs::Walk members({path});
-      while (std::optional<inputs::Input> input = members.next())
-        addModule(std::move(*input), forcedTarget, false);
-      return;
-    }
-    if (!bytes)
-      return addError("", llvm::toString(bytes.takeError()));
     const bool artifact = isArtifact(path);
-    const std::string target = chosen(bytes->starts_with(fuzzers::OperationsMagic) ? "tracking" : targetInName(path));
-    if (!named && !artifact && !path.ends_with(".ll") && !path.ends_with(".bct") && !inputs::isBitcode(*bytes) &&
-        target != "tracking")
-      return;
+    if (named ? path != "-" && !fs::exists(path, ignored) : !fs::is_regular_file(path, ignored))
+      return false;
+    if (!named && !artifact && forcedTarget != "tracking" && !startsAsTargetsInput(path))
+      return false;
+    llvm::Expected<std::string> bytes = inputs::readFile(path);
+    if (bytes)
+      addFile(name, *bytes, artifact);
+    else
+      addError("", llvm::toString(bytes.takeError()));
+    return true;
+  }
 
-    std::vector<inputs::Input> found = inputs::unpack(name, *bytes);
-    const bool isRawBitcode = inputs::isBitcode(*bytes);
+  void addFile(const std::string &name, const std::string &bytes, bool artifact) {
+    const std::string target = chosen(bytes.starts_with(fuzzers::OperationsMagic) ? "tracking" : targetInName(name));
+    std::vector<inputs::Input> found = inputs::unpack(name, bytes);
+    const bool isRawBitcode = inputs::isBitcode(bytes);
     if (!isRawBitcode && (found.front().isModule() || (target.empty() && !artifact) || target == "check")) {
       for (inputs::Input &input : found)
         addModule(std::move(input), target, artifact);
@@ -150,8 +167,9 @@ private:
                                                  ? std::vector<std::string>{"roundtrip", "read"}
                                                  : std::vector<std::string>{"roundtrip", "read", "tracking", "check"};
     for (const std::string &each : target.empty() ? guesses : std::vector{target})
-      crasher.readings.push_back({each, !isRawBitcode && takesRecipes(each) ? fuzzers::cookRecipe(*bytes) : *bytes});
-    if (isRawBitcode && target.empty() && (found.size() > 1 || found.front().bytes != *bytes))
+      crasher.readings.push_back({each, !isRawBitcode && takesRecipes(each) ? fuzzers::cookRecipe(bytes) : bytes,
+                                  !artifact && target.empty()});
+    if (isRawBitcode && target.empty() && (found.size() > 1 || found.front().bytes != bytes))
       for (inputs::Input &input : found)
         if (input.isModule())
           crasher.readings.insert(crasher.readings.end() - 2, {"roundtrip", std::move(input.bytes)});
@@ -166,7 +184,7 @@ private:
     if (input.isModule())
       crasher.readings = {{target.empty() ? "check" : target, input.bytes}};
     if (input.kind == inputs::Kind::Bitcode && target.empty())
-      crasher.readings.push_back({"read", std::move(input.bytes)});
+      crasher.readings.push_back({"read", std::move(input.bytes), !artifact});
     crashers.push_back(std::move(crasher));
   }
 
@@ -183,8 +201,6 @@ private:
   }
 
   const std::string &forcedTarget;
-  /// A fuzzer's folder with no crash in it is good news, and no mistake.
-  bool emptyIsFine = false;
   std::error_code ignored;
 };
 
@@ -193,7 +209,7 @@ private:
 std::vector<Crasher> findCrashers(const std::vector<std::string> &paths, const std::string &target) {
   Collector collector(target);
   for (const std::string &path : paths)
-    collector.addNamed(path);
+    collector.add(path);
   return std::move(collector.crashers);
 }
 
@@ -206,11 +222,13 @@ std::vector<std::string> targetNames() {
 
 triage::Target targetNamed(const std::string &name) {
   const fuzzers::Target *target = fuzzers::findTarget(name);
-  if (!target)
-    return {};
-  return {name, [target](std::string_view input, const oracle::Options &options) {
-            return target->run(input, {.oracle = options});
-          }};
+  return target ? fuzzers::isolated(*target) : triage::Target();
+}
+
+triage::Target targetOf(const Crasher::Reading &reading) {
+  triage::Target target = targetNamed(reading.target);
+  target.harmful &= !reading.innocent;
+  return target;
 }
 
 llvm::Expected<Culprit> findCulprit(const std::string &path, const std::string &target, const std::string &signature,
@@ -225,7 +243,7 @@ llvm::Expected<Culprit> findCulprit(const std::string &path, const std::string &
   const std::vector<std::string> wanted = signature.empty() ? crasher.expected : std::vector{signature};
   std::string seen, reason;
   for (const Crasher::Reading &reading : crasher.readings) {
-    options.target = targetNamed(reading.target);
+    options.target = targetOf(reading);
     triage::Examination examination = triage::examine(reading.input, options);
     const oracle::Finding *chosen = nullptr;
     for (const oracle::Finding &finding : examination.report.findings) {

@@ -13,6 +13,8 @@ struct Crasher {
   /// One way of running it.
   struct Reading {
     std::string target, input;
+    /// Nothing says that the input was made to do harm, whatever the target.
+    bool innocent = false;
   };
 
   std::string name;
@@ -23,6 +25,8 @@ struct Crasher {
   bool unreadable = false;
   /// It came from a fuzzer or a folder of findings, so it once failed.
   bool onceFailed = false;
+  /// It lies in a campaign's folder, so it is the campaign's own and not the user's.
+  bool ofCampaign = false;
   /// What its folder says that it gives: any one of these.
   std::vector<std::string> expected;
   /// Set for a reproducer's input.
@@ -51,5 +55,6 @@ llvm::Expected<Culprit> findCulprit(const std::string &path, const std::string &
 std::vector<std::string> targetNames();
 /// The whole oracle for a name that is no fuzz target's.
 triage::Target targetNamed(const std::string &name);
+triage::Target targetOf(const Crasher::Reading &reading);
 
 } // namespace bitwring::cli

@@ -1,7 +1,6 @@
 // `bitwring diff`: what differs between two files, numbering aside.
 #include "records/diff/diff.h"
 #include "cli/converting.h"
-#include "cli/examining.h"
 #include "records/bitstream/modules.h"
 #include "records/graph/link.h"
 #include "triage/terminal.h"
@@ -22,7 +21,7 @@ struct Module {
   records::Graph graph;
 };
 
-std::vector<Module> modulesOf(const std::string &path, Exit &status) {
+std::vector<Module> modulesOf(const std::string &path, Status &status) {
   std::vector<Module> modules;
   for (const inputs::Input &file : loadWhole(path, status)) {
     const std::size_t count = std::max<std::size_t>(records::findModules(file.bytes).modules.size(), 1);
@@ -30,7 +29,7 @@ std::vector<Module> modulesOf(const std::string &path, Exit &status) {
       records::Linked linked = records::link(file.bytes, {.module = i});
       for (const records::Problem &problem : linked.problems)
         if (problem.rule == "stream" || problem.rule == "no-module")
-          status = worse(status, reject(file.name, "bit " + std::to_string(problem.bit) + ": " + problem.message));
+          status.refuse(file.name, "bit " + std::to_string(problem.bit) + ": " + problem.message);
       modules.push_back(
           {file.name + (count > 1 ? "(module " + std::to_string(i + 1) + ")" : ""), std::move(linked.graph)});
     }
@@ -43,25 +42,26 @@ Exit runDiff(const DiffFlags &flags) {
     return fail("--limit must be at least 1");
   if (flags.first == "-" && flags.second == "-")
     return fail("only one of the files can be standard input");
-  Exit status = Exit::Clean;
+  Status status;
   const std::vector<Module> first = modulesOf(flags.first, status), second = modulesOf(flags.second, status);
-  if (status != Exit::Clean)
-    return status;
+  if (!status.isClean())
+    return status.exit();
   if (first.size() != second.size()) {
     print("the first has " + triage::counted(first.size(), "module") + ", and the second " +
           std::to_string(second.size()) + "\n");
-    status = Exit::Finding;
+    status.addFaults();
   }
   for (std::size_t i = 0; i < std::min(first.size(), second.size()); ++i) {
     const auto differences = records::diff(first[i].graph, second[i].graph, {.limit = std::size_t{flags.limit} + 1});
+    status.addChecked();
     if (differences.empty())
       continue;
-    status = Exit::Finding;
+    status.addFaults();
     print("--- " + triage::printableLine(first[i].name) + "\n+++ " + triage::printableLine(second[i].name) + "\n");
     for (std::size_t shown = 0; shown < differences.size(); ++shown)
       print(shown < flags.limit ? differences[shown].text() + "\n" : "... and more: raise --limit to see them\n");
   }
-  return status;
+  return status.exit();
 }
 
 } // namespace

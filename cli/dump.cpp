@@ -1,6 +1,5 @@
 // `bitwring dump`: a file's records as text.
 #include "cli/converting.h"
-#include "cli/examining.h"
 #include "records/bitstream/android.h"
 #include "records/contracts/contract.h"
 #include "records/graph/link.h"
@@ -21,7 +20,7 @@ struct DumpFlags {
 };
 
 /// One text holds all that a container does, as if its modules' files had been concatenated.
-std::string dumpAll(const std::vector<inputs::Input> &files, const DumpFlags &flags, Exit &status) {
+std::string dumpAll(const std::vector<inputs::Input> &files, const DumpFlags &flags, Status &status) {
   std::string text;
   for (const inputs::Input &file : files) {
     const records::Dumped dumped = records::dump(file.bytes, flags.options);
@@ -34,7 +33,7 @@ std::string dumpAll(const std::vector<inputs::Input> &files, const DumpFlags &fl
     }
     text += lines;
     if (dumped.fault)
-      status = reject(file.name, "bit " + std::to_string(dumped.fault->bit) + ": " + dumped.fault->message);
+      status.refuse(file.name, "bit " + std::to_string(dumped.fault->bit) + ": " + dumped.fault->message);
     else if (dumped.firstIrregularBit)
       llvm::errs() << triage::printableLine(file.name) << ": warning: bit " << *dumped.firstIrregularBit
                    << ": a number or its padding is not in its plain form, so the text assembles to other bytes\n";
@@ -42,11 +41,11 @@ std::string dumpAll(const std::vector<inputs::Input> &files, const DumpFlags &fl
   return text;
 }
 
-std::string extractionOf(const inputs::Input &module, Exit &status) {
+std::string extractionOf(const inputs::Input &module, Status &status) {
   const records::Linked linked = records::link(module.bytes);
   for (const records::Problem &problem : linked.problems)
     if (problem.rule == "stream")
-      status = reject(module.name, "bit " + std::to_string(problem.bit) + ": " + problem.message);
+      status.refuse(module.name, "bit " + std::to_string(problem.bit) + ": " + problem.message);
   const std::string name = triage::printableLine(module.name);
   const std::vector<records::Extraction> all = records::extractAll(linked.graph);
   std::string text = all.empty() ? name + ": no metadata that a known consumer extracts\n" : "";
@@ -64,7 +63,7 @@ std::string extractionOf(const inputs::Input &module, Exit &status) {
   return text;
 }
 
-std::string extractAll(const std::vector<inputs::Input> &files, Exit &status) {
+std::string extractAll(const std::vector<inputs::Input> &files, Status &status) {
   std::string text;
   for (const inputs::Input &file : files)
     for (const inputs::Input &module : inputs::unpack(file.name, file.bytes))
@@ -73,12 +72,12 @@ std::string extractAll(const std::vector<inputs::Input> &files, Exit &status) {
 }
 
 Exit runDump(const DumpFlags &flags) {
-  Exit status = Exit::Clean;
+  Status status;
   const std::vector<inputs::Input> files = loadWhole(flags.path, status);
   if (files.empty())
-    return status;
+    return status.exit();
   const std::string text = flags.extract ? extractAll(files, status) : dumpAll(files, flags, status);
-  return worse(status, writeResult(flags.path, flags.output, text));
+  return writeResult(flags.output, text, status);
 }
 
 } // namespace

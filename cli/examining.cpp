@@ -4,9 +4,9 @@
 #include "triage/json.h"
 #include "triage/terminal.h"
 
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-
-#include <cstdio>
 
 namespace bitwring::cli {
 
@@ -33,24 +33,8 @@ llvm::Expected<oracle::KnownFindings> KnownFlags::load() const {
   return ignore ? oracle::KnownFindings() : known;
 }
 
-Exit worse(Exit a, Exit b) {
-  for (const Exit exit : {Exit::Usage, Exit::Finding, Exit::Rejected})
-    if (a == exit || b == exit)
-      return exit;
-  return Exit::Clean;
-}
-
-Exit exitFor(const oracle::Report &report) {
-  if (llvm::any_of(report.findings, [](const oracle::Finding &finding) { return !finding.known; }))
-    return Exit::Finding;
-  const bool refused = report.verdict == oracle::Verdict::Rejected || report.verdict == oracle::Verdict::Invalid;
-  return refused ? Exit::Rejected : Exit::Clean;
-}
-
-Exit failWith(llvm::Error error) { return fail(triage::printable(llvm::toString(std::move(error)))); }
-
-Exit failAt(std::string_view name, std::string_view problem) {
-  return fail(triage::printableLine(name) + ": " + triage::printableLine(problem));
+void FailOnFlag::addTo(Command &command, std::string help) {
+  command.options.push_back({"--fail-on", &choice, std::move(help), "WHICH", false, {"sound", "any"}});
 }
 
 llvm::json::Object resultJson(std::string_view name, const triage::Examination &examination,
@@ -65,8 +49,10 @@ llvm::json::Object resultJson(std::string_view name, const triage::Examination &
                             {"file", triage::jsonText(name)},
                             {"verdict", triage::jsonText(oracle::name(report.verdict))},
                             {"valid", examination.valid},
-                            {"findings", std::move(findings)},
-                            {"skipped", llvm::json::Array(report.skipped)}};
+                            {"findings", std::move(findings)}};
+  triage::addSkipped(object, report.skipReasons);
+  if (!report.findings.empty())
+    object["sound"] = examination.sound;
   if (!report.reason.empty())
     object["reason"] = triage::jsonText(report.reason);
   if (!errors.empty())
@@ -80,15 +66,19 @@ void printJsonLine(llvm::json::Object object) {
   print(llvm::formatv("{0}\n", llvm::json::Value(std::move(object))).str());
 }
 
-void print(std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stdout);
-  std::fflush(stdout);
+std::string novelty(const oracle::Finding &finding) {
+  return finding.known ? "known: " + triage::printableLine(finding.reproducer)
+                       : triage::coloured(triage::Colour::Red, "new");
 }
 
-std::string novelty(const oracle::Finding &finding, const oracle::KnownFindings &known) {
-  const oracle::Reproducer *reproducer = known.find(finding.signature);
-  return reproducer && finding.known ? "known: " + triage::printableLine(reproducer->name)
-                                     : triage::coloured(triage::Colour::Red, "new");
+std::string skipLines(const oracle::Report &report, unsigned width) {
+  llvm::MapVector<llvm::StringRef, std::vector<std::string>> byReason;
+  for (const std::string &check : report.skipped)
+    byReason[report.skipReasons.at(check)].push_back(check);
+  std::string lines;
+  for (const auto &[why, checks] : byReason)
+    lines += triage::indented("skipped: " + llvm::join(checks, ", ") + " (" + why.str() + ")", width);
+  return lines;
 }
 
 std::string opinionLines(const triage::SecondOpinion &opinion, unsigned width) {

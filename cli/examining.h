@@ -1,7 +1,7 @@
-// What the commands that run LLVM on inputs have in common: their options, their JSON and their exit status.
+// What the commands that run LLVM on inputs have in common: their options and their JSON.
 #pragma once
 
-#include "cli/command.h"
+#include "cli/status.h"
 #include "oracle/known.h"
 #include "triage/examine.h"
 #include "triage/second_opinion.h"
@@ -25,21 +25,22 @@ struct KnownFlags {
   llvm::Expected<oracle::KnownFindings> load() const;
 };
 
-/// A usage error outranks a finding, and that a rejected input.
-Exit worse(Exit a, Exit b);
-Exit exitFor(const oracle::Report &report);
-/// Prints the error as `fail` does, with whatever came from an input or a path escaped.
-Exit failWith(llvm::Error error);
-Exit failAt(std::string_view name, std::string_view problem);
+struct FailOnFlag {
+  std::string choice;
+
+  void addTo(Command &command, std::string help = "Which new findings give exit status 1 (default: sound)");
+  triage::FailOn value() const { return choice == "any" ? triage::FailOn::Any : triage::FailOn::Sound; }
+};
 
 /// One line of `check --json`.
 llvm::json::Object resultJson(std::string_view name, const triage::Examination &examination,
                               const triage::SecondOpinion &opinion);
 void printJsonLine(llvm::json::Object object);
-void print(std::string_view text);
 
 /// "new", or "known: NAME".
-std::string novelty(const oracle::Finding &finding, const oracle::KnownFindings &known);
+std::string novelty(const oracle::Finding &finding);
+/// A line for each check that was skipped, or for several with one reason, indented by `width`.
+std::string skipLines(const oracle::Report &report, unsigned width);
 /// Lint's first errors and the note on the file, as lines indented by `width`.
 std::string opinionLines(const triage::SecondOpinion &opinion, unsigned width);
 

@@ -27,6 +27,7 @@ struct Flags {
   std::optional<std::uint64_t> time, seed;
   unsigned jobs = 0;
   KnownFlags known;
+  FailOnFlag failOn;
 };
 
 std::string pathIn(const Flags &flags, const std::filesystem::path &inside) {
@@ -75,12 +76,16 @@ void printClosing(const Flags &flags, const fuzzers::Result &result) {
 
   std::vector<const StoredFinding *> valid, wellFormed, illFormed;
   for (const StoredFinding &stored : result.findings)
-    (stored.valid ? valid : stored.wellFormed ? wellFormed : illFormed).push_back(&stored);
+    (stored.valid ? valid : stored.sound ? wellFormed : illFormed).push_back(&stored);
   printGroup(flags, "Faults on valid modules", valid, 10);
   if (!wellFormed.empty())
     printGroup(flags, "Crashes in reading or verifying well-formed input", wellFormed, 5);
   if (!illFormed.empty())
-    printGroup(flags, "Crashes on ill-formed input, which LLVM gives little weight", illFormed, 3);
+    printGroup(flags, "Crashes on ill-formed input or on input made to do harm, which LLVM gives little weight",
+               illFormed, 3);
+  if (all.getInteger("gone") > 0)
+    print("Kept, and not counted, as this build does not have them: " +
+          triage::counted(*all.getInteger("gone"), "earlier finding") + "\n");
   if (all.getInteger("pending") > 0)
     print("Not yet confirmed, and kept for the next run: " + triage::counted(*all.getInteger("pending"), "input") +
           "\n");
@@ -89,9 +94,8 @@ void printClosing(const Flags &flags, const fuzzers::Result &result) {
   const auto first =
       std::ranges::find_if(result.findings, [](const StoredFinding &stored) { return !stored.finding.known; });
   const std::string program = triage::printableLine(triage::shellQuote(program_invocation_name));
-  if (!result.findings.empty())
-    print("  " + program + " replay " + folderOf(flags, first == result.findings.end() ? result.findings[0] : *first) +
-          "\n");
+  if (first != result.findings.end())
+    print("  " + program + " replay " + folderOf(flags, *first) + "\n");
   print("  " + program + " fuzz --out " + triage::printableLine(triage::shellQuote(flags.out)) +
         " --time 600    # carries on from here\n");
   print("  xdg-open " + pathIn(flags, "index.html") + "\n");
@@ -134,10 +138,16 @@ Exit fuzz(const Flags &flags) {
     return failWith(result.takeError());
   printClosing(flags, *result);
   if (!result->failure.empty())
-    return fail(triage::printable(result->failure) + "\nThe campaign has stopped. The same command resumes it.");
-  const bool anyNew =
-      std::ranges::any_of(result->findings, [](const StoredFinding &stored) { return !stored.finding.known; });
-  return anyNew ? Exit::Finding : Exit::Clean;
+    return fail(result->failure + "\nThe campaign has stopped. The same command resumes it.");
+  const std::vector<std::string> failing = triage::failingSignatures(result->findings, flags.failOn.value());
+  Status status;
+  status.addChecked(*result->summary.getInteger("executions") + *result->summary.getInteger("gone") +
+                    result->findings.size() + result->seedsChecked);
+  status.addFaults(failing.size());
+  const Exit exit = status.exit();
+  if (exit != Exit::CouldNotRun)
+    print(triage::verdictLine({{"new findings", failing}}) + "\n");
+  return exit;
 }
 
 } // namespace
@@ -165,6 +175,7 @@ Command fuzzCommand() {
         mutatorNames},
        {"--seed", &flags->seed, "Seeds the random choices (default: a new one each run)", "N"}},
       [flags] { return fuzz(*flags); }};
+  flags->failOn.addTo(command);
   flags->known.addTo(command);
   return command;
 }

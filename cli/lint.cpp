@@ -86,27 +86,28 @@ void printJson(const std::string &file, const LintReport &report) {
       {"obstacles", std::move(obstacles)}});
 }
 
-Exit lintOne(const inputs::Input &input, bool json) {
+void lintOne(const inputs::Input &input, bool json, Status &status) {
   if (input.kind == inputs::Kind::Unreadable)
-    return failAt(input.name, input.problem);
+    return status.refuse(input);
   if (!input.isModule()) {
     if (json)
       printJson(input.name, {.errors = {{.rule = "no-bitcode", .message = input.problem}}});
     else
       printLine(input.name, "error", Colour::Red, input.problem + " [no-bitcode]");
-    return Exit::Rejected;
+    return status.addRefused();
   }
   const LintReport report = records::lint(input.bytes);
   (json ? printJson : printText)(input.name, report);
-  return report.errors.empty() ? Exit::Clean : Exit::Finding;
+  status.addChecked();
+  status.addFaults(report.errors.size());
 }
 
 Exit runLint(const LintOptions &options) {
-  Exit status = Exit::Clean;
+  Status status;
   inputs::Walk walk(options.paths, inputs::Accept::Bitcode);
   while (const std::optional<inputs::Input> input = walk.next())
-    status = worse(status, lintOne(*input, options.json));
-  return status;
+    lintOne(*input, options.json, status);
+  return status.exit();
 }
 
 } // namespace

@@ -1,10 +1,18 @@
 // Parses the command line and runs the subcommand that it names.
 #include "cli/command.h"
+#include "cli/status.h"
 #include "cli/version.h"
 
+#include "llvm/Support/ErrorHandling.h"
+
 #include <CLI/CLI.hpp>
+#include <csignal>
+#include <sstream>
 
 #include <charconv>
+
+#include <fcntl.h>
+#include <unistd.h>
 
 namespace bitwring::cli {
 namespace {
@@ -66,19 +74,47 @@ Exit run(int argc, char **argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success &request) {
-    app.exit(request);
+    std::ostringstream text;
+    app.exit(request, text);
+    print(text.str());
     return Exit::Clean;
   } catch (const CLI::ParseError &error) {
     return fail(std::string(error.what()) + " (see --help)");
   }
   if (!chosen) {
     std::cerr << app.help();
-    return Exit::Usage;
+    return Exit::CouldNotRun;
   }
   return chosen->run();
+}
+
+[[noreturn]] void giveUp(const char *why) {
+  std::fprintf(stderr, "bitwring: error: %s\n", why);
+  _exit(static_cast<int>(Exit::CouldNotRun));
+}
+
+/// Whatever the machine denies this process ends it with a message and status 2.
+void expectTrouble() {
+  std::set_new_handler([] { giveUp("out of memory"); });
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { giveUp("out of memory"); });
+  llvm::install_fatal_error_handler([](void *, const char *why, bool) { giveUp(why); });
+  // A limit on the size of files is then an error like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+  // A standard stream that was closed must fail, and not turn into the next file that is opened.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(stream, F_GETFD) < 0)
+      open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
 } // namespace
 } // namespace bitwring::cli
 
-int main(int argc, char **argv) { return static_cast<int>(bitwring::cli::run(argc, argv)); }
+int main(int argc, char **argv) {
+  using namespace bitwring;
+  cli::expectTrouble();
+  try {
+    return static_cast<int>(cli::run(argc, argv));
+  } catch (const std::runtime_error &trouble) {
+    return static_cast<int>(cli::fail(trouble.what()));
+  }
+}

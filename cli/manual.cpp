@@ -1,7 +1,6 @@
 // `bitwring manual` and `bitwring completion`: the man page and the shell's completion, made from the list of commands.
 #include "cli/command.h"
-#include "cli/examining.h"
-#include "triage/files.h"
+#include "cli/converting.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -49,10 +48,10 @@ std::string manPage() {
       page += ".TP\n.B " + roff(option.names + " " + option.value) + roff(option.help + choices + ".");
     }
   }
-  return page + ".SH EXIT STATUS\n.TP\n.B 0\nNothing new.\n.TP\n.B 1\nA new finding, a lint error, a difference or a "
-                "regression.\n"
-                ".TP\n.B 2\nBad usage, an unreadable path or a folder with no input.\n"
-                ".TP\n.B 3\nNothing new, but an input was rejected or invalid.\n"
+  return page + ".SH EXIT STATUS\n.TP\n.B 0\nAll was checked or listed as skipped, and nothing is new.\n"
+                ".TP\n.B 1\nA new finding on a sound input, a lint error, a difference or an unexpected result.\n"
+                ".TP\n.B 2\nBad usage, a step that could not run, lost output, or nothing checked.\n"
+                ".TP\n.B 3\nNothing new, but an input was damaged, rejected or invalid, or the reader died of it.\n"
                 ".SH ENVIRONMENT\n.TP\n.B NO_COLOR\nTurns colour off.\n"
                 ".SH SEE ALSO\nThe pages in share/doc/bitwring/docs, beside this one.\n";
 }
@@ -95,10 +94,7 @@ Command printing(std::string name, std::string summary, std::string (*make)()) {
   return {std::move(name),
           std::move(summary),
           {{"-o,--output", output.get(), "Where to write it (default: standard output)", "OUT"}},
-          [output, make] {
-            llvm::Error error = triage::writeFile(*output, make());
-            return error ? failWith(std::move(error)) : Exit::Clean;
-          }};
+          [output, make] { return writeResult(*output, make()); }};
 }
 
 } // namespace

@@ -52,15 +52,15 @@ bool draws(std::span<const unsigned> weights, Family family) {
 }
 
 /// The module in the form that the mutators take, or nothing after a message.
-std::optional<std::string> parentOf(const inputs::Input &input, std::span<const unsigned> weights) {
+std::optional<std::string> parentOf(const inputs::Input &input, std::span<const unsigned> weights, Status &status) {
   const bool wantsText = draws(weights, Family::Assembly), isText = input.kind == inputs::Kind::Assembly;
   std::optional<std::string> parent = wantsText ? triage::toAssembly(input.bytes)
                                       : isText  ? triage::toBitcode(input.bytes)
                                                 : input.bytes;
   if (!parent) {
-    failAt(input.name, "LLVM cannot read it; 'bitwring check' says why");
+    status.refuse(input.name, "LLVM cannot read it; 'bitwring check' says why");
   } else if (!wantsText && !draws(weights, Family::Breaking) && !records::link(*parent).ok()) {
-    failAt(input.name, "its records do not link; 'bitwring lint' says why");
+    status.refuse(input.name, "its records do not link; 'bitwring lint' says why");
     parent.reset();
   }
   return parent;
@@ -85,13 +85,12 @@ Exit run(const Flags &flags) {
   if (isText && (draws(weights, Family::Valid) || draws(weights, Family::Breaking)))
     return fail("--mutator: those that edit assembly cannot be mixed with those that edit records");
   const inputs::Input input = inputs::loadOne(flags.file, inputs::Accept::BitcodeAndAssembly);
-  if (!input.isModule()) {
-    failAt(input.name, input.problem);
-    return input.kind == inputs::Kind::Unreadable ? Exit::Usage : Exit::Rejected;
-  }
-  const std::optional<std::string> parent = parentOf(input, weights);
+  if (!input.isModule())
+    return refuse(input);
+  Status status;
+  const std::optional<std::string> parent = parentOf(input, weights, status);
   if (!parent)
-    return Exit::Rejected;
+    return status.exit();
 
   const std::uint64_t count = flags.count.value_or(100), seed = flags.seed.value_or(0);
   const llvm::StringRef stem = flags.file == "-" ? "stdin" : llvm::sys::path::stem(flags.file);

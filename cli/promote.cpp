@@ -54,7 +54,7 @@ oracle::Reproducer describe(const PromoteFlags &flags, const triage::StoredFindi
   if (stored.crash && !stored.crash->frames.empty() && reproducer.function.empty())
     reproducer.function = stored.crash->frames.front();
   const triage::Examination checked = triage::examine(stored.smallestInput(), {.limits = flags.limits.limits()});
-  reproducer.wellFormed = stored.valid || stored.wellFormed;
+  reproducer.wellFormed = triage::isWellFormed(stored.input, stored.valid);
   if (!checked.find(stored.finding.signature))
     reproducer.target = stored.target;
   addReleases(reproducer, stored);
@@ -66,9 +66,10 @@ Exit promoteFinding(const PromoteFlags &flags) {
     return fail("--name takes letters, digits, hyphens, dots and underscores");
   oracle::registerTargets();
   oracle::KnownFindings known = oracle::KnownFindings::builtIn();
+  triage::catchInterrupts();
   oracle::KnownFindings present;
-  // The folder may be new. Anything else that is wrong with it stops the index from being written.
-  llvm::consumeError(present.addFolder(flags.into));
+  if (llvm::sys::fs::exists(flags.into))
+    triage::require(present.addFolder(flags.into));
   for (const oracle::Reproducer &reproducer : present.reproducers())
     known.add(reproducer);
   llvm::Expected<Culprit> culprit =
@@ -76,7 +77,8 @@ Exit promoteFinding(const PromoteFlags &flags) {
   if (!culprit)
     return failWith(culprit.takeError());
   triage::StoredFinding &stored = culprit->stored;
-  if (const oracle::Reproducer *twin = present.find(stored.finding.signature))
+  if (const oracle::Reproducer *twin = present.find(stored.finding.signature, oracle::llvmRelease(),
+                                                    triage::isWellFormed(stored.input, stored.valid)))
     return failAt(flags.path, stored.finding.signature + " is already in " + flags.into + "/" + twin->name);
 
   const triage::Target target = targetNamed(stored.target);
@@ -92,6 +94,7 @@ Exit promoteFinding(const PromoteFlags &flags) {
   if (std::string text = triage::textFormOf(stored, target); !text.empty())
     input = {"input" + std::string(records::TextFormExtension), std::move(text)};
   const oracle::Reproducer reproducer = describe(flags, stored, culprit->saved.has_value());
+  triage::stopIfInterrupted();
   if (llvm::Error error = triage::addReproducer(flags.into, reproducer, input))
     return failWith(std::move(error));
   print(triage::printableLine(flags.into + "/" + reproducer.name + ": " + stored.finding.signature + ", " +

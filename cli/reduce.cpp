@@ -36,7 +36,9 @@ public:
     save(input);
     if (!failure.empty())
       return fail(triage::printableLine(failure));
-    const std::string best = inFormAskedFor(shrink(input));
+    std::string best = shrink(input);
+    if (!triage::interrupted())
+      best = inFormAskedFor(std::move(best));
     progress.clear();
     if (llvm::Error error = write(best))
       return failWith(std::move(error));
@@ -114,12 +116,8 @@ private:
 
 Exit reduceByTest(const ReduceFlags &flags) {
   inputs::Input input = inputs::loadOne(flags.path, inputs::Accept::BitcodeAndAssembly);
-  if (input.kind == inputs::Kind::Unreadable)
-    return failAt(input.name, input.problem);
-  if (input.bytes.empty()) {
-    failAt(input.name, input.problem);
-    return Exit::Rejected;
-  }
+  if (input.kind == inputs::Kind::Unreadable || input.bytes.empty())
+    return refuse(input);
   std::vector<std::string> command = triage::splitCommand(flags.test);
   if (llvm::sys::fs::is_regular_file(flags.test) && flags.test.find('/') != std::string::npos)
     command = {flags.test};
@@ -127,28 +125,25 @@ Exit reduceByTest(const ReduceFlags &flags) {
         return llvm::is_contained({"|", "||", "&&", ";", "<", ">", "2>&1"}, word);
       }))
     return fail("--test takes one command, and no shell reads it: for a pipeline, write sh -c '... \"$0\" ...'");
-  llvm::Expected<triage::ScratchFolder> scratch = triage::ScratchFolder::create();
-  if (!scratch)
-    return failWith(scratch.takeError());
+  triage::catchInterrupts();
+  const triage::ScratchFolder scratch;
 
   triage::Outcome first;
   triage::Pool pool(1);
-  triage::runTest(pool, command, *scratch, flags.limits.limits(), input.bytes,
+  pool.stopWhen(triage::interrupted);
+  triage::runTest(pool, command, scratch, flags.limits.limits(), input.bytes,
                   [&](triage::Outcome outcome) { first = std::move(outcome); });
   pool.drain();
-  if (first.ending == triage::Outcome::Ending::NotStarted)
-    return failAt("--test", first.describe());
+  triage::stopIfInterrupted();
   if (!first.succeeded())
     return failAt(input.name,
                   "the test must exit with 0 on an input that shows the fault, but on this one: " + first.describe());
-  return Reduction(flags, triage::passesCommand(command, *scratch, flags.limits.limits())).run(input.bytes);
+  return Reduction(flags, triage::passesCommand(command, scratch, flags.limits.limits())).run(input.bytes);
 }
 
 Exit reduce(const ReduceFlags &flags) {
   if (!flags.signature.empty() && !flags.test.empty())
     return fail("give --signature or --test, not both");
-  if (llvm::sys::fs::equivalent(flags.path, flags.out))
-    return failAt(flags.out, "that is the input, which would be lost: name another file");
   oracle::registerTargets();
   if (!flags.test.empty())
     return reduceByTest(flags);

@@ -30,6 +30,7 @@ struct ReplayFlags {
   bool json = false, quick = false, strict = false;
   LimitFlags limits;
   KnownFlags known;
+  FailOnFlag failOn;
 };
 
 /// What became of one crasher.
@@ -46,6 +47,8 @@ struct Replayed {
 
   void absorb(std::size_t which, triage::Examination run) {
     if (!run.report.findings.empty() && !hasFindings()) {
+      // The reader did not die first if an earlier reading saw it refuse the file.
+      run.sound &= which == 0 || runs != 0 || examination.valid || run.valid;
       reading = which;
       examination = run;
     } else if (which == 0 && runs == 0) {
@@ -87,6 +90,8 @@ struct Fault {
   std::vector<const Replayed *> inputs;
   triage::Demonstration demonstration;
   std::vector<triage::Trial> trials;
+  /// `stored.folder` was made of another input with this signature.
+  bool folderIsAnothers = false;
 };
 
 /// No test can hold LLVM to a use after free without a sanitizer, nor to ill-formed input without an assertion.
@@ -110,7 +115,8 @@ bool isUndefined(const Crasher &crasher) {
 
 class Replay {
 public:
-  Replay(const ReplayFlags &flags, oracle::KnownFindings known) : flags(flags), known(std::move(known)) {}
+  Replay(const ReplayFlags &flags, oracle::KnownFindings known)
+      : flags(flags), known(std::move(known)), status(flags.failOn.value()) {}
 
   Exit run() {
     collect();
@@ -126,20 +132,24 @@ public:
       printText();
     for (const Replayed &each : all)
       judge(each);
-    return status;
+    // A fuzzer's folder with no crash in it has been looked at.
+    status.addChecked(all.empty() && passedOver == 0);
+    return status.exit();
   }
 
 private:
   void collect() {
     for (Crasher &crasher : findCrashers(flags.paths, flags.target)) {
       if (crasher.unreadable) {
-        status = fail(printableLine(crasher.complaint()));
+        status.couldNotRun(printableLine(crasher.complaint()));
         continue;
       }
-      if (flags.strict && isUndefined(crasher))
+      if (flags.strict && isUndefined(crasher)) {
+        ++passedOver;
         continue;
+      }
       if (!crasher.reproducerFolder.empty() && !flags.known.ignore)
-        llvm::consumeError(known.addFolder(crasher.reproducerFolder));
+        triage::require(known.addFolder(crasher.reproducerFolder));
       Replayed &added = all.emplace_back(Replayed{std::move(crasher)});
       added.examination.report = {.verdict = Verdict::Rejected, .reason = added.crasher.problem};
     }
@@ -156,6 +166,7 @@ private:
       if (takesPart(each))
         chosen.push_back(&each);
     triage::Pool pool(flags.limits.jobs);
+    pool.stopWhen(triage::interrupted);
     for (std::size_t reading = 0, submitted = 1; submitted != 0; ++reading) {
       submitted = 0;
       for (Replayed *each : chosen) {
@@ -163,15 +174,15 @@ private:
         submitted += reading < readings.size();
         if (reading >= readings.size() || (each->hasFindings() && each->reading != reading))
           continue;
-        triage::examine(
-            pool, readings[reading].input,
-            {.target = targetNamed(readings[reading].target), .known = &known, .limits = flags.limits.limits()},
-            [this, each, reading, round](triage::Examination run) {
-              each->absorb(reading, std::move(run));
-              progress.update("run " + std::to_string(round + 1) + ": " + each->crasher.name);
-            });
+        triage::examine(pool, readings[reading].input,
+                        {.target = targetOf(readings[reading]), .known = &known, .limits = flags.limits.limits()},
+                        [this, each, reading, round](triage::Examination run) {
+                          each->absorb(reading, std::move(run));
+                          progress.update("run " + std::to_string(round + 1) + ": " + each->crasher.name);
+                        });
       }
       pool.drain();
+      triage::stopIfInterrupted();
     }
     for (Replayed *each : chosen)
       ++each->runs;
@@ -187,7 +198,7 @@ private:
         if (each.crasher.stored && each.crasher.stored->finding.signature == finding.signature)
           stored.reduced = each.crasher.stored->reduced;
         const auto merit = [](const triage::StoredFinding &s) {
-          return std::tuple(!s.valid, !s.wellFormed, s.input.size());
+          return std::tuple(!s.valid, !s.sound, !s.wellFormed, s.input.size());
         };
         Fault &fault = bySignature[finding.signature];
         if (fault.inputs.empty() || merit(stored) < merit(fault.stored))
@@ -205,10 +216,8 @@ private:
     for (Fault &fault : faults) {
       triage::StoredFinding &stored = fault.stored;
       const auto say = [&](const std::string &text) { progress.update(stored.finding.signature + ": " + text); };
-      if (!flags.out.empty())
-        note(triage::saveFinding(flags.out + "/findings", stored).takeError());
       // Older releases can read a small module as text where they could not read its bitcode.
-      if (stored.reduced.empty() && (stored.valid || !flags.out.empty()))
+      if (flags.out.empty() ? stored.reduced.empty() && stored.valid : !save(fault))
         triage::reduceFinding(stored, targetNamed(stored.target),
                               {flags.out.empty() ? 10s : 60s, flags.limits.jobs, flags.limits.limits(), say});
       say("trying other LLVMs");
@@ -217,39 +226,45 @@ private:
       if (!flags.quick)
         llvm::append_range(fault.trials, triage::tryOtherBuilds(stored));
       if (!flags.out.empty())
-        note(triage::writeBugReport(stored, fault.demonstration));
+        triage::require(triage::writeBugReport(stored, fault.demonstration));
     }
   }
 
-  void note(llvm::Error error) {
-    if (!error)
-      return;
-    progress.clear();
-    status = failWith(std::move(error));
+  /// Returns whether the folder has this input's reduction already, which then stands.
+  bool save(Fault &fault) const {
+    triage::StoredFinding &stored = fault.stored;
+    if (triage::require(triage::saveFinding(flags.out + "/findings", stored)))
+      return false;
+    const triage::StoredFinding present = triage::require(triage::loadFinding(stored.folder));
+    fault.folderIsAnothers = present.input != stored.input;
+    if (fault.folderIsAnothers || present.reduced.empty())
+      return false;
+    stored.reduced = present.reduced;
+    stored.anonymous = present.anonymous;
+    if (present.anonymous)
+      stored.finding.message = present.finding.message;
+    return true;
   }
 
   void judge(const Replayed &each) {
-    if (!each.examination.failure.empty()) {
-      status = failAt(each.crasher.name, each.examination.failure);
+    const bool isHeldToItsWord = flags.strict && !each.crasher.reproducerFolder.empty();
+    triage::Examination examination = each.examination;
+    // A reproducer lists all that it gives, whatever its input.
+    examination.sound |= isHeldToItsWord;
+    status.add(examination, !isHeldToItsWord && !each.crasher.ofCampaign);
+    if (!isHeldToItsWord)
       return;
-    }
-    const Exit exit = exitFor(each.examination.report);
-    if (!flags.strict || each.crasher.reproducerFolder.empty()) {
-      status = worse(status, exit);
-      return;
-    }
     const std::optional<oracle::Reproducer> reproducer =
         llvm::expectedToOptional(triage::loadReproducer(each.crasher.reproducerFolder));
     const unsigned release = oracle::llvmRelease();
     // One with no signature is a fault between two releases, which one process cannot show.
     const bool gone =
         reproducer && reproducer->appliesTo(release) && !reproducer->signatures.empty() && each.hits() == 0;
-    if (gone)
-      failAt(each.crasher.name, "finding.toml says that LLVM " + std::to_string(release) +
-                                    " fails, but the input gives " +
-                                    (each.hasFindings() ? "other findings" : "no finding"));
-    if (gone || exit == Exit::Finding)
-      status = worse(status, Exit::Finding);
+    if (!gone)
+      return;
+    llvm::errs() << printableLine(each.crasher.name) << ": error: finding.toml says that LLVM " << release
+                 << " fails, but the input gives " << (each.hasFindings() ? "other findings" : "no finding") << "\n";
+    status.addFaults();
   }
 
   static std::string kindOf(const triage::StoredFinding &stored) {
@@ -281,9 +296,11 @@ private:
 
   static std::string trialList(const Fault &fault) {
     std::string lines;
-    for (const auto &[result, words] : {std::pair{triage::Trial::Result::Fails, "fails in "},
-                                        {triage::Trial::Result::Clean, "clean in "},
-                                        {triage::Trial::Result::Refuses, "input not readable by "}}) {
+    for (const auto &[result, words] :
+         {std::pair{triage::Trial::Result::Fails, "fails in "},
+          {triage::Trial::Result::Clean, "clean in "},
+          {triage::Trial::Result::Refuses, "input not readable by "},
+          {triage::Trial::Result::Untried, "not tried, for want of a tool or of time, in "}}) {
       std::vector<std::string> versions;
       for (const triage::Trial &trial : fault.trials)
         if (trial.result == result)
@@ -297,10 +314,12 @@ private:
   std::string describe(const Fault &fault) const {
     const triage::StoredFinding &stored = fault.stored;
     std::string text = triage::coloured(triage::Colour::Bold, printableLine(stored.finding.signature)) + " (" +
-                       novelty(stored.finding, known) + "): " + std::string(oracle::name(stored.verdict)) + ", " +
+                       novelty(stored.finding) + "): " + std::string(oracle::name(stored.verdict)) + ", " +
                        kindOf(stored) + "\n";
     if (stored.crash) {
       text += field("stage", stored.crash->stage) + field("cause", stored.crash->cause);
+      if (!stored.finding.reencoded.empty())
+        text += field("message", stored.finding.message.substr(0, stored.finding.message.find('\n')));
       if (!stored.crash->frames.empty())
         text += field("frames", llvm::join(llvm::ArrayRef(stored.crash->frames).take_front(6), "\n"));
     } else {
@@ -313,7 +332,9 @@ private:
     text += field("target", stored.target) + field("inputs", inputList(fault));
     if (!flags.quick)
       text += field("LLVM", trialList(fault));
-    if (!stored.folder.empty())
+    if (fault.folderIsAnothers)
+      text += field("report", stored.folder + " holds another input with this signature, and was left as it is");
+    else if (!stored.folder.empty())
       text += field("report", stored.folder + "/report.md (" + triage::describeSize(stored.smallestInput()) + ")");
     return text + "\n";
   }
@@ -333,9 +354,11 @@ private:
       line += oracle::name(report.verdict);
       if (!report.reason.empty())
         line += ": " + report.reason.substr(0, report.reason.find('\n'));
-      print(printableLine(line) + "\n");
+      print(printableLine(line) + "\n" + skipLines(report, 2));
     }
-    if (all.size() == 1 || (all.empty() && status != Exit::Clean))
+    if (passedOver != 0)
+      print("skipped: " + counted(passedOver, "input") + " on which this build's behaviour is undefined\n");
+    if (all.size() == 1 || (all.empty() && !status.isClean()))
       return;
     std::string tally = counted(all.size(), "input") + ", " + counted(faults.size(), "signature");
     for (const auto &[word, count] : statuses)
@@ -382,7 +405,8 @@ private:
   triage::Progress progress;
   std::vector<Replayed> all;
   std::vector<Fault> faults;
-  Exit status = Exit::Clean;
+  std::size_t passedOver = 0;
+  Status status;
 };
 
 Exit replay(const ReplayFlags &flags) {
@@ -390,6 +414,7 @@ Exit replay(const ReplayFlags &flags) {
   if (!known)
     return failWith(known.takeError());
   oracle::registerTargets();
+  triage::catchInterrupts();
   return Replay(flags, std::move(*known)).run();
 }
 
@@ -410,6 +435,7 @@ Command replayCommand() {
            {"--strict", &flags->strict, "Also fail when a reproducer no longer gives what its finding.toml says"},
            {"--json", &flags->json, "Print one line of JSON for each input"}},
       .run = [flags] { return replay(*flags); }};
+  flags->failOn.addTo(command);
   flags->known.addTo(command);
   flags->limits.addTo(command);
   return command;

@@ -1,10 +1,8 @@
 // `bitwring rewrite`: encodes a module again in a way that means the same.
 #include "records/rewrites/rewrite.h"
-#include "cli/command.h"
-#include "cli/examining.h"
+#include "cli/converting.h"
 #include "inputs/inputs.h"
 #include "records/graph/link.h"
-#include "triage/files.h"
 
 #include <memory>
 
@@ -19,10 +17,8 @@ struct Arguments {
 
 Exit run(const Arguments &arguments) {
   const inputs::Input input = inputs::loadOne(arguments.file);
-  if (!input.isModule()) {
-    failAt(input.name, input.problem);
-    return input.kind == inputs::Kind::Unreadable ? Exit::Usage : Exit::Rejected;
-  }
+  if (!input.isModule())
+    return refuse(input);
   const std::uint64_t seed = arguments.seed.value_or(0);
   records::Rewrites chosen = arguments.only.empty() ? records::chooseRewrites(seed) : records::Rewrites();
   for (const std::string &name : arguments.only)
@@ -30,13 +26,8 @@ Exit run(const Arguments &arguments) {
 
   records::Linked linked = records::link(input.bytes);
   const auto bytes = linked.ok() ? records::rewrite(std::move(linked.graph), chosen, seed) : std::nullopt;
-  if (!bytes) {
-    failAt(input.name, "its records do not link; `bitwring lint` says why");
-    return Exit::Rejected;
-  }
-  if (llvm::Error error = triage::writeFile(arguments.output, *bytes))
-    return failWith(std::move(error));
-  return Exit::Clean;
+  return bytes ? writeResult(arguments.output, *bytes)
+               : refuse(input.name, "its records do not link; `bitwring lint` says why");
 }
 
 } // namespace

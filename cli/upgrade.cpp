@@ -1,7 +1,6 @@
 // `bitwring upgrade`: 2.7-era bitcode in a dialect that LLVM can read.
 #include "records/legacy/upgrade.h"
 #include "cli/converting.h"
-#include "cli/examining.h"
 #include "triage/terminal.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -18,13 +17,14 @@ struct UpgradeFlags {
 Exit runUpgrade(const UpgradeFlags &flags) {
   const inputs::Input input = inputs::loadOne(flags.path);
   if (!input.isModule())
-    return (input.kind == inputs::Kind::Unreadable ? failAt : reject)(input.name, input.problem);
+    return refuse(input);
   const records::Upgraded upgraded = records::upgrade(input.bytes);
+  Status refusal;
   for (const records::Diagnostic &error : upgraded.errors)
-    reject(input.name, error.text());
-  if (!upgraded.errors.empty())
-    return Exit::Rejected;
-  const Exit status = writeResult(flags.path, flags.output, upgraded.bytes);
+    refusal.refuse(input.name, error.text());
+  if (!refusal.isClean())
+    return refusal.exit();
+  const Exit status = writeResult(flags.output, upgraded.bytes);
   if (status == Exit::Clean)
     llvm::errs() << triage::printableLine(input.name) << ": "
                  << (hasOldTypeTable(upgraded.from)

@@ -12,11 +12,12 @@ add_custom_command(OUTPUT bitwring.1 bitwring.bash DEPENDS bitwring VERBATIM
 add_custom_target(manual ALL DEPENDS bitwring.1 bitwring.bash)
 install(FILES "${PROJECT_BINARY_DIR}/bitwring.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES "${PROJECT_BINARY_DIR}/bitwring.bash" DESTINATION share/bash-completion/completions RENAME bitwring)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 # The CMake package. Installed headers are a promise to users, so they are only those that a fuzz target needs.
-set(libraries bitwring_records bitwring_mutators bitwring_corpus bitwring_oracle bitwring_llvm bitwring_llvm_headers)
+set(libraries bitwring_support bitwring_records bitwring_mutators bitwring_corpus bitwring_oracle bitwring_llvm
+  bitwring_llvm_headers)
 if(TARGET bitwring_llvm_overlay)
   list(APPEND libraries bitwring_llvm_overlay)
 endif()

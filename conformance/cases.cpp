@@ -5,7 +5,9 @@
 #include "corpus/neon/generator.h"
 #include "inputs/inputs.h"
 #include "oracle/known.h"
+#include "oracle/module_assembly.h"
 #include "records/text/text.h"
+#include "support/text.h"
 #include "triage/files.h"
 #include "triage/finding_folder.h"
 #include "triage/terminal.h"
@@ -29,50 +31,34 @@ namespace {
 namespace path = llvm::sys::path;
 using ByName = std::map<std::string, Case>;
 
-void readHeader(Case &each) {
-  static const llvm::Regex releases("^; *llvm: *([0-9]*)-([0-9]*)");
-  static const llvm::Regex exits("(^; *exit( code| status)?:? *|main (must return|should return|returns) )([0-9]+)",
-                                 llvm::Regex::IgnoreCase);
-  for (const llvm::StringRef line : llvm::split(each.contents, '\n')) {
-    if (!line.starts_with(";") && !line.trim().empty())
-      break;
-    llvm::SmallVector<llvm::StringRef, 5> parts;
-    if (releases.match(line, &parts)) {
-      llvm::to_integer(parts[1], each.oldest, 10);
-      llvm::to_integer(parts[2], each.newest, 10);
-    }
-    if (std::uint8_t code = 0; exits.match(line, &parts) && llvm::to_integer(parts[4], code, 10))
-      each.exitCode = code;
-    each.withSummary |= line.starts_with("; write: summary");
-  }
-}
-
 void addBuiltIn(ByName &cases) {
   for (const EmbeddedFile &file : corpus::seedSources()) {
-    Case each = makeCase(file.name, "corpus/" + path::parent_path(file.name).str(), file.contents);
+    Case each = triage::require(makeCase(file.name, "corpus/" + path::parent_path(file.name).str(), file.contents));
     cases.emplace(each.name, each);
   }
   for (const EmbeddedFile &file : embeddedUpgradeCases()) {
-    Case each = makeCase(file.name, "upgrades", file.contents);
+    Case each = triage::require(makeCase(file.name, "upgrades", file.contents));
     cases.emplace(each.name, each);
   }
   for (const oracle::Reproducer &reproducer : oracle::KnownFindings::builtIn().reproducers())
     for (const EmbeddedFile &file : embeddedReproducers()) {
       if (!reproducer.wellFormed || path::parent_path(file.name) != reproducer.name)
         continue;
-      Case each = makeCase(file.name, "reproducers", file.contents);
+      Case each = triage::require(makeCase(file.name, "reproducers", file.contents));
       each.name = reproducer.name;
-      each.knownFault = reproducer.summary;
       cases.emplace(each.name, each);
     }
 }
 
 /// Files with one stem are told apart by a number.
-void addNumbered(ByName &cases, Case each) {
-  const std::string stem = each.name;
-  for (unsigned number = 2; cases.contains(each.name); ++number)
-    each.name = stem + "~" + std::to_string(number);
-  cases.emplace(each.name, each);
+llvm::Error addNumbered(ByName &cases, llvm::Expected<Case> made) {
+  if (!made)
+    return made.takeError();
+  const std::string stem = made->name;
+  for (unsigned number = 2; cases.contains(made->name); ++number)
+    made->name = stem + "~" + std::to_string(number);
+  cases.emplace(made->name, *made);
+  return llvm::Error::success();
 }
 
 llvm::Error addForeign(ByName &cases, const std::string &folder, const std::string &group, const std::string &takes) {
@@ -82,7 +68,8 @@ llvm::Error addForeign(ByName &cases, const std::string &folder, const std::stri
     llvm::Expected<std::string> contents = inputs::readFile(file);
     if (!contents)
       return contents.takeError();
-    addNumbered(cases, makeCase(file, group, *contents));
+    if (llvm::Error error = addNumbered(cases, makeCase(file, group, *contents)))
+      return error;
   }
   return llvm::Error::success();
 }
@@ -99,26 +86,33 @@ llvm::Error addFolder(ByName &cases, const std::string &folder, const std::set<s
     if (!input->isModule())
       return llvm::createStringError(input->name + ": " + input->problem);
     const char *extension = input->kind == inputs::Kind::Assembly ? ".ll" : ".bc";
-    addNumbered(cases, makeCase(path::stem(input->name).str() + extension, "cases", input->bytes));
+    llvm::SmallString<128> file(input->name);
+    path::replace_extension(file, extension);
+    if (llvm::Error error = addNumbered(cases, makeCase(file.str(), "cases", input->bytes)))
+      return error;
   }
   return llvm::Error::success();
 }
 
 } // namespace
 
-Case makeCase(std::string_view file, std::string group, std::string_view contents) {
+llvm::Expected<Case> makeCase(std::string_view file, std::string group, std::string_view contents) {
   Case each = {triage::printableLine(path::stem(file)), std::move(group), path::extension(file).str(),
                std::string(contents)};
-  if (each.isBitcode())
-    return each;
-  // LLVM's parser takes a byte-order mark for a stray character.
-  if (each.contents.starts_with("\xEF\xBB\xBF"))
-    each.contents.erase(0, 3);
-  readHeader(each);
-  if (each.extension == records::TextFormExtension) {
+  const bool isTextForm = each.extension == records::TextFormExtension;
+  // Any other language is its writer's to decode.
+  if (each.isAssembly() || isTextForm) {
+    each.contents = support::decodeText(contents);
+    if (llvm::Error error = readHeader(each.contents, file).moveInto(each.header))
+      return error;
+  }
+  if (isTextForm) {
     each.extension = ".bc";
     each.contents = inputs::unpack(each.name, each.contents).front().bytes;
   }
+  if (each.isAssembly() || each.isBitcode())
+    if (const std::string hazard = oracle::moduleAssemblyHazard(each.contents); !hazard.empty())
+      each.hazard = "in the module's assembly, " + hazard;
   return each;
 }
 
@@ -149,8 +143,8 @@ llvm::Error addNeonCases(std::vector<Case> &cases, const std::string &work, unsi
   for (const triage::InstalledLlvm &release : clangs)
     for (const std::string_view architecture : corpus::NeonArchitectures) {
       const std::string author = "clang-" + release.release, clang = release.tool("clang");
-      const std::string folder =
-          llvm::join_items("-", work + "/neon", author, std::string(architecture), digest(clang + stamp(clang)));
+      const std::string folder = llvm::join_items("-", work + "/neon", author, std::string(architecture),
+                                                  triage::digest(clang + stamp(clang)));
       if (triage::listFolder(folder).empty()) {
         llvm::Expected<corpus::NeonSuite> suite = corpus::generateNeon({clang, architecture, 0, jobs});
         if (!suite)

@@ -1,6 +1,7 @@
 // The modules that a report gives to each writer.
 #pragma once
 
+#include "conformance/header.h"
 #include "conformance/implementations.h"
 
 namespace bitwring::conformance {
@@ -18,22 +19,16 @@ struct Case {
   /// Releases older than this are not given it.
   records::Release authorRelease = records::OldestRelease;
 
-  // What the comments at its top state.
-  /// The major versions whose syntax it is in.
-  unsigned oldest = 0, newest = ~0U;
-  /// What `main` returns. No other case is ever executed.
-  std::optional<int> exitCode;
-  bool withSummary = false;
-
-  /// For a reproducer, its summary.
-  std::string knownFault;
+  Header header;
+  /// When not empty, why no program but LLVM's readers may be given it.
+  std::string hazard;
 
   bool isAssembly() const { return extension == ".ll"; }
   bool isBitcode() const { return extension == ".bc"; }
 };
 
 /// Makes a case of a file, whose path gives the name and the extension. Our text form becomes bitcode.
-Case makeCase(std::string_view path, std::string group, std::string_view contents);
+llvm::Expected<Case> makeCase(std::string_view path, std::string group, std::string_view contents);
 
 /// The corpus and the reproducers, the implementations' own cases, and those in `folders`, which replace built-in ones
 /// of the same name.

@@ -3,14 +3,15 @@
 
 #include "inputs/inputs.h"
 #include "triage/files.h"
+#include "triage/paths.h"
+#include "triage/terminal.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
 
-#include <cstdio>
-#include <tuple>
+#include <utility>
 
 namespace bitwring::conformance {
 namespace {
@@ -22,8 +23,30 @@ bool mentions(const Words &words, std::string_view placeholder) {
   return llvm::any_of(words, [&](llvm::StringRef word) { return word.contains(placeholder); });
 }
 
-std::string shellLine(const Words &words) {
-  return llvm::join(llvm::map_range(words, [](const std::string &word) { return triage::shellQuote(word); }), " ");
+std::string shellLine(const Implementation &owner, const Words &words) {
+  std::string line = triage::relativeProgram(words.front(), owner.shownFrom,
+                                             owner.isLlvm() ? "-" + std::to_string(owner.release->major) : "");
+  for (const std::string &word : llvm::drop_begin(words))
+    line += " " + triage::relativeWord(word, owner.shownFrom);
+  return line;
+}
+
+/// Without a stack trace or a folder's name.
+std::string lastWordsOf(const triage::Outcome &outcome) {
+  llvm::StringRef said = outcome.err;
+  for (const llvm::StringRef backtrace :
+       {"PLEASE submit a bug report", "Stack dump:", "#0 0x", "0  libLLVM", "0  opt "})
+    said = said.take_front(said.find(backtrace));
+  return triage::withoutFolders(said.trim().take_front(MostDetail));
+}
+
+/// A shell, an interpreter or a wrapper started, and what it was to run did not.
+bool lacksProgram(const Words &command, const triage::Outcome &outcome) {
+  const auto isMissed = [&](const std::string &word) {
+    return word.starts_with('/') && !llvm::sys::fs::exists(word) && llvm::StringRef(outcome.err).contains(word);
+  };
+  return outcome.ending == triage::Ending::Refused &&
+         (outcome.code == 126 || outcome.code == 127 || llvm::any_of(command, isMissed));
 }
 
 } // namespace
@@ -35,53 +58,66 @@ Words substituted(Words words, std::string_view placeholder, std::string_view va
   return words;
 }
 
-triage::Outcome runTool(const Implementation &llvm, Words words, std::string_view input) {
-  words.front() = llvm.tool(words.front());
-  return triage::run({.command = std::move(words), .input = std::string(input), .limits = llvm.limits});
+triage::Outcome runTool(const Implementation &llvm, Words words, std::string_view input, const std::string &scratch) {
+  const std::string name = std::exchange(words.front(), llvm.tool(words.front()));
+  if (name != "opt" && name != "llvm-as" && !llvm::sys::fs::exists(words.front()))
+    return {.ending = triage::Ending::NotOffered, .err = llvm.name + " has no " + name};
+  const bool makesFiles = name == "lli" || name == "verify-uselistorder";
+  return triage::run({.command = std::move(words),
+                      .input = std::string(input),
+                      .directory = makesFiles ? scratch : "",
+                      .scratch = scratch,
+                      .limits = llvm.limits});
 }
 
 std::string toolLine(const Implementation &llvm, Words words) {
   words.front() = llvm.tool(words.front());
-  return shellLine(words);
+  return shellLine(llvm, words);
 }
 
 triage::Outcome runCommand(const Implementation &owner, const Words &command, std::string_view input,
                            const std::string &folder, const std::string &fileName) {
   const std::string in = folder + "/" + fileName, out = folder + "/output.bc";
-  triage::Job job = {.command = substituted(substituted(command, Input, in), Output, out), .limits = owner.limits};
-  std::ignore = llvm::sys::fs::create_directories(folder);
-  if (!mentions(command, Input))
+  const llvm::FileRemover removesInput(in), removesOutput(out);
+  triage::Job job = {
+      .command = substituted(substituted(command, Input, in), Output, out), .scratch = folder, .limits = owner.limits};
+  if (mentions(command, Input))
+    triage::require(triage::writeFile(in, input));
+  else
     job.input = input;
-  else if (llvm::Error error = triage::writeFile(in, input))
-    return {.ending = triage::Outcome::Ending::NotStarted, .err = llvm::toString(std::move(error))};
   triage::Outcome outcome = triage::run(std::move(job));
-  if (mentions(command, Output))
-    outcome.out = llvm::expectedToStdOptional(inputs::readFile(out)).value_or("");
   outcome.err = substituted({outcome.err}, folder + "/", "").front();
-  std::remove(in.c_str());
-  std::remove(out.c_str());
+  if (outcome.code != owner.unsupportedExit && lacksProgram(command, outcome))
+    throw triage::CouldNotRun(command.front() + " could not start its program: " + firstWordsOf(outcome));
+  if (mentions(command, Output))
+    outcome.out = llvm::sys::fs::exists(out) ? triage::require(inputs::readOwnFile(out)) : "";
   return outcome;
 }
 
-std::string commandLine(const Words &command, const std::string &path) {
-  const std::string line = shellLine(substituted(substituted(command, Input, path), Output, "output.bc"));
+std::string commandLine(const Implementation &owner, const Words &command, const std::string &path) {
+  const std::string line = shellLine(owner, substituted(substituted(command, Input, path), Output, "output.bc"));
   return mentions(command, Input) ? line : line + " < " + triage::shellQuote(path);
 }
 
 Problem failureOf(std::string check, const triage::Outcome &outcome, std::string command) {
-  using Ending = triage::Outcome::Ending;
-  llvm::StringRef said = outcome.err;
-  for (const llvm::StringRef backtrace :
-       {"PLEASE submit a bug report", "Stack dump:", "#0 0x", "0  libLLVM", "0  opt "})
-    said = said.take_front(said.find(backtrace));
+  const std::string said = lastWordsOf(outcome);
   // With a debug-info version in the module, the reader runs the verifier itself and aborts.
-  const bool unverified = said.contains("input module is broken") || said.contains("Broken module found");
-  const Status status = outcome.ending == Ending::Timeout  ? Status::Timeout
-                        : unverified                       ? Status::Invalid
-                        : outcome.ending == Ending::Exited ? Status::Rejected
-                                                           : Status::Crash;
-  said = said.trim().take_front(MostDetail);
-  return {std::move(check), status, outcome.describe() + (said.empty() ? "" : "\n" + said.str()), std::move(command)};
+  const bool unverified = llvm::StringRef(outcome.err).contains("input module is broken") ||
+                          llvm::StringRef(outcome.err).contains("Broken module found");
+  const Status status = outcome.ending == triage::Ending::Timeout ? Status::Timeout
+                        : unverified                              ? Status::Invalid
+                        : outcome.exited()                        ? Status::Rejected
+                                                                  : Status::Crash;
+  return {std::move(check), status, outcome.describe() + (said.empty() ? "" : "\n" + said), std::move(command)};
+}
+
+std::string firstWordsOf(const triage::Outcome &outcome) {
+  const std::string said = lastWordsOf(outcome);
+  return triage::printableLine(said.empty() ? outcome.describe() : said.substr(0, said.find('\n')));
+}
+
+std::string troubleOf(const std::string &who, const triage::CouldNotRun &trouble) {
+  return triage::printable(who + ": " + triage::withoutFolders(trouble.what()));
 }
 
 } // namespace bitwring::conformance

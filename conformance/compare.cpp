@@ -1,12 +1,16 @@
 // Walks two printed modules together, matching their metadata graphs one to one.
 #include "conformance/compare.h"
 
+#include "conformance/local_imports.h"
 #include "conformance/printed.h"
+#include "records/graph/link.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 #include <deque>
+#include <set>
 
 namespace bitwring::conformance {
 namespace {
@@ -102,9 +106,23 @@ std::string textOf(const Line &line, std::size_t from) {
   return text;
 }
 
+/// The names that the bitcode itself gives to values.
+std::set<std::string> valueNamesOf(std::string_view bitcode) {
+  const records::Graph graph = records::link(bitcode).graph;
+  std::set<std::string> names;
+  graph.forEach([&](records::NodeId node) {
+    if (graph.kind(node) == records::Kind::ValueName)
+      names.emplace(graph.textOf(node, "name"));
+  });
+  return names;
+}
+
 class Comparer {
 public:
-  Comparer(std::string_view expectedText, std::string_view actualText) : expected(expectedText), actual(actualText) {}
+  Comparer(std::string_view expectedText, std::string_view actualText) : expected(expectedText), actual(actualText) {
+    moveLocalImports(expected);
+    moveLocalImports(actual);
+  }
 
   void compareSymbols() {
     for (const auto &[key, lines] : expected.definitions)
@@ -115,6 +133,23 @@ public:
         note(Status::Changed, key, {}, lines.front());
   }
 
+  void leaveOutExpansions(std::string_view bitcode) {
+    static const llvm::Regex Expansion("^%constexpr(\\.[a-z]+)?[0-9]*$");
+    std::optional<std::set<std::string>> own;
+    for (Printed *side : {&expected, &actual})
+      for (const auto &[key, lines] : side->definitions)
+        for (const Line &line : lines)
+          if (const StringRef value = line.front().text; value.starts_with("%constexpr") && Expansion.match(value)) {
+            if (!own)
+              own = valueNamesOf(bitcode);
+            if (!own->contains(value.drop_front().str()))
+              expanded.insert(key);
+          }
+    if (!expanded.empty())
+      result.leftOut =
+          "the reader expands a constant expression in " + expanded.begin()->str() + ", so no such body was compared";
+  }
+
   void compareDefinitions() {
     for (const StringRef setting : {"triple", "asm", "source_filename"})
       compareLines(setting, expected.definitions.lookup(setting), actual.definitions.lookup(setting));
@@ -122,7 +157,7 @@ public:
     // A type or comdat that only one side has is unused, or shows where it is used.
     for (const auto &[key, lines] : expected.definitions)
       if (const auto *other = actual.definitions.find(key); other != actual.definitions.end() && !llvm::isAlpha(key[0]))
-        compareLines(key, lines, other->second);
+        compareLines(key, withoutExpanded(key, lines), withoutExpanded(key, other->second));
     for (; !pending.empty(); pending.pop_front()) {
       const auto [before, after] = pending.front();
       compareLine(before, expected.nodes.lookup(before), actual.nodes.lookup(after), true);
@@ -132,6 +167,10 @@ public:
   Comparison result;
 
 private:
+  llvm::ArrayRef<Line> withoutExpanded(StringRef key, llvm::ArrayRef<Line> lines) const {
+    return expanded.contains(key) ? lines.take_front() : lines;
+  }
+
   void compareLayouts() {
     const auto lineOf = [](const Printed &printed) {
       const std::vector<Line> lines = printed.definitions.lookup("datalayout");
@@ -158,7 +197,7 @@ private:
       note(Status::Changed, "datalayout", before, after);
   }
 
-  void compareLines(StringRef place, const std::vector<Line> &before, const std::vector<Line> &after) {
+  void compareLines(StringRef place, llvm::ArrayRef<Line> before, llvm::ArrayRef<Line> after) {
     auto next = after.begin();
     for (const Line &line : before) {
       if (isDebugLine(line) && line.front().text != "declare" && (next == after.end() || !isDebugLine(*next))) {
@@ -233,6 +272,7 @@ private:
   }
 
   Printed expected, actual;
+  std::set<StringRef> expanded;
   llvm::DenseMap<StringRef, StringRef> forward, backward;
   std::deque<std::pair<StringRef, StringRef>> pending;
   unsigned noted = 0;
@@ -240,10 +280,12 @@ private:
 
 } // namespace
 
-Comparison compareModules(std::string_view expected, std::string_view actual) {
+Comparison compareModules(std::string_view expected, std::string_view actual, std::string_view bitcode) {
   if (expected == actual)
     return {};
   Comparer comparer(expected, actual);
+  if (!bitcode.empty())
+    comparer.leaveOutExpansions(bitcode);
   comparer.compareSymbols();
   comparer.compareDefinitions();
   return comparer.result;
@@ -252,6 +294,7 @@ Comparison compareModules(std::string_view expected, std::string_view actual) {
 Comparison compareSymbols(std::string_view expected, std::string_view actual) {
   Comparer comparer(expected, actual);
   comparer.compareSymbols();
+  comparer.result.leftOut = "the reader parses no text of the module, so only the names of globals were compared";
   return comparer.result;
 }
 

@@ -10,12 +10,17 @@ struct Comparison {
   Status status = Status::Pass;
   /// The first few differences, each as a place, a `-` line and a `+` line.
   std::string detail;
+  /// When not empty, what was not compared, and why.
+  std::string leftOut;
 
   bool same() const { return status == Status::Pass; }
 };
 
 /// Both must come from one release's printer. What LLVM's upgrades change on purpose does not count.
-Comparison compareModules(std::string_view expected, std::string_view actual);
+///
+/// A reader expands a retired constant expression into instructions, each release in its own order. With the `bitcode`
+/// that both came from, to tell the module's own names from the reader's, the bodies that hold such are left out.
+Comparison compareModules(std::string_view expected, std::string_view actual, std::string_view bitcode = {});
 
 /// Only whether both have the same variables, functions and named metadata, which holds between any two releases.
 Comparison compareSymbols(std::string_view expected, std::string_view actual);

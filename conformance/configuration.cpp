@@ -1,5 +1,6 @@
 // Reads the TOML file that adds implementations. docs/conformance.md lists its keys.
 #include "conformance/implementations.h"
+#include "support/toml.h"
 
 #include "inputs/inputs.h"
 
@@ -8,11 +9,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
-
-// As in the oracle, which links into the same program.
-#define TOML_EXCEPTIONS 0
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
 
 namespace bitwring::conformance {
 namespace {
@@ -178,13 +174,11 @@ llvm::Error addConfiguration(Configuration &configuration, const std::string &pa
   llvm::Expected<std::string> text = inputs::readFile(path);
   if (!text)
     return text.takeError();
-  if (text->find('\0') != std::string::npos)
-    return llvm::createStringError(path + ":1: the file holds zero bytes, as UTF-16 does; save it as UTF-8");
+  llvm::Expected<toml::table> parsed = support::parseToml(*text, path);
+  if (!parsed)
+    return parsed.takeError();
   Reader reader(path);
-  if (const toml::parse_result parsed = toml::parse(*text))
-    reader.readFile(parsed.table(), configuration);
-  else
-    reader.complain(parsed.error().source(), std::string(parsed.error().description()));
+  reader.readFile(*parsed, configuration);
   return reader.mistake.empty() ? llvm::Error::success() : llvm::createStringError(reader.mistake);
 }
 

@@ -2,10 +2,14 @@
 #include "conformance/expectations.h"
 
 #include "conformance/implementations.h"
+#include "oracle/known.h"
 #include "records/embedded_file.h"
+#include "support/text.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
 #include <span>
@@ -16,73 +20,121 @@ std::span<const EmbeddedFile> embeddedExpectations();
 
 namespace bitwring::conformance {
 
+/// An implementation that fails on the smallest modules is not given the cases.
+static bool wasNotGiven(const Result &result) {
+  return std::ranges::count(result.problems, "start", &Problem::check) != 0;
+}
+
 bool Expectations::Line::concerns(const Result &result) const {
   return !patterns.empty() && matches(patterns[0], result.caseName) && matches(patterns[1], result.writer) &&
-         matches(patterns[2], result.reader);
+         matches(patterns[2], result.reader) &&
+         !(llvm::is_contained(cleanIn, result.writer) && llvm::is_contained(cleanIn, result.reader));
+}
+
+bool Expectations::Line::hasStatus(Status status) const {
+  // Whoever accepts a change accepts a mere loss.
+  return matches(patterns[3], name(status)) || (status == Status::Dropped && patterns[3] == "changed");
+}
+
+bool Expectations::Line::covers(const Problem &problem) const {
+  return (check.empty() || (matches(check, problem.check) && hasStatus(problem.status))) &&
+         (patterns.size() < 5 || problem.detail.find(patterns[4]) != std::string::npos);
 }
 
 bool Expectations::Line::covers(const Result &result) const {
-  const auto hasText = [&](const Problem &problem) {
-    return patterns.size() < 5 || problem.detail.find(patterns[4]) != std::string::npos;
-  };
-  // Whoever accepts a change accepts a mere loss.
-  return isFailure(result.status) && concerns(result) && llvm::all_of(result.problems, hasText) &&
-         (matches(patterns[3], name(result.status)) || (result.status == Status::Dropped && patterns[3] == "changed"));
+  const auto isCovered = [&](const Problem &problem) { return covers(problem); };
+  if (result.status == Status::Pass || !concerns(result))
+    return false;
+  return check.empty() ? hasStatus(result.status) && llvm::all_of(result.problems, isCovered)
+                       : llvm::any_of(result.problems, isCovered);
 }
 
 llvm::Expected<Expectations> Expectations::parse(std::string_view text, const std::string &path) {
   static const llvm::Regex commented(R"(^(('[^']*'|"[^"]*"|\\.|[^#'"\\])*)(#(.*))?$)");
-  llvm::StringRef rest = text;
-  rest.consume_front("\xEF\xBB\xBF");
+  const std::string decoded = support::decodeText(text), file = llvm::sys::path::filename(path).str();
   Expectations all;
-  while (!rest.empty()) {
-    llvm::StringRef raw;
-    std::tie(raw, rest) = rest.split('\n');
+  for (const llvm::StringRef raw : support::splitLines(decoded)) {
     Line &line = all.lines.emplace_back(Line{raw.rtrim().str()});
     const std::string place = path + ":" + std::to_string(all.lines.size()) + ": ";
     llvm::SmallVector<llvm::StringRef, 5> parts;
-    if (raw.contains('\0'))
-      return llvm::createStringError(place + "the file holds zero bytes, as UTF-16 does; save it as UTF-8");
     if (!commented.match(line.text, &parts))
       return llvm::createStringError(place + "a quote is not closed");
     line.patterns = triage::splitCommand(parts[1]);
-    line.reason = parts[4].trim().empty() ? "listed in " + path : parts[4].trim().str();
+    line.reason = parts[4].trim().empty() ? "listed in " + file : parts[4].trim().str();
     if (line.patterns.empty())
       continue;
     if (line.patterns.size() != 4 && line.patterns.size() != 5)
       return llvm::createStringError(place + "expected CASE WRITER READER STATUS [TEXT]");
-    if (llvm::none_of(StatusNames, [&](std::string_view status) {
-          return isFailure(*statusNamed(status)) && matches(line.patterns[3], status);
-        }))
-      return llvm::createStringError(place +
-                                     "the status must be dropped, changed, rejected, invalid, crash or timeout");
+    if (const auto [check, status] = llvm::StringRef(line.patterns[3]).split(':'); !status.empty()) {
+      line.check = check;
+      line.patterns[3] = status.str();
+    }
+    if (llvm::none_of(llvm::drop_begin(StatusNames),
+                      [&](std::string_view status) { return matches(line.patterns[3], status); }))
+      return llvm::createStringError(
+          place + "the status must be unsupported, dropped, changed, rejected, invalid, crash or timeout");
   }
   return all;
 }
 
 Expectations Expectations::builtIn() {
-  return llvm::cantFail(parse(embeddedExpectations().front().contents, "bitwring"));
+  Expectations all = triage::require(parse(embeddedExpectations().front().contents, "bitwring"));
+  for (const oracle::Reproducer &reproducer : oracle::KnownFindings::builtIn().reproducers())
+    for (const std::string &seen : reproducer.inReport) {
+      Line line = triage::require(parse(reproducer.name + " * * " + seen, reproducer.name)).lines.at(0);
+      line.reason = reproducer.summary;
+      for (const unsigned release : reproducer.cleanIn)
+        line.cleanIn.push_back("llvm-" + std::to_string(release));
+      all.lines.push_back(std::move(line));
+    }
+  return all;
 }
 
 void Expectations::excuse(Results &results) const {
   for (Result &result : results.results)
-    for (const Line &line : lines)
-      if (result.isNewFailure() && line.covers(result))
-        result.excuse = line.reason;
+    excuse(result);
+}
+
+void Expectations::excuse(Result &result) const {
+  if (!result.isUnexpected())
+    return;
+  std::vector<const Line *> partial;
+  for (const Line &line : lines)
+    if (line.covers(result) && line.check.empty()) {
+      result.excuse = line.reason;
+      return;
+    } else if (line.covers(result)) {
+      partial.push_back(&line);
+    }
+  llvm::SetVector<llvm::StringRef> reasons;
+  for (const Problem &problem : result.problems) {
+    const auto line = llvm::find_if(partial, [&](const Line *each) { return each->covers(problem); });
+    if (line == partial.end())
+      return;
+    reasons.insert((*line)->reason);
+  }
+  result.excuse = llvm::join(reasons, "; ");
 }
 
 std::string Expectations::updated(const Results &results) const {
   std::string text = lines.empty() ? "# Failures that are expected: CASE WRITER READER STATUS  # reason\n" : "";
-  for (const Line &line : lines)
-    if (llvm::any_of(results.results, [&](const Result &result) { return line.covers(result); }) ||
-        llvm::none_of(results.results, [&](const Result &result) { return line.concerns(result); }) ||
+  for (const Line &line : lines) {
+    const auto concerned =
+        llvm::make_filter_range(results.results, [&](const Result &each) { return line.concerns(each); });
+    const auto mayStillFail = [&](const Result &result) {
+      return line.covers(result) || (!isFailure(result.status) && !result.skipped.empty()) || wasNotGiven(result);
+    };
+    if (concerned.empty() || llvm::any_of(concerned, mayStillFail) ||
         llvm::any_of(line.patterns,
                      [](llvm::StringRef pattern) { return pattern.find_first_of("*?{") != pattern.npos; }))
       text += line.text + "\n";
-  for (const Result &result : results.results)
-    if (result.isNewFailure() && llvm::none_of(lines, [&](const Line &line) { return line.covers(result); }))
+  }
+  for (Result result : results.results) {
+    excuse(result);
+    if (result.isUnexpected() && !wasNotGiven(result))
       text += triage::shellQuote(result.caseName) + " " + result.writer + " " + result.reader + " " +
               name(result.status) + "\n";
+  }
   return text;
 }
 

@@ -1,7 +1,8 @@
 // The failures that are known, so that only a new one fails a run.
 //
 // A file has a line for each: `CASE WRITER READER STATUS [TEXT]  # reason`. The first four may be patterns, and the
-// last is what each problem's detail must contain.
+// last is what each problem's detail must contain. A line covers a result whole, unless its status is `CHECK:STATUS`.
+// Then it covers one problem, and a result is expected when each of its problems is covered.
 #pragma once
 
 #include "conformance/results.h"
@@ -12,14 +13,15 @@ class Expectations {
 public:
   /// An error starts with `path` and the line.
   static llvm::Expected<Expectations> parse(std::string_view text, const std::string &path);
-  /// The faults of LLVM's releases that our own cases meet.
+  /// The faults of LLVM's releases that our own cases meet: expectations.txt, and each reproducer's `in_report`.
   static Expectations builtIn();
 
   /// Gives each failure that a line covers its excuse.
   void excuse(Results &results) const;
+  void excuse(Result &result) const;
 
   /// The file's text with a line added for each new failure, and without the lines whose results have all stopped
-  /// failing. Comments, patterns, and lines about what was not tested stay.
+  /// failing. Comments, patterns, and lines about what was not tested in full stay.
   std::string updated(const Results &results) const;
 
 private:
@@ -28,8 +30,15 @@ private:
     /// Four or five, or none for a comment.
     std::vector<std::string> patterns;
     std::string reason;
+    /// What stood before the status, if anything.
+    std::string check;
+    /// It does not hold between two of these.
+    std::vector<std::string> cleanIn;
 
     bool concerns(const Result &result) const;
+    bool hasStatus(Status status) const;
+    bool covers(const Problem &problem) const;
+    /// In whole or in part.
     bool covers(const Result &result) const;
   };
   std::vector<Line> lines;

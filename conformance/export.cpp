@@ -26,7 +26,7 @@ llvm::Expected<std::size_t> exportSuite(const std::vector<Case> &cases, const Ro
       // Only what an LLVM of the file's own age reads faithfully can be asked of another reader.
       const Written &output = trial.written(writer);
       const Implementation *referee = output.bitcode.empty() ? nullptr : trial.home(output);
-      if (!referee || trial.judge(writer, *referee).status != Status::Pass)
+      if (!referee || !subject.hazard.empty() || trial.judge(writer, *referee).status != Status::Pass)
         continue;
       const std::string stem = writer.name + "/" + fileNameOf(subject.name);
       json::Object test{{"case", subject.name},
@@ -34,18 +34,18 @@ llvm::Expected<std::size_t> exportSuite(const std::vector<Case> &cases, const Ro
                         {"bitcode", stem + ".bc"},
                         {"expected", stem + ".ll"},
                         {"llvm", referee->release->text()}};
-      if (subject.exitCode)
-        test["exit"] = *subject.exitCode;
+      if (subject.header.exitCode)
+        test["exit"] = *subject.header.exitCode;
       const std::string &text = trial.printed(*referee, output.bitcode).out;
       const std::scoped_lock lock(mutex);
       tests[stem] = std::move(test);
       files.push_back({stem + ".bc", output.bitcode});
       files.push_back({stem + ".ll", text});
     }
-    return llvm::Error::success();
   };
-  if (llvm::Error error = forEachTrial(cases, roster, jobs, addCase))
-    return error;
+  forEachTrial(cases, roster, jobs, addCase);
+  if (tests.empty())
+    return 0;
 
   json::Array list;
   for (auto &test : tests)

@@ -27,19 +27,37 @@ std::vector<std::string> filesOf(const std::string &out) {
   return files;
 }
 
-Change::Kind kindOf(std::optional<Status> before, Status now) {
-  if (!before || (*before == Status::Unsupported && isFailure(now)))
+/// The last run that tested it, or null.
+const PastRun *lastRunOf(const std::vector<PastRun> &history, const Result &result) {
+  const auto run =
+      std::find_if(history.rbegin(), history.rend(), [&](const PastRun &each) { return each.statusOf(result); });
+  return run == history.rend() ? nullptr : &*run;
+}
+
+/// It failed in `last`, and nothing says that it would not now.
+bool dodgesFailure(const PastRun *last, const Result &result) {
+  if (!last || !isFailure(*last->statusOf(result)) || isFailure(result.status))
+    return false;
+  const auto failed = last->failedChecks.find(result.title());
+  if (result.status == Status::Unsupported || failed == last->failedChecks.end())
+    return !result.skipped.empty();
+  return llvm::any_of(failed->second, [&](const std::string &check) { return result.skipped.contains(check); });
+}
+
+Change::Kind kindOf(const PastRun *last, const Result &result) {
+  const Status before = last ? *last->statusOf(result) : Status::Unsupported;
+  if (before == Status::Unsupported && isFailure(result.status))
     return Change::Kind::NewFailure;
-  if (isFailure(now) && now > *before)
+  if (result.status > before)
     return Change::Kind::Regression;
-  if (now == Status::Unsupported)
-    return Change::Kind::NoLongerSupported;
-  return now == Status::Pass && isFailure(*before) ? Change::Kind::Fixed : Change::Kind::Other;
+  if (dodgesFailure(last, result))
+    return Change::Kind::NoLongerChecked;
+  return result.status == Status::Pass && isFailure(before) ? Change::Kind::Fixed : Change::Kind::Other;
 }
 
 } // namespace
 
-PastRun PastRun::of(const Results &results) {
+PastRun PastRun::of(const Results &results, const std::vector<PastRun> &earlier) {
   PastRun run;
   const std::time_t now = std::time(nullptr);
   char text[32];
@@ -49,7 +67,10 @@ PastRun PastRun::of(const Results &results) {
       run.cases.push_back(result.caseName);
     std::string &marks = run.cells[cellOf(result)];
     marks.resize(run.cases.size(), ' ');
-    marks.back() = markOf(result.status);
+    if (result.status != Status::Pass || result.skipped.empty() || !dodgesFailure(lastRunOf(earlier, result), result))
+      marks.back() = markOf(result.status);
+    for (const Problem &problem : result.problems)
+      run.failedChecks[result.title()].push_back(problem.check);
   }
   return run;
 }
@@ -83,7 +104,7 @@ llvm::Expected<std::vector<PastRun>> readHistory(const std::string &out) {
     json::ObjectMapper object(value, root);
     PastRun &run = history.emplace_back();
     if (!object.map("time", run.time) || !object.map("cases", run.cases) || !object.map("cells", run.cells) ||
-        !object.mapOptional("figures", run.figures))
+        !object.mapOptional("figures", run.figures) || !object.mapOptional("failed_checks", run.failedChecks))
       return llvm::createStringError(path + ": " + llvm::toString(root.getError()));
   }
   return history;
@@ -99,9 +120,16 @@ llvm::Error addToHistory(const std::string &out, const PastRun &run) {
                                         {"time", run.time},
                                         {"cases", run.cases},
                                         {"cells", objectOf(run.cells)},
+                                        {"failed_checks", objectOf(run.failedChecks)},
                                         {"figures", objectOf(run.figures)}};
   return triage::writeFile(llvm::formatv("{0}/history/{1,0+6}.json", out, last + 1),
                            llvm::formatv("{0}\n", file).str());
+}
+
+void markLapses(const std::vector<PastRun> &history, Results &results) {
+  for (Result &result : results.results)
+    if (const PastRun *last = result.status == Status::Unsupported ? lastRunOf(history, result) : nullptr)
+      result.lapsed |= last->statusOf(result) == Status::Pass;
 }
 
 std::vector<Change> changesSince(const std::vector<PastRun> &history, const Results &results) {
@@ -109,11 +137,10 @@ std::vector<Change> changesSince(const std::vector<PastRun> &history, const Resu
   if (history.empty())
     return changes;
   for (const Result &result : results.results) {
-    std::optional<Status> before;
-    for (auto run = history.rbegin(); !before && run != history.rend(); ++run)
-      before = run->statusOf(result);
+    const PastRun *last = lastRunOf(history, result);
+    const std::optional<Status> before = last ? last->statusOf(result) : std::nullopt;
     if (before ? *before != result.status : isFailure(result.status))
-      changes.push_back({kindOf(before, result.status), before, &result});
+      changes.push_back({kindOf(last, result), before, &result});
   }
   std::ranges::sort(changes, {}, [](const Change &change) { return std::pair(change.kind, change.result); });
   return changes;

@@ -11,10 +11,13 @@ struct PastRun {
   std::vector<std::string> cases;
   /// For each "WRITER READER", a character for each case: its status's number, or a space where it was not tested.
   std::map<std::string, std::string> cells;
+  /// For each result that failed, by its title, the checks that did. A file may lack them.
+  std::map<std::string, std::vector<std::string>> failedChecks;
   /// What the campaign of that night reached, by the figure's name.
   std::map<std::string, double> figures;
 
-  static PastRun of(const Results &results);
+  /// A pass that skipped what last failed is left out, as not tested.
+  static PastRun of(const Results &results, const std::vector<PastRun> &earlier);
   std::optional<Status> statusOf(const Result &result) const;
   std::size_t count(Status from, Status to) const;
 };
@@ -25,13 +28,16 @@ llvm::Error addToHistory(const std::string &out, const PastRun &run);
 
 struct Change {
   /// The worst first.
-  enum class Kind { Regression, NewFailure, NoLongerSupported, Fixed, Other };
+  enum class Kind { Regression, NewFailure, NoLongerChecked, Fixed, Other };
 
   Kind kind;
   /// In the last run that tested it.
   std::optional<Status> before;
   const Result *result;
 };
+
+/// Sets each result's `lapsed`.
+void markLapses(const std::vector<PastRun> &history, Results &results);
 
 /// By kind. Nothing on a first run.
 std::vector<Change> changesSince(const std::vector<PastRun> &history, const Results &results);

@@ -5,22 +5,24 @@
 #include "corpus/corpus.h"
 #include "triage/files.h"
 #include "triage/installed_llvm.h"
+#include "triage/paths.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/xxhash.h"
 
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
 
 namespace bitwring::conformance {
 namespace {
 
 using Kind = Implementation::Kind;
-using Ending = triage::Outcome::Ending;
+using triage::Ending;
 
 std::string programPath(const std::string &program) {
   const llvm::ErrorOr<std::string> found = llvm::sys::findProgramByName(program);
@@ -32,27 +34,45 @@ void describeLlvm(Implementation &llvm, const triage::InstalledLlvm &installed) 
   llvm.release = records::releaseOfProducer("LLVM" + installed.version);
 }
 
-void tryLlvm(Implementation &llvm) {
+/// Covers the tools and the libraries that they load. A script could run anything, so it gives nothing.
+std::string identityOfTools(const Implementation &llvm) {
+  Words listing = {"ldd"};
+  std::string identity;
+  for (const char *name : {"llvm-as", "llvm-dis", "llvm-link", "opt", "lli", "verify-uselistorder"}) {
+    const std::string tool = llvm.tool(name);
+    identity += tool + stamp(tool);
+    if (llvm::file_magic magic; !llvm::identify_magic(tool, magic)) {
+      if (magic != llvm::file_magic::elf_executable && magic != llvm::file_magic::elf_shared_object)
+        return {};
+      listing.push_back(tool);
+    }
+  }
+  if (!llvm::sys::findProgramByName("ldd"))
+    return {};
+  const triage::Outcome libraries = triage::run({.command = std::move(listing)});
+  for (const llvm::StringRef line : llvm::split(libraries.out, '\n'))
+    identity += stamp(line.split(" => ").second.rsplit(" (0x").first.str());
+  return identity;
+}
+
+void tryLlvm(Implementation &llvm, const std::string &scratch) {
   if (llvm.version.empty())
     if (const std::optional<triage::InstalledLlvm> installed = triage::probeLlvm(llvm.bin))
       describeLlvm(llvm, *installed);
   llvm.release = llvm.release.value_or(records::NoEnd);
   constexpr std::string_view Program = "define i32 @main() {\n  ret i32 7\n}\n";
-  if (const triage::Outcome read = runTool(llvm, {"opt", "-S"}, Program); !read.succeeded())
+  if (const triage::Outcome read = runTool(llvm, {"opt", "-S"}, Program, scratch); !read.succeeded())
     llvm.readOutage = failureOf("start", read, toolLine(llvm, {"opt", "-S"}) + " < /dev/null");
-  if (const triage::Outcome written = runTool(llvm, {"llvm-as"}, Program); !written.succeeded())
+  if (const triage::Outcome written = runTool(llvm, {"llvm-as"}, Program, scratch); !written.succeeded())
     llvm.writeOutage = failureOf("start", written, toolLine(llvm, {"llvm-as"}) + " < /dev/null");
-  const triage::Outcome ran = runTool(llvm, {"lli"}, Program);
-  llvm.executes = ran.ending == Ending::Exited && ran.code == 7;
-
-  for (const char *tool : {"llvm-as", "llvm-dis", "llvm-link", "opt", "lli", "verify-uselistorder"})
-    llvm.identity += llvm.tool(tool) + stamp(llvm.tool(tool));
-  for (const std::string &library : triage::listFolder(llvm.bin + "/../lib"))
-    if (llvm::StringRef(library).contains("/libLLVM"))
-      llvm.identity += stamp(library);
+  // One that dies or gives another answer does so of the cases too, and fails them.
+  if (const triage::Outcome ran = runTool(llvm, {"lli"}, Program, scratch);
+      ran.ending == Ending::Refused && ran.code == 1)
+    llvm.cannotExecute = "lli runs no program on this machine: " + firstWordsOf(ran);
+  llvm.identity = identityOfTools(llvm);
 }
 
-/// A command that cannot start, or that hangs on two tiny modules, would do so on every case, at great cost in time.
+/// A command that hangs on two tiny modules would do so on every case, at great cost in time.
 std::optional<Problem> outageOf(const Implementation &owner, const Words &command, bool takesText,
                                 const std::string &scratch) {
   std::optional<Problem> outage;
@@ -63,40 +83,55 @@ std::optional<Problem> outageOf(const Implementation &owner, const Words &comman
     const triage::Outcome outcome = runCommand(owner, command, seed.contents, scratch, file);
     // A writer of assembly that refused everything would otherwise pass for one that supports nothing.
     const bool refuses = takesText && owner.takes == ".ll" && !owner.unsupportedExit && !outcome.succeeded();
-    if (outcome.ending != Ending::NotStarted && outcome.ending != Ending::Timeout && !refuses)
+    if (outcome.ending != Ending::Timeout && !refuses)
       return std::nullopt;
-    outage = failureOf("start", outcome, commandLine(command, "/dev/null"));
+    outage = failureOf("start", outcome, commandLine(owner, command, "/dev/null"));
     outage->detail += "\nIt did so on the two smallest modules, and was not given the others.";
   }
   return outage;
 }
 
-void tryCommands(Implementation &entry, const std::string &work, const std::string &scratch) {
-  if (!entry.versionCommand.empty())
-    entry.version =
-        llvm::StringRef(runCommand(entry, entry.versionCommand, "", scratch, "none").out).split('\n').first.trim();
-  for (const Words *command : {&entry.read, &entry.write, &entry.rewrite, &entry.prepare})
-    for (const std::string &word : *command)
-      entry.identity += "\n" + word + stamp(&word == &command->front() ? programPath(word) : word);
-  entry.identity += entry.takes + std::to_string(entry.unsupportedExit.value_or(0)) + (entry.prints ? "prints" : "");
-
-  const std::string own = work + "/" + entry.name + "-" + digest(entry.version + entry.identity);
-  for (Words *command : {&entry.read, &entry.write, &entry.rewrite, &entry.prepare})
-    *command = substituted(*command, "{work}", own);
-  if (!entry.prepare.empty() && stamp(own + "/prepared").empty()) {
-    std::ignore = llvm::sys::fs::create_directories(own);
-    const triage::Outcome outcome =
-        triage::run({.command = entry.prepare, .limits = {.time = std::chrono::minutes(30), .memoryMb = 0}});
-    if (outcome.succeeded())
-      llvm::consumeError(triage::writeFile(own + "/prepared", ""));
-    else
-      entry.readOutage = entry.writeOutage = failureOf("prepare", outcome, commandLine(entry.prepare, "/dev/null"));
+/// Nothing tells what else a command runs or loads, so it gets no identity, and `prepare` runs each time.
+void tryCommands(Implementation &entry, const std::string &scratch) {
+  const std::string work = std::filesystem::absolute(entry.shownFrom + "/cache/work/" + entry.name);
+  for (Words *command : {&entry.read, &entry.write, &entry.rewrite, &entry.prepare, &entry.versionCommand})
+    *command = substituted(*command, "{work}", work);
+  if (const std::error_code error = llvm::sys::fs::create_directories(work))
+    throw triage::CouldNotRun("cannot make " + work + ": " + error.message());
+  if (!entry.prepare.empty()) {
+    const triage::Outcome outcome = triage::run(
+        {.command = entry.prepare, .scratch = scratch, .limits = {.time = std::chrono::minutes(30), .memoryMb = 0}});
+    if (!outcome.succeeded())
+      throw triage::CouldNotRun("`prepare` failed: " + failureOf("prepare", outcome, "").detail);
   }
-  if (!entry.read.empty() && !entry.readOutage)
+  if (!entry.versionCommand.empty())
+    entry.version = triage::withoutFolders(
+        llvm::StringRef(runCommand(entry, entry.versionCommand, "", scratch, "none").out).split('\n').first.trim());
+  if (!entry.read.empty())
     entry.readOutage = outageOf(entry, entry.read, false, scratch);
-  if (entry.writes() && !entry.writeOutage)
+  if (entry.writes())
     entry.writeOutage =
         outageOf(entry, entry.write.empty() ? entry.rewrite : entry.write, !entry.write.empty(), scratch);
+}
+
+void tryOut(Implementation &each, const std::string &scratch) {
+  if (each.isLlvm())
+    tryLlvm(each, scratch);
+  else if (each.kind == Kind::Commands)
+    tryCommands(each, scratch);
+  else
+    each.identity = each.name;
+  if (!each.identity.empty())
+    each.identity = triage::digest(each.name + each.version + each.release.value_or(records::NoEnd).text() +
+                                   each.identity + std::to_string(each.limits.memoryMb));
+}
+
+void addInstalled(std::vector<Implementation> &roster, bool asReferees) {
+  for (const triage::InstalledLlvm &installed : triage::installedLlvms())
+    if (std::ranges::count(roster, installed.name(), &Implementation::name) == 0)
+      describeLlvm(roster.emplace_back(Implementation{
+                       .kind = Kind::Llvm, .name = installed.name(), .bin = installed.bin, .isReferee = asReferees}),
+                   installed);
 }
 
 bool isInstalled(const Implementation &entry) {
@@ -115,10 +150,6 @@ bool matches(std::string_view pattern, std::string_view text) {
   return glob && glob->match(text);
 }
 
-std::string digest(std::string_view bytes) {
-  return llvm::utohexstr(llvm::xxh3_64bits(llvm::StringRef(bytes)), true, 16);
-}
-
 std::string stamp(const std::string &path) {
   llvm::sys::fs::file_status status;
   if (llvm::sys::fs::status(path, status) || !llvm::sys::fs::is_regular_file(status))
@@ -127,16 +158,14 @@ std::string stamp(const std::string &path) {
          std::to_string(status.getLastModificationTime().time_since_epoch().count());
 }
 
-llvm::Expected<std::vector<Implementation>> assembleRoster(Configuration configuration, const Words &use,
-                                                           const std::string &work) {
-  std::vector<Implementation> roster = std::move(configuration.implementations);
+llvm::Expected<Lineup> assembleLineup(Configuration configuration, const Words &use, const std::string &out) {
+  Lineup lineup = {std::move(configuration.implementations), {"lint"}};
+  std::vector<Implementation> &roster = lineup.roster;
   if (configuration.discover)
-    for (const triage::InstalledLlvm &installed : triage::installedLlvms())
-      if (std::ranges::count(roster, installed.name(), &Implementation::name) == 0)
-        describeLlvm(
-            roster.emplace_back(Implementation{.kind = Kind::Llvm, .name = installed.name(), .bin = installed.bin}),
-            installed);
+    addInstalled(roster, /*asReferees=*/false);
   llvm::append_range(roster, reencodings());
+  for (const Implementation &each : roster)
+    lineup.names.insert(each.name);
 
   for (const std::string &pattern : use)
     if (llvm::none_of(roster, [&](const Implementation &each) { return matches(pattern, each.name); }))
@@ -154,22 +183,29 @@ llvm::Expected<std::vector<Implementation>> assembleRoster(Configuration configu
   if (llvm::all_of(roster, [](const Implementation &each) { return each.kind == Kind::Reencoding; }))
     return llvm::createStringError("there is no LLVM to test: install one, or name a `bin` folder with --config");
   roster.push_back({.kind = Kind::Lint, .name = "lint"});
-
-  llvm::Expected<triage::ScratchFolder> scratch = triage::ScratchFolder::create();
-  if (!scratch)
-    return scratch.takeError();
-  for (Implementation &each : roster) {
-    if (each.isLlvm())
-      tryLlvm(each);
-    else if (each.kind == Kind::Commands)
-      tryCommands(each, work, scratch->path());
-    each.identity = digest(each.name + each.version + each.release.value_or(records::NoEnd).text() + each.identity +
-                           std::to_string(each.limits.memoryMb));
+  if (llvm::none_of(roster, std::mem_fn(&Implementation::isLlvm)) &&
+      llvm::any_of(roster, std::mem_fn(&Implementation::prints))) {
+    addInstalled(roster, /*asReferees=*/true);
+    if (!roster.back().isLlvm())
+      return llvm::createStringError("`prints = true` needs an LLVM to parse what is printed, and none is installed");
   }
+
+  const triage::ScratchFolder scratch;
+  std::vector<Implementation> working;
+  for (Implementation &each : roster)
+    try {
+      each.shownFrom = out;
+      tryOut(each, scratch.path());
+      working.push_back(std::move(each));
+    } catch (const triage::CouldNotRun &trouble) {
+      triage::stopIfInterrupted();
+      lineup.couldNotRun.insert(troubleOf(each.name, trouble));
+    }
+  roster = std::move(working);
   std::ranges::sort(roster, {}, [](const Implementation &each) {
     return std::tuple(each.kind, each.isLlvm() ? *each.release : records::NoEnd, each.name);
   });
-  return roster;
+  return lineup;
 }
 
 } // namespace bitwring::conformance

@@ -27,8 +27,12 @@ struct Implementation {
   triage::Limits limits = {.time = std::chrono::seconds(30)};
 
   std::string bin;
-  /// Its `lli` works on this machine.
-  bool executes = false;
+  /// When not empty, why its `lli` cannot run programs on this machine.
+  std::string cannotExecute;
+  /// It has no results, and is there to parse what a reader with `prints` prints.
+  bool isReferee = false;
+  /// The report's folder, from which the commands of its problems name its files.
+  std::string shownFrom;
 
   Words read, write, rewrite, prepare, versionCommand;
   /// The extension of the cases that `write` takes, and a folder of more such cases.
@@ -42,14 +46,16 @@ struct Implementation {
   /// Gives nothing where the rewrite does not apply.
   std::function<std::optional<std::string>(std::string_view bitcode)> reencode;
 
-  /// Changes when it does, so that cached results lapse.
+  /// Changes when it does, so that cached results lapse. Empty where nothing can show that, and then none is cached.
   std::string identity;
   /// What kept it from reading or writing anything at all. Every result of that side is then this.
   std::optional<Problem> readOutage, writeOutage;
 
   bool isLlvm() const { return kind == Kind::Llvm; }
-  bool reads() const { return isLlvm() || kind == Kind::Lint || !read.empty(); }
-  bool writes() const { return kind == Kind::Commands ? !write.empty() || !rewrite.empty() : kind != Kind::Lint; }
+  bool reads() const { return !isReferee && (isLlvm() || kind == Kind::Lint || !read.empty()); }
+  bool writes() const {
+    return kind == Kind::Commands ? !write.empty() || !rewrite.empty() : kind != Kind::Lint && !isReferee;
+  }
   std::string tool(std::string_view toolName) const { return bin + "/" + std::string(toolName); }
 };
 
@@ -65,10 +71,17 @@ struct Configuration {
 /// Adds a TOML file's settings to `configuration`. An error starts with the path and the line.
 llvm::Error addConfiguration(Configuration &configuration, const std::string &path);
 
-/// Everything that takes part, LLVM's releases first and oldest first, each tried once and given its identity. `use`
-/// holds patterns of names, or nothing for all. `work` is a folder that lasts, for what `prepare` commands make.
-llvm::Expected<std::vector<Implementation>> assembleRoster(Configuration configuration, const Words &use,
-                                                           const std::string &work);
+struct Lineup {
+  /// Everything that takes part, LLVM's releases first and oldest first, each tried once and given its identity.
+  std::vector<Implementation> roster;
+  /// The names of all that there are, chosen or not.
+  std::set<std::string> names;
+  /// For each that was chosen and is not in the roster, why.
+  std::set<std::string> couldNotRun;
+};
+
+/// `use` holds patterns of names, or nothing for all. What `prepare` commands make goes under `out`/cache/work.
+llvm::Expected<Lineup> assembleLineup(Configuration configuration, const Words &use, const std::string &out);
 
 /// Our re-encodings, as writers.
 std::vector<Implementation> reencodings();
@@ -76,8 +89,6 @@ std::vector<Implementation> reencodings();
 /// Whether `text` is `pattern` or fits it as a shell's glob, braces included.
 bool matches(std::string_view pattern, std::string_view text);
 
-/// Sixteen hexadecimal digits that stand for `bytes`.
-std::string digest(std::string_view bytes);
 /// The size and time of change of a file, or nothing if it is missing.
 std::string stamp(const std::string &path);
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "conformance/history.h"
+#include "oracle/known.h"
+#include "triage/examine.h"
 #include "triage/files.h"
 
 namespace bitwring::conformance {
@@ -10,15 +12,19 @@ namespace bitwring::conformance {
 struct Campaign {
   std::map<std::string, double> figures;
   llvm::json::Array findings;
+  /// The signatures that make the report's verdict red.
+  std::vector<std::string> failing;
 };
 
-/// From the folder that `bitwring fuzz` wrote.
-llvm::Expected<Campaign> readCampaign(const std::string &folder);
+/// From the folder that `bitwring fuzz` wrote. `known` may be null: then ours are known, and so is what the campaign's
+/// last run knew. Without `failOn`, no finding fails.
+llvm::Expected<Campaign> readCampaign(const std::string &folder, const oracle::KnownFindings *known,
+                                      std::optional<triage::FailOn> failOn);
 
 /// The results of one writer and one reader.
 struct Cell {
   std::vector<const Result *> results;
-  std::size_t passed = 0, failed = 0, fresh = 0;
+  std::size_t passed = 0, failed = 0, fresh = 0, unexpected = 0;
   Status worst = Status::Pass;
 };
 
@@ -30,6 +36,11 @@ struct Overview {
   const Cell *cell(const std::string &writer, const std::string &reader) const;
   /// Such as "3 regressions, 1 fixed".
   std::string headline() const;
+  /// One line that names what is new, of the campaign and the results together.
+  std::string verdict() const;
+  /// Such as "execution in 12 results: llvm-19 has no lli", for each check that a result other than an unsupported one
+  /// skipped.
+  std::vector<std::string> skips() const;
 
   const Results &results;
   /// This run is the last.
@@ -46,9 +57,6 @@ struct Overview {
 struct ChangeGroup {
   std::string kind, before, now, writer, reader;
   std::vector<std::string> cases;
-
-  /// The first few names, and the number of the rest.
-  std::string caseList() const;
 };
 std::vector<ChangeGroup> groupChanges(const std::vector<Change> &changes);
 

@@ -6,18 +6,30 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace bitwring::conformance {
 namespace {
 
-constexpr std::array<const char *, 5> ChangeNames = {"regression", "first failure", "no longer supported", "fixed",
+constexpr std::array<const char *, 5> ChangeNames = {"regression", "first failure", "no longer checked", "fixed",
                                                      "other change"};
+
+bool wasKnownTo(const llvm::json::Object &summary, const triage::StoredFinding &stored) {
+  const llvm::json::Array *listed = summary.getArray("findings");
+  const std::string folder = "findings/" + llvm::sys::path::filename(stored.folder).str();
+  return listed && llvm::any_of(*listed, [&](const llvm::json::Value &value) {
+           const llvm::json::Object *finding = value.getAsObject();
+           return finding && finding->getString("folder") == folder && finding->getBoolean("known") == true;
+         });
+}
 
 } // namespace
 
-llvm::Expected<Campaign> readCampaign(const std::string &folder) {
+llvm::Expected<Campaign> readCampaign(const std::string &folder, const oracle::KnownFindings *known,
+                                      std::optional<triage::FailOn> failOn) {
   llvm::Expected<llvm::json::Object> summary = readJsonFile(folder + "/summary.json");
   if (!summary)
     return summary.takeError();
@@ -32,9 +44,18 @@ llvm::Expected<Campaign> readCampaign(const std::string &folder) {
     for (const char *key : {"edges", "features"})
       if (const double figure = coverage->getNumber(key).value_or(0); figure != 0)
         campaign.figures[std::string(key) + " covered"] = figure;
+  std::erase_if(*findings, std::mem_fn(&triage::StoredFinding::gone));
   campaign.figures["findings"] = findings->size();
+  for (triage::StoredFinding &stored : *findings) {
+    triage::markKnown(stored, known ? *known : oracle::KnownFindings::builtIn());
+    stored.finding.known |= !known && wasKnownTo(*summary, stored);
+  }
+  std::ranges::sort(*findings, triage::ranksBefore);
+  if (failOn)
+    campaign.failing = triage::failingSignatures(*findings, *failOn);
   for (const triage::StoredFinding &stored : *findings) {
     llvm::json::Object finding = triage::jsonOf(stored.finding, nullptr);
+    finding["message"] = triage::jsonText(stored.publicMessage());
     finding["input"] = stored.valid ? "valid module" : stored.wellFormed ? "well-formed input" : "ill-formed input";
     finding["target"] = triage::jsonText(stored.target);
     campaign.findings.push_back(std::move(finding));
@@ -45,7 +66,7 @@ llvm::Expected<Campaign> readCampaign(const std::string &folder) {
 Overview::Overview(const Results &all, std::vector<PastRun> earlier, std::optional<Campaign> ofTheNight)
     : results(all), history(std::move(earlier)), campaign(std::move(ofTheNight)),
       changes(changesSince(history, results)), departed(departedSince(history, results)) {
-  history.push_back(PastRun::of(results));
+  history.push_back(PastRun::of(results, history));
   if (campaign)
     history.back().figures = campaign->figures;
   for (const Result &result : results.results) {
@@ -54,6 +75,7 @@ Overview::Overview(const Results &all, std::vector<PastRun> earlier, std::option
     each.passed += result.status == Status::Pass;
     each.failed += isFailure(result.status);
     each.fresh += result.isNewFailure();
+    each.unexpected += result.isUnexpected();
     each.worst = std::max(each.worst, result.status);
   }
   for (const Party &party : results.parties) {
@@ -75,7 +97,7 @@ std::string Overview::headline() const {
   std::vector<std::string> parts;
   for (const auto &[index, kind] : llvm::enumerate(ChangeNames)) {
     const auto which = static_cast<Change::Kind>(index);
-    const bool isNoun = which != Change::Kind::Fixed && which != Change::Kind::NoLongerSupported;
+    const bool isNoun = which != Change::Kind::Fixed && which != Change::Kind::NoLongerChecked;
     if (const std::size_t count = std::ranges::count(changes, which, &Change::kind))
       parts.push_back(isNoun ? triage::counted(count, kind) : std::to_string(count) + " " + kind);
   }
@@ -84,10 +106,32 @@ std::string Overview::headline() const {
          (departed.empty() ? "" : " No longer tested: " + llvm::join(departed, ", ") + ".");
 }
 
-std::string ChangeGroup::caseList() const {
-  constexpr std::size_t Named = 3;
-  return llvm::join(llvm::ArrayRef(cases).take_front(Named), ", ") +
-         (cases.size() > Named ? " and " + std::to_string(cases.size() - Named) + " more" : "");
+std::string Overview::verdict() const {
+  std::vector<std::string> unexpected, refused;
+  for (const Result &result : results.results)
+    if (result.isUnexpected())
+      unexpected.push_back(result.title() + " (" + name(result.status) + ")");
+  llvm::append_range(refused, llvm::make_first_range(results.refused));
+  return triage::verdictLine({{"could not run", {results.couldNotRun.begin(), results.couldNotRun.end()}},
+                              {"new findings", campaign ? campaign->failing : std::vector<std::string>()},
+                              {"unexpected results", unexpected},
+                              {"cases that no writer parses", refused}});
+}
+
+std::vector<std::string> Overview::skips() const {
+  std::map<std::string, std::map<std::string, std::size_t>> counts;
+  for (const Result &result : results.results)
+    if (result.status != Status::Unsupported)
+      for (const auto &[check, why] : result.skipped)
+        ++counts[check][why];
+  std::vector<std::string> lines;
+  for (const auto &[check, reasons] : counts) {
+    const auto all = llvm::make_second_range(reasons);
+    const auto commonest = std::ranges::max_element(reasons, {}, [](const auto &entry) { return entry.second; });
+    lines.push_back(check + " in " + triage::counted(std::reduce(all.begin(), all.end()), "result") +
+                    (reasons.size() > 1 ? ", most often because " : ": ") + commonest->first);
+  }
+  return lines;
 }
 
 std::vector<ChangeGroup> groupChanges(const std::vector<Change> &changes) {

@@ -5,6 +5,8 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <deque>
+#include <string>
 #include <vector>
 
 namespace bitwring::conformance {
@@ -29,6 +31,8 @@ struct Printed {
   llvm::MapVector<llvm::StringRef, std::vector<Line>> definitions;
   /// By `!12`.
   llvm::DenseMap<llvm::StringRef, Line> nodes;
+  /// The ids of nodes that were added since, and are not in the text.
+  std::deque<std::string> madeUp;
 };
 
 } // namespace bitwring::conformance

@@ -2,6 +2,7 @@
 #include "conformance/report.h"
 
 #include "conformance/expectations.h"
+#include "conformance/folder.h"
 #include "conformance/outputs.h"
 #include "conformance/runner.h"
 #include "inputs/inputs.h"
@@ -11,9 +12,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
-#include <cstdio>
-#include <cstdlib>
-#include <filesystem>
 #include <set>
 
 namespace bitwring::conformance {
@@ -24,8 +22,10 @@ namespace fs = llvm::sys::fs;
 constexpr std::size_t MostPrinted = 20;
 
 struct Plan {
-  Roster roster;
+  Lineup lineup;
   std::vector<Case> cases;
+  /// Of all that there are, chosen or not.
+  std::set<std::string> caseNames;
 };
 
 llvm::Error keepShard(std::vector<Case> &cases, llvm::StringRef shard) {
@@ -38,19 +38,23 @@ llvm::Error keepShard(std::vector<Case> &cases, llvm::StringRef shard) {
   return llvm::Error::success();
 }
 
-llvm::Expected<Plan> makePlan(const ReportOptions &options, const std::string &work) {
+llvm::Expected<Plan> makePlan(const ReportOptions &options, const std::string &out) {
   Configuration configuration;
   for (const std::string &path : options.configurations)
     if (llvm::Error error = addConfiguration(configuration, path))
       return error;
   Plan plan;
-  if (llvm::Error error = assembleRoster(std::move(configuration), options.use, work).moveInto(plan.roster))
+  if (llvm::Error error = assembleLineup(std::move(configuration), options.use, out).moveInto(plan.lineup))
     return error;
-  if (llvm::Error error = gatherCases(options.cases, plan.roster).moveInto(plan.cases))
+  if (llvm::Error error = gatherCases(options.cases, plan.lineup.roster).moveInto(plan.cases))
     return error;
   if (options.neon)
-    if (llvm::Error error = addNeonCases(plan.cases, work, options.jobs))
+    if (llvm::Error error = addNeonCases(plan.cases, out + "/cache/neon", options.jobs))
       return error;
+  for (const Case &each : plan.cases) {
+    plan.caseNames.insert(each.name);
+    plan.lineup.names.insert(each.author);
+  }
 
   const auto isNamedBy = [](const Case &each, const std::string &pattern) {
     return matches(pattern, each.name) || matches(pattern, each.group + "/" + each.name);
@@ -68,79 +72,78 @@ llvm::Expected<Plan> makePlan(const ReportOptions &options, const std::string &w
     if (each.isBitcode())
       authors.insert(each.author);
   for (const std::string &author : authors)
-    plan.roster.push_back({.kind = Implementation::Kind::Author, .name = author, .identity = author});
+    plan.lineup.roster.push_back({.kind = Implementation::Kind::Author, .name = author, .identity = author});
   if (!options.shard.empty())
     if (llvm::Error error = keepShard(plan.cases, options.shard))
       return error;
   return plan;
 }
 
-/// Makes the folder ours, unless that would overwrite what something else put there.
-llvm::Error claim(const std::string &out) {
-  if (!fs::exists(out + "/history"))
-    for (const char *file : {"index.html", "results.json", "junit.xml", "summary.md", "cases", "cells"})
-      if (fs::exists(out + "/" + file))
-        return llvm::createStringError(out + " holds " + file + " and is not a report; choose another folder");
-  if (const std::error_code error = fs::create_directories(out + "/history"))
-    return llvm::createStringError("cannot write " + out + ": " + error.message());
-  return llvm::Error::success();
+/// What we know of LLVM's releases and our own cases says nothing of another implementation, nor of a user's case of
+/// the same name.
+void excuseKnownFaults(Results &results, const Plan &plan) {
+  const Expectations known = Expectations::builtIn();
+  std::set<std::string_view> usersOwn, foreign;
+  for (const Case &each : plan.cases)
+    if (each.group == "cases")
+      usersOwn.insert(each.name);
+  for (const Implementation &each : plan.lineup.roster)
+    if (each.kind == Implementation::Kind::Commands)
+      foreign.insert(each.name);
+  for (Result &result : results.results)
+    if (!usersOwn.contains(result.caseName) && !foreign.contains(result.writer) && !foreign.contains(result.reader))
+      known.excuse(result);
 }
 
-/// A reproducer is bound to fail in LLVM's releases. It says nothing about other implementations.
-void excuseKnownFaults(Results &results, const Plan &plan) {
-  Expectations::builtIn().excuse(results);
-  std::map<std::string_view, const Case *> cases;
+void noteRefusedCases(Results &results, const Plan &plan) {
+  std::map<std::string, std::string> refusals;
+  for (const Result &result : results.results)
+    if (const auto refusal = result.skipped.find("parse"); refusal != result.skipped.end())
+      refusals[result.caseName] = result.writer + ": " + refusal->second;
+  for (const Result &result : results.results)
+    if (result.status != Status::Unsupported)
+      refusals.erase(result.caseName);
   for (const Case &each : plan.cases)
-    cases[each.name] = &each;
-  const auto isForeign = [&](const std::string &party) {
-    return std::ranges::find(plan.roster, party, &Implementation::name)->kind == Implementation::Kind::Commands;
-  };
-  for (Result &result : results.results)
-    // What we know of a built-in case does not hold for a user's of the same name.
-    if (cases[result.caseName]->group == "cases")
-      result.excuse.clear();
-    else if (result.isNewFailure() && result.problems.front().check != "start" && !isForeign(result.writer) &&
-             !isForeign(result.reader))
-      result.excuse = cases[result.caseName]->knownFault;
+    if (each.group == "cases")
+      results.refused.insert(refusals.extract(each.name));
 }
 
 llvm::Expected<Results> run(const ReportOptions &options) {
-  llvm::Expected<Plan> plan = makePlan(options, std::filesystem::absolute(options.out + "/cache/work"));
+  llvm::Expected<Plan> plan = makePlan(options, options.out);
   if (!plan)
     return plan.takeError();
-  llvm::Expected<Results> results = runCases(plan->cases, plan->roster, options.jobs, options.out);
-  if (!results)
-    return results;
-  results->shard = options.shard;
-  excuseKnownFaults(*results, *plan);
-  std::set<std::string_view> supported;
-  for (const Result &result : results->results)
-    if (result.status != Status::Unsupported)
-      supported.insert(result.caseName);
-  for (const Case &each : plan->cases)
-    if (each.group == "cases" && !supported.contains(each.name))
-      std::fprintf(stderr, "bitwring: warning: no writer can express the case %s\n", each.name.c_str());
+  Results results = runCases(plan->cases, plan->lineup, options.jobs, options.out);
+  results.shard = options.shard;
+  excuseKnownFaults(results, *plan);
+  noteRefusedCases(results, *plan);
+  pruneCache(options.out, plan->caseNames, plan->lineup);
   return results;
 }
 
 llvm::Expected<Results> merge(const ReportOptions &options) {
   llvm::Expected<Results> results = mergeShards(options.shards);
-  for (const std::string &shard : options.shards) {
-    std::error_code error;
-    if (results && fs::exists(shard + "/cases") && !fs::equivalent(shard, options.out))
-      std::filesystem::copy(
-          shard + "/cases", options.out + "/cases",
-          std::filesystem::copy_options::recursive | std::filesystem::copy_options::overwrite_existing, error);
-    if (error)
-      return llvm::createStringError("cannot copy " + shard + "/cases: " + error.message());
-  }
+  std::set<std::string> evidence;
+  for (const std::string &shard : llvm::ArrayRef(options.shards).take_front(results ? SIZE_MAX : 0))
+    for (std::vector<std::string> paths = triage::listFolder(shard + "/cases"); !paths.empty();) {
+      const std::string path = std::move(paths.back()), inside = path.substr(shard.size() + 1);
+      paths.pop_back();
+      if (fs::is_directory(path)) {
+        llvm::append_range(paths, triage::listFolder(path));
+        continue;
+      }
+      triage::require(triage::writeFile(options.out + "/" + inside, triage::require(inputs::readOwnFile(path))));
+      evidence.insert(inside);
+    }
+  if (results)
+    prune(options.out, "cases", evidence);
   return results;
 }
 
 llvm::Expected<Expectations> readExpectations(const ReportOptions &options) {
   if (options.expectations.empty() || (options.updateExpectations && !fs::exists(options.expectations)))
     return Expectations();
-  llvm::Expected<std::string> text = inputs::readFile(options.expectations);
+  llvm::Expected<std::string> text =
+      (options.updateExpectations ? inputs::readOwnFile : inputs::readFile)(options.expectations);
   if (!text)
     return text.takeError();
   return Expectations::parse(*text, options.expectations);
@@ -151,53 +154,69 @@ llvm::Error publish(const Overview &overview, const std::string &out) {
   files.push_back({"results.json", resultsJson(overview.results)});
   files.push_back({"junit.xml", junitXml(overview)});
   files.push_back({"summary.md", markdownSummary(overview)});
-  for (const triage::NamedFile &file : files)
+  std::set<std::string> written;
+  for (const triage::NamedFile &file : files) {
     if (llvm::Error error = triage::writeFile(out + "/" + file.name, file.contents))
       return error;
-  // Last, so that a run killed before now reports its changes again.
-  return addToHistory(out, overview.history.back());
+    written.insert(file.name);
+  }
+  prune(out, "cells", written);
+  // Last, and only for a whole run, so that one which is killed or incomplete reports its changes again.
+  return overview.results.couldNotRun.empty() ? addToHistory(out, overview.history.back()) : llvm::Error::success();
 }
 
-void printSummary(const Overview &overview, const std::string &out) {
+std::string summaryOf(const Overview &overview, const std::string &out) {
   const Results &results = overview.results;
   std::string text;
   std::size_t printed = 0;
   for (const Result &result : results.results)
-    if (result.isNewFailure() && ++printed <= MostPrinted)
+    if (result.isUnexpected() && ++printed <= MostPrinted)
       text += result.title() + ": " + triage::coloured(triage::Colour::Red, name(result.status)) + " (" +
-              result.problems.front().check + ")\n";
+              (result.lapsed ? "a regression: it passed last time" : result.problems.front().check) + ")\n";
   if (printed > MostPrinted)
     text += "and " + std::to_string(printed - MostPrinted) + " more\n";
+  for (const auto &[caseName, why] : results.refused)
+    text += triage::printableLine(caseName + ": no writer parses the case; " + why) + "\n";
+  for (const std::string &skip : overview.skips())
+    text += "Skipped: " + triage::printableLine(skip) + "\n";
   const PastRun &run = overview.history.back();
-  text += triage::counted(run.cases.size(), "case") + ", " + triage::counted(results.results.size(), "result") + ": " +
-          std::to_string(run.count(Status::Pass, Status::Pass)) + " passed, " +
-          std::to_string(run.count(Status::Unsupported, Status::Unsupported)) + " unsupported, " +
-          triage::counted(results.failures() - printed, "known failure") + ", " +
-          triage::counted(printed, "new failure") + "\n" + overview.headline() +
-          "\nReport: " + triage::printableLine(out) + "/index.html\n";
-  std::fputs(text.c_str(), stdout);
+  return text + triage::counted(run.cases.size(), "case") + ", " + triage::counted(results.results.size(), "result") +
+         ": " + std::to_string(results.passes()) + " passed, " + std::to_string(results.partlyChecked()) +
+         " partly checked, " + std::to_string(run.count(Status::Unsupported, Status::Unsupported)) + " unsupported, " +
+         triage::counted(results.failures() - results.newFailures(), "known failure") + ", " +
+         triage::counted(results.newFailures(), "new failure") + "\n" + overview.headline() +
+         "\nReport: " + triage::printableLine(out) + "/index.html\n" + overview.verdict() + "\n";
 }
 
-llvm::Expected<bool> exportOnly(const ReportOptions &options) {
-  llvm::Expected<triage::ScratchFolder> work = triage::ScratchFolder::create();
-  if (!work)
-    return work.takeError();
-  llvm::Expected<Plan> plan = makePlan(options, work->path());
+/// Why no result says anything, by the first that has a reason.
+std::string whyNothingWasChecked(const Results &results) {
+  for (const Result &result : results.results)
+    if (!result.skipped.empty())
+      return "nothing was checked; " + result.title() + ": " + result.skipped.begin()->second;
+  return "nothing was checked: none of the chosen cases has both a writer and a reader among those chosen";
+}
+
+llvm::Expected<ReportEnd> exportOnly(const ReportOptions &options) {
+  const triage::ScratchFolder work;
+  llvm::Expected<Plan> plan = makePlan(options, work.path());
   if (!plan)
     return plan.takeError();
-  llvm::Expected<std::size_t> count = exportSuite(plan->cases, plan->roster, options.jobs, options.exportFolder);
+  if (!plan->lineup.couldNotRun.empty())
+    return llvm::createStringError(*plan->lineup.couldNotRun.begin());
+  llvm::Expected<std::size_t> count = exportSuite(plan->cases, plan->lineup.roster, options.jobs, options.exportFolder);
   if (!count)
     return count.takeError();
-  std::printf("%s in %s/suite.json\n", triage::counted(*count, "test").c_str(),
-              triage::printableLine(options.exportFolder).c_str());
-  return true;
+  if (*count == 0)
+    return llvm::createStringError("nothing was exported: no writer here gives a chosen case in a form that passes");
+  return ReportEnd{triage::counted(*count, "test") + " in " + triage::printableLine(options.exportFolder) +
+                       "/suite.json\n",
+                   {},
+                   *count};
 }
 
 } // namespace
 
-llvm::Expected<bool> makeReport(const ReportOptions &options) {
-  // A crashing tool would spend far longer on its backtrace than on the case.
-  setenv("LLVM_DISABLE_SYMBOLIZATION", "1", 1);
+llvm::Expected<ReportEnd> makeReport(const ReportOptions &options) {
   triage::catchInterrupts();
   if (!options.exportFolder.empty())
     return exportOnly(options);
@@ -208,9 +227,10 @@ llvm::Expected<bool> makeReport(const ReportOptions &options) {
     return expectations.takeError();
   std::optional<Campaign> campaign;
   if (!options.campaign.empty())
-    if (llvm::Error error = readCampaign(options.campaign).moveInto(campaign))
+    if (llvm::Error error = readCampaign(options.campaign, options.known ? &*options.known : nullptr, options.failOn)
+                                .moveInto(campaign))
       return error;
-  if (llvm::Error error = claim(options.out))
+  if (llvm::Error error = claimFolder(options.out))
     return error;
   llvm::Expected<std::vector<PastRun>> history = readHistory(options.out);
   if (!history)
@@ -219,19 +239,31 @@ llvm::Expected<bool> makeReport(const ReportOptions &options) {
   llvm::Expected<Results> results = options.merge ? merge(options) : run(options);
   if (!results)
     return results.takeError();
-  if (options.updateExpectations) {
+  ReportEnd end = {.refused = results->refused.size()};
+  end.checked = llvm::count_if(results->results, [](const Result &each) { return each.status != Status::Unsupported; });
+  markLapses(*history, *results);
+  // A result that has lapsed is news even if it is the only one, and a shard's share may be nothing.
+  if (end.checked == 0 && results->couldNotRun.empty() &&
+      llvm::none_of(results->results, std::mem_fn(&Result::lapsed)) && options.shard.empty())
+    results->couldNotRun.insert(triage::printableLine(whyNothingWasChecked(*results)));
+  end.couldNotRun.assign(results->couldNotRun.begin(), results->couldNotRun.end());
+  if (options.updateExpectations && !end.couldNotRun.empty()) {
+    end.couldNotRun.push_back(options.expectations + " was left as it is");
+  } else if (options.updateExpectations) {
     const std::string text = expectations->updated(*results);
     if (llvm::Error error = triage::writeFile(options.expectations, text))
       return error;
-    *expectations = llvm::cantFail(Expectations::parse(text, options.expectations));
+    *expectations = triage::require(Expectations::parse(text, options.expectations));
   }
   expectations->excuse(*results);
 
   const Overview overview(*results, std::move(*history), std::move(campaign));
   if (llvm::Error error = publish(overview, options.out))
     return error;
-  printSummary(overview, options.out);
-  return results->newFailures() == 0;
+  end.unexpected = std::ranges::count_if(results->results, &Result::isUnexpected) +
+                   (overview.campaign ? overview.campaign->failing.size() : 0);
+  end.summary = summaryOf(overview, options.out);
+  return end;
 }
 
 } // namespace bitwring::conformance

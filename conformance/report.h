@@ -1,8 +1,12 @@
 // Makes a conformance report: the work of `bitwring report`.
 #pragma once
 
+#include "oracle/known.h"
+#include "triage/examine.h"
+
 #include "llvm/Support/Error.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,9 +19,19 @@ struct ReportOptions {
   std::string shard, expectations, campaign;
   bool updateExpectations = false, neon = false, merge = false;
   unsigned jobs = 0;
+  /// For the campaign's findings.
+  std::optional<oracle::KnownFindings> known;
+  std::optional<triage::FailOn> failOn;
 };
 
-/// Prints a summary. True when no failure is new.
-llvm::Expected<bool> makeReport(const ReportOptions &options);
+/// What decides the exit status.
+struct ReportEnd {
+  /// For standard output.
+  std::string summary;
+  std::vector<std::string> couldNotRun;
+  std::size_t checked = 0, unexpected = 0, refused = 0;
+};
+
+llvm::Expected<ReportEnd> makeReport(const ReportOptions &options);
 
 } // namespace bitwring::conformance

@@ -2,8 +2,10 @@
 #include "conformance/results.h"
 
 #include "inputs/inputs.h"
+#include "support/text.h"
 #include "triage/json.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <algorithm>
@@ -25,6 +27,11 @@ void Result::add(Problem problem) {
   problems.push_back(std::move(problem));
 }
 
+void Result::giveUp(std::string check, std::string why) {
+  *this = {caseName, writer, reader, Status::Unsupported};
+  skip(std::move(check), std::move(why));
+}
+
 void Results::sort() {
   std::map<std::string_view, std::size_t> place;
   for (const Party &party : parties)
@@ -38,6 +45,15 @@ void Results::sort() {
 std::size_t Results::failures() const { return std::ranges::count_if(results, isFailure, &Result::status); }
 
 std::size_t Results::newFailures() const { return std::ranges::count_if(results, &Result::isNewFailure); }
+
+std::size_t Results::passes() const {
+  return std::ranges::count(results, Status::Pass, &Result::status) - partlyChecked();
+}
+
+std::size_t Results::partlyChecked() const {
+  return llvm::count_if(results,
+                        [](const Result &each) { return each.status == Status::Pass && !each.skipped.empty(); });
+}
 
 // LLVM's JSON mapper finds these by their arguments' namespace.
 
@@ -86,7 +102,10 @@ static bool fromJSON(const json::Value &value, Tally &tally, json::Path path) {
 json::Value toJSON(const Result &result) {
   json::Object object{
       {"case", result.caseName}, {"writer", result.writer}, {"reader", result.reader}, {"status", name(result.status)}};
-  if (isFailure(result.status)) {
+  triage::addSkipped(object, result.skipped);
+  if (result.lapsed)
+    object["regression"] = true;
+  if (isFailure(result.status) || result.lapsed) {
     object["problems"] = result.problems;
     object["expected"] = !result.excuse.empty();
     if (!result.excuse.empty())
@@ -100,6 +119,7 @@ bool fromJSON(const json::Value &value, Result &result, json::Path path) {
   return object && object.map("case", result.caseName) && object.map("writer", result.writer) &&
          object.map("reader", result.reader) && object.map("status", result.status) &&
          object.mapOptional("problems", result.problems) && object.mapOptional("reason", result.excuse) &&
+         object.mapOptional("skip_reasons", result.skipped) && object.mapOptional("regression", result.lapsed) &&
          isFailure(result.status) == !result.problems.empty();
 }
 
@@ -113,14 +133,18 @@ std::string resultsJson(const Results &results) {
                       {"records", std::move(records)}};
   if (!results.shard.empty())
     object["shard"] = results.shard;
+  if (!results.couldNotRun.empty())
+    object["could_not_run"] = json::Array(results.couldNotRun);
+  if (!results.refused.empty())
+    object["refused"] = objectOf(results.refused);
   return llvm::formatv("{0:1}\n", json::Value(std::move(object)));
 }
 
 llvm::Expected<json::Object> readJsonFile(const std::string &path) {
-  llvm::Expected<std::string> text = inputs::readFile(path);
+  llvm::Expected<std::string> text = inputs::readOwnFile(path);
   if (!text)
     return text.takeError();
-  llvm::Expected<json::Value> value = json::parse(*text);
+  llvm::Expected<json::Value> value = json::parse(support::decodeText(*text));
   if (!value)
     return llvm::createStringError(path + ": " + llvm::toString(value.takeError()));
   json::Object *object = value->getAsObject();
@@ -137,9 +161,12 @@ static llvm::Expected<Results> readResults(const std::string &path) {
   json::Path::Root root;
   json::ObjectMapper object(value, root);
   Results read;
+  std::vector<std::string> couldNotRun;
   if (!object.mapOptional("shard", read.shard) || !object.map("implementations", read.parties) ||
-      !object.map("results", read.results) || !object.map("records", read.records))
+      !object.map("results", read.results) || !object.map("records", read.records) ||
+      !object.mapOptional("could_not_run", couldNotRun) || !object.mapOptional("refused", read.refused))
     return llvm::createStringError(path + ": " + llvm::toString(root.getError()));
+  read.couldNotRun.insert(couldNotRun.begin(), couldNotRun.end());
   return read;
 }
 
@@ -158,6 +185,8 @@ llvm::Expected<Results> mergeShards(const std::vector<std::string> &folders) {
     if (&folder != &folders.front() &&
         !std::ranges::equal(whole.parties, part->parties, {}, &Party::name, &Party::name))
       return llvm::createStringError(folder + " and " + folders.front() + " tested different implementations");
+    whole.couldNotRun.merge(part->couldNotRun);
+    whole.refused.merge(part->refused);
     whole.parties = std::move(part->parties);
     std::ranges::move(part->results, std::back_inserter(whole.results));
     for (const auto &[kind, tallies] : part->records)

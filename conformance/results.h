@@ -7,6 +7,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,8 +39,16 @@ struct Result {
   std::vector<Problem> problems;
   /// Why a failure is expected. Empty for one that is new.
   std::string excuse;
+  /// The checks that applied and were left out, in whole or in part, each with the reason.
+  std::map<std::string, std::string> skipped;
+  /// It is `Unsupported`, and passed in the last run that tested it.
+  bool lapsed = false;
 
   void add(Problem problem);
+  void skip(std::string check, std::string why) { skipped.emplace(std::move(check), std::move(why)); }
+  /// Makes it `Unsupported`, whatever it was.
+  void giveUp(std::string check, std::string why);
+  bool isUnexpected() const { return (isFailure(status) || lapsed) && excuse.empty(); }
   bool isNewFailure() const { return isFailure(status) && excuse.empty(); }
   /// "CASE: WRITER -> READER".
   std::string title() const { return caseName + ": " + writer + " -> " + reader; }
@@ -64,10 +73,17 @@ struct Results {
   std::vector<Result> results;
   /// By kind of record, then by implementation.
   std::map<std::string, std::map<std::string, Tally>> records;
+  /// Why some results are missing.
+  std::set<std::string> couldNotRun;
+  /// The user's cases that every writer refuses, each with one's reason.
+  std::map<std::string, std::string> refused;
 
   void sort();
   std::size_t failures() const;
   std::size_t newFailures() const;
+  /// The results that pass with no check skipped, and those that pass with some.
+  std::size_t passes() const;
+  std::size_t partlyChecked() const;
 };
 
 llvm::json::Value toJSON(const Result &result);

@@ -1,7 +1,8 @@
-// Runs the trials. The cache is one JSON file a case, whose entries are keyed by the implementations' identities.
+// Runs the trials. The cache is one JSON file a case, with an entry for each writer and reader.
 #include "conformance/runner.h"
 
-#include "inputs/inputs.h"
+#include "conformance/commands.h"
+#include "conformance/folder.h"
 #include "records/graph/link.h"
 #include "triage/files.h"
 #include "triage/json.h"
@@ -10,10 +11,9 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
-#include <atomic>
+#include <filesystem>
 #include <mutex>
 #include <set>
-#include <thread>
 
 namespace bitwring::conformance {
 namespace {
@@ -34,88 +34,112 @@ Words recordKindsOf(std::string_view bitcode) {
 struct Entry {
   Result result;
   Words recordKinds;
+  /// The files that its commands read, from the report's folder.
+  Words evidence;
 };
+
+std::string cacheFileOf(const std::string &caseName) { return "cache/results/" + fileNameOf(caseName) + ".json"; }
 
 /// The results of one case.
 class CaseRun {
 public:
-  CaseRun(const Case &tried, Trial &itsTrial, const std::string &folder, const std::string &judge)
-      : subject(tried), trial(itsTrial), out(folder),
-        path(out + "/cache/results/" + fileNameOf(subject.name) + ".json"),
-        identity(digest(judge + subject.group + subject.author + subject.extension + subject.contents)) {
+  CaseRun(const Case &tried, Trial &itsTrial, const std::string &folder)
+      : subject(tried), trial(itsTrial), out(folder), path(out + "/" + cacheFileOf(subject.name)),
+        // Commands name their programs from where the folder is.
+        identity(triage::digest(std::filesystem::absolute(out).string() + subject.group + subject.author +
+                                subject.extension + subject.contents)) {
     std::optional<json::Object> file = llvm::expectedToStdOptional(readJsonFile(path));
-    if (file && file->getString("identity") == identity && file->getObject("entries"))
+    if (file && file->getString("build") == triage::thisBuild() && file->getString("identity") == identity &&
+        file->getObject("entries"))
       cached = std::move(*file->getObject("entries"));
   }
 
-  llvm::Error run(const Roster &roster) {
-    for (const Implementation &writer : roster)
-      for (const Implementation &reader : roster) {
-        if (!isTested(subject, writer, reader))
-          continue;
-        const std::string key = trial.cacheKey(writer, reader);
-        const bool isOutage = writer.writeOutage || reader.readOutage;
-        if (std::optional<Entry> entry = isOutage ? std::nullopt : recall(key)) {
-          entries.push_back(std::move(*entry));
-          continue;
+  void run(const Lineup &lineup) {
+    for (const Implementation &writer : lineup.roster)
+      for (const Implementation &reader : lineup.roster)
+        try {
+          if (isTested(subject, writer, reader))
+            runPair(writer, reader);
+        } catch (const triage::CouldNotRun &trouble) {
+          triage::stopIfInterrupted();
+          couldNotRun.insert(troubleOf(writer.name + " -> " + reader.name, trouble));
         }
-        entries.push_back({trial.judge(writer, reader), recordKindsOf(trial.written(writer).bitcode)});
-        const Result &result = entries.back().result;
-        // An interruption may have killed the program that was being judged.
-        if (triage::interrupted())
-          return llvm::Error::success();
-        if (isFailure(result.status))
-          if (llvm::Error error = keepEvidence(writer))
-            return error;
-        // The next run may find the machine less busy, or the program back in its place.
-        if (!isOutage && result.status != Status::Timeout) {
-          cached[key] = json::Object{{"result", result}, {"records", entries.back().recordKinds}};
-          hasNews = true;
-        }
-      }
-    if (!hasNews)
-      return llvm::Error::success();
-    const json::Value file =
-        json::Object{{"format", triage::JsonFormat}, {"identity", identity}, {"entries", std::move(cached)}};
-    return triage::writeFile(path, llvm::formatv("{0}\n", file).str());
+    json::Object live;
+    for (auto &[pair, entry] : cached)
+      if (const auto [writer, reader] = llvm::StringRef(pair).split(' ');
+          lineup.names.contains(writer.str()) && lineup.names.contains(reader.str()))
+        live[pair] = std::move(entry);
+    if (!hasNews && live.size() == cached.size())
+      return;
+    const json::Value file = json::Object{{"format", triage::JsonFormat},
+                                          {"build", triage::thisBuild()},
+                                          {"identity", identity},
+                                          {"entries", std::move(live)}};
+    triage::require(triage::writeFile(path, llvm::formatv("{0}\n", file).str()));
   }
 
   std::vector<Entry> entries;
+  std::set<std::string> evidence, couldNotRun;
 
 private:
-  std::optional<Entry> recall(const std::string &key) const {
-    const json::Value *value = cached.get(key);
-    if (!value)
+  void runPair(const Implementation &writer, const Implementation &reader) {
+    const std::string pair = writer.name + " " + reader.name, key = trial.cacheKey(writer, reader);
+    std::optional<Entry> entry = recall(pair, key);
+    if (!entry) {
+      entry = {trial.judge(writer, reader), recordKindsOf(trial.written(writer).bitcode)};
+      if (isFailure(entry->result.status))
+        entry->evidence = keepEvidence(writer);
+      // The next run may find the machine less busy.
+      if (!key.empty() && entry->result.status != Status::Timeout) {
+        cached[pair] = json::Object{
+            {"key", key}, {"result", entry->result}, {"records", entry->recordKinds}, {"evidence", entry->evidence}};
+        hasNews = true;
+      }
+    }
+    evidence.insert(entry->evidence.begin(), entry->evidence.end());
+    entries.push_back(std::move(*entry));
+  }
+
+  std::optional<Entry> recall(const std::string &pair, const std::string &key) const {
+    const json::Value *value = cached.get(pair);
+    if (!value || key.empty())
       return std::nullopt;
     json::Path::Root root;
     json::ObjectMapper object(*value, root);
     Entry entry;
-    if (!object || !object.map("result", entry.result) || !object.map("records", entry.recordKinds) ||
-        (isFailure(entry.result.status) && !hadEvidence))
+    std::string keyThen;
+    if (!object || !object.map("key", keyThen) || keyThen != key || !object.map("result", entry.result) ||
+        !object.map("records", entry.recordKinds) || !object.map("evidence", entry.evidence) ||
+        llvm::any_of(entry.evidence, [&](const std::string &file) { return stamp(out + "/" + file).empty(); }))
       return std::nullopt;
     return entry;
   }
 
-  llvm::Error keepEvidence(const Implementation &writer) {
-    const Written &output = trial.written(writer);
-    if (!writer.isLlvm() && !output.bitcode.empty())
-      if (llvm::Error error = triage::writeFile(out + "/" + trial.bitcodePath(writer), output.bitcode))
-        return error;
-    return triage::writeFile(out + "/" + trial.sourcePath(), subject.contents);
+  Words keepEvidence(const Implementation &writer) const {
+    Words files;
+    const auto keep = [&](const std::string &file, const std::string &contents) {
+      triage::require(triage::writeFile(out + "/" + file, contents));
+      files.push_back(file);
+    };
+    // The commands of a rewriter and of a re-encoding name what was rewritten too.
+    for (const Implementation *each = &writer; each; each = trial.written(*each).base)
+      if (!each->isLlvm() && !trial.written(*each).bitcode.empty())
+        keep(trial.bitcodePath(*each), trial.written(*each).bitcode);
+    keep(trial.sourcePath(), subject.contents);
+    return files;
   }
 
   const Case &subject;
   Trial &trial;
   const std::string &out;
   const std::string path, identity;
-  const bool hadEvidence = !stamp(out + "/" + trial.sourcePath()).empty();
   json::Object cached;
   bool hasNews = false;
 };
 
 void tally(Results &results, const std::vector<Entry> &entries) {
   std::set<std::string_view> counted;
-  for (const auto &[result, kinds] : entries) {
+  for (const auto &[result, kinds, evidence] : entries) {
     const bool isFirstOfWriter = counted.insert(result.writer).second;
     for (const std::string &kind : kinds) {
       results.records[kind][result.writer].written += isFirstOfWriter;
@@ -129,56 +153,49 @@ void tally(Results &results, const std::vector<Entry> &entries) {
 
 } // namespace
 
-llvm::Error forEachTrial(const std::vector<Case> &cases, const Roster &roster, unsigned jobs,
-                         const std::function<llvm::Error(const Case &, Trial &)> &work) {
-  llvm::Expected<triage::ScratchFolder> scratch = triage::ScratchFolder::create();
-  if (!scratch)
-    return scratch.takeError();
-  std::atomic<std::size_t> next = 0;
+void forEachTrial(const std::vector<Case> &cases, const Roster &roster, unsigned jobs,
+                  const std::function<void(const Case &, Trial &)> &work) {
   std::mutex mutex;
   std::size_t done = 0;
-  std::string trouble;
   triage::Progress progress;
-  const auto worker = [&](const std::string &folder) {
-    for (std::size_t index = 0; !triage::interrupted() && (index = next++) < cases.size();) {
-      Trial trial(cases[index], roster, folder);
-      llvm::Error error = work(cases[index], trial);
-      const std::scoped_lock lock(mutex);
-      if (error) {
-        trouble = llvm::toString(std::move(error));
-        next = cases.size();
-      }
-      progress.update(std::to_string(++done) + " of " + triage::counted(cases.size(), "case"));
-    }
-  };
-  std::vector<std::thread> threads;
-  while (threads.size() < std::min<std::size_t>(jobs != 0 ? jobs : triage::coreCount(), cases.size()))
-    threads.emplace_back(worker, *scratch / std::to_string(threads.size()));
-  for (std::thread &thread : threads)
-    thread.join();
-  if (triage::interrupted())
-    trouble = "interrupted; the same command goes on from here";
-  return trouble.empty() ? llvm::Error::success() : llvm::createStringError(trouble);
+  triage::inParallel(cases.size(), jobs, [&](std::size_t index) {
+    Trial trial(cases[index], roster);
+    work(cases[index], trial);
+    const std::scoped_lock lock(mutex);
+    progress.update(std::to_string(++done) + " of " + triage::counted(cases.size(), "case"));
+  });
 }
 
-llvm::Expected<Results> runCases(const std::vector<Case> &cases, const Roster &roster, unsigned jobs,
-                                 const std::string &out) {
-  // Another build of this program may judge otherwise.
-  const std::string judge = digest(llvm::expectedToStdOptional(inputs::readFile("/proc/self/exe")).value_or(""));
-  Results results;
+Results runCases(const std::vector<Case> &cases, const Lineup &lineup, unsigned jobs, const std::string &out) {
+  Results results = {.couldNotRun = lineup.couldNotRun};
+  std::set<std::string> evidence;
   std::mutex mutex;
-  if (llvm::Error error = forEachTrial(cases, roster, jobs, [&](const Case &subject, Trial &trial) {
-        CaseRun run(subject, trial, out, judge);
-        llvm::Error failure = run.run(roster);
-        const std::scoped_lock lock(mutex);
-        tally(results, run.entries);
-        return failure;
-      }))
-    return error;
-  for (const Implementation &each : roster)
-    results.parties.push_back({each.name, each.version, each.writes(), each.reads()});
+  forEachTrial(cases, lineup.roster, jobs, [&](const Case &subject, Trial &trial) {
+    CaseRun run(subject, trial, out);
+    run.run(lineup);
+    const std::scoped_lock lock(mutex);
+    tally(results, run.entries);
+    results.couldNotRun.merge(run.couldNotRun);
+    evidence.merge(run.evidence);
+  });
+  for (const Implementation &each : lineup.roster)
+    if (!each.isReferee)
+      results.parties.push_back({each.name, each.version, each.writes(), each.reads()});
   results.sort();
+  prune(out, "cases", evidence);
   return results;
+}
+
+void pruneCache(const std::string &out, const std::set<std::string> &caseNames, const Lineup &lineup) {
+  std::set<std::string> live;
+  for (const std::string &caseName : caseNames)
+    if (const auto file = llvm::expectedToStdOptional(readJsonFile(out + "/" + cacheFileOf(caseName)));
+        file && file->getString("build") == triage::thisBuild())
+      live.insert(cacheFileOf(caseName));
+  prune(out, "cache/results", live);
+  for (const std::filesystem::path folder : triage::listFolder(out + "/cache/work"))
+    if (std::error_code ignored; !lineup.names.contains(folder.filename()))
+      std::filesystem::remove_all(folder, ignored);
 }
 
 } // namespace bitwring::conformance

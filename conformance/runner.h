@@ -5,14 +5,16 @@
 
 namespace bitwring::conformance {
 
-/// Calls `work` once for each case, from `jobs` threads (zero: one a core), and shows progress. It stops at the first
-/// error, or when the user interrupts.
-llvm::Error forEachTrial(const std::vector<Case> &cases, const Roster &roster, unsigned jobs,
-                         const std::function<llvm::Error(const Case &, Trial &)> &work);
+/// Calls `work` once for each case, from `jobs` threads (zero: one a core), and shows progress.
+void forEachTrial(const std::vector<Case> &cases, const Roster &roster, unsigned jobs,
+                  const std::function<void(const Case &, Trial &)> &work);
 
-/// Keeps its cache in `out`/cache, and the files that the commands of failures need in `out`/cases.
-llvm::Expected<Results> runCases(const std::vector<Case> &cases, const Roster &roster, unsigned jobs,
-                                 const std::string &out);
+/// Keeps its cache in `out`/cache, and the files that the commands of failures need, and no others, in `out`/cases. A
+/// result that needs a step which could not run is left out.
+Results runCases(const std::vector<Case> &cases, const Lineup &lineup, unsigned jobs, const std::string &out);
+
+/// Removes from the cache what no run could use again: all but this build's results for the cases with these names.
+void pruneCache(const std::string &out, const std::set<std::string> &caseNames, const Lineup &lineup);
 
 /// Writes the cases into `folder` as plain files, with what a reader should make of each. Returns their number.
 llvm::Expected<std::size_t> exportSuite(const std::vector<Case> &cases, const Roster &roster, unsigned jobs,

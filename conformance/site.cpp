@@ -4,6 +4,7 @@
 #include "records/embedded_file.h"
 #include "triage/json.h"
 #include "triage/page.h"
+#include "triage/terminal.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -32,10 +33,10 @@ std::string cellPage(const std::string &writer, const std::string &reader) {
 }
 
 const char *toneOf(const Result &result) {
-  return result.isNewFailure()           ? "bad"
-         : isFailure(result.status)      ? "warn"
-         : result.status == Status::Pass ? "good"
-                                         : "muted";
+  return result.isUnexpected()                                     ? "bad"
+         : isFailure(result.status)                                ? "warn"
+         : result.status == Status::Pass && result.skipped.empty() ? "good"
+                                                                   : "muted";
 }
 
 std::string figureText(double figure) { return llvm::formatv("{0:N}", static_cast<std::int64_t>(figure)); }
@@ -44,14 +45,14 @@ Array changeRows(llvm::ArrayRef<ChangeGroup> groups) {
   Array rows;
   for (const ChangeGroup &group : groups)
     rows.push_back(Object{{"kind", group.kind},
-                          {"tone", group.now == "pass"          ? "good"
-                                   : group.now == "unsupported" ? "warn"
-                                                                : "bad"},
+                          {"tone", group.kind == "no longer checked" ? "warn"
+                                   : group.now == "pass"             ? "good"
+                                                                     : "bad"},
                           {"writer", group.writer},
                           {"reader", group.reader},
                           {"before", group.before},
                           {"now", group.now},
-                          {"names", group.caseList()},
+                          {"names", triage::firstFew(group.cases)},
                           {"page", cellPage(group.writer, group.reader)}});
   return rows;
 }
@@ -67,15 +68,15 @@ Array matrixRows(const Overview &overview) {
         continue;
       }
       const std::size_t supported = cell->passed + cell->failed;
-      const std::string note = cell->fresh != 0    ? "✗ " + std::to_string(cell->fresh) + " new"
-                               : cell->failed != 0 ? "△ " + std::to_string(cell->failed) + " known"
-                               : supported != 0    ? "✓"
-                                                   : "unsupported";
+      const std::string note = cell->unexpected != 0 ? "✗ " + std::to_string(cell->unexpected) + " new"
+                               : cell->failed != 0   ? "△ " + std::to_string(cell->failed) + " known"
+                               : supported != 0      ? "✓"
+                                                     : "unsupported";
       cells.push_back(Object{{"page", cellPage(writer, reader)},
-                             {"tone", cell->fresh != 0    ? "bad"
-                                      : cell->failed != 0 ? "warn"
-                                      : supported != 0    ? "good"
-                                                          : "muted"},
+                             {"tone", cell->unexpected != 0 ? "bad"
+                                      : cell->failed != 0   ? "warn"
+                                      : supported != 0      ? "good"
+                                                            : "muted"},
                              {"passed", cell->passed},
                              {"supported", supported},
                              {"note", note}});
@@ -186,7 +187,10 @@ std::string indexPage(const Overview &overview) {
                             Object{{"time", run.time},
                                    {"shard", results.shard},
                                    {"caseCount", figureText(run.cases.size())},
-                                   {"passes", figureText(run.count(Status::Pass, Status::Pass))},
+                                   {"passes", figureText(results.passes())},
+                                   {"partly", figureText(results.partlyChecked())},
+                                   {"verdict", overview.verdict()},
+                                   {"skips", overview.skips()},
                                    {"unsupported", figureText(run.count(Status::Unsupported, Status::Unsupported))},
                                    {"known", figureText(results.failures() - results.newFailures())},
                                    {"fresh", figureText(results.newFailures())},
@@ -215,6 +219,10 @@ std::string pageOfCell(const std::string &writer, const std::string &reader, Cel
     Object row = std::move(*toJSON(*result).getAsObject());
     row["tone"] = toneOf(*result);
     row["anchor"] = fileNameOf(result->caseName);
+    Array skips;
+    for (const auto &[check, why] : result->skipped)
+      skips.push_back(Object{{"check", check}, {"why", jsonText(why)}});
+    row["skips"] = std::move(skips);
     row["failed"] = isFailure(result->status);
     row["excuse"] = jsonText(result->excuse);
     rows.push_back(std::move(row));

@@ -25,15 +25,20 @@ std::string markdown(std::string_view text) {
   return escaped;
 }
 
+/// Markdown acts on nothing in an indented line.
+std::string codeBlock(std::string_view line) { return triage::indented(triage::printableLine(line), 4) + "\n"; }
+
 std::string testCase(const Result &result, const std::string &suite) {
   const std::string start = "    <testcase classname=\"" + xml(suite) + "\" name=\"" + xml(result.caseName) + "\"";
-  if (result.status == Status::Pass)
-    return start + "/>\n";
-  if (!result.isNewFailure())
-    return start + "><skipped message=\"" +
-           xml(name(result.status) + (result.excuse.empty() ? "" : ", as expected: " + result.excuse)) +
-           "\"/></testcase>\n";
   std::string text;
+  for (const auto &[check, why] : result.skipped)
+    text += "skipped " + check + ": " + why + "\n";
+  if (result.status == Status::Pass)
+    return start + (text.empty() ? "/>\n" : "><system-out>" + xml(text) + "</system-out></testcase>\n");
+  if (!result.isUnexpected())
+    return start + "><skipped message=\"" +
+           xml(name(result.status) + (result.excuse.empty() ? "" : ", as expected: " + result.excuse)) + "\">" +
+           xml(text) + "</skipped></testcase>\n";
   for (const Problem &problem : result.problems)
     text += problem.check + ": " + problem.detail + "\n" + problem.command + "\n";
   return llvm::formatv("{0}><failure type=\"{1}\" message=\"{1}\">{2}</failure></testcase>\n", start,
@@ -43,13 +48,21 @@ std::string testCase(const Result &result, const std::string &suite) {
 } // namespace
 
 std::string junitXml(const Overview &overview) {
+  const Results &results = overview.results;
+  const std::size_t errors = results.couldNotRun.size();
   std::string text = llvm::formatv("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-                                   "<testsuites name=\"bitwring\" tests=\"{0}\" failures=\"{1}\">\n",
-                                   overview.results.results.size(), overview.results.newFailures());
+                                   "<testsuites name=\"bitwring\" tests=\"{0}\" failures=\"{1}\" errors=\"{2}\">\n",
+                                   results.results.size() + errors,
+                                   std::ranges::count_if(results.results, &Result::isUnexpected), errors);
+  for (const std::string &trouble : results.couldNotRun)
+    text += llvm::formatv("  <testsuite name=\"could not run\" tests=\"1\" failures=\"0\" errors=\"1\">\n"
+                          "    <testcase name=\"{0}\"><error message=\"{0}\"/></testcase>\n  </testsuite>\n",
+                          xml(trouble));
   for (const auto &[pair, cell] : overview.cells) {
     const std::string suite = pair.first + " to " + pair.second;
     text += llvm::formatv("  <testsuite name=\"{0}\" tests=\"{1}\" failures=\"{2}\" errors=\"0\" skipped=\"{3}\">\n",
-                          xml(suite), cell.results.size(), cell.fresh, cell.results.size() - cell.passed - cell.fresh);
+                          xml(suite), cell.results.size(), cell.unexpected,
+                          cell.results.size() - cell.passed - cell.unexpected);
     for (const Result *result : cell.results)
       text += testCase(*result, suite);
     text += "  </testsuite>\n";
@@ -59,13 +72,14 @@ std::string junitXml(const Overview &overview) {
 
 std::string markdownSummary(const Overview &overview) {
   const Results &results = overview.results;
-  std::string text = "## Bitcode conformance\n\n" + triage::counted(results.results.size(), "result") + ", " +
+  std::string text = codeBlock(overview.verdict()) + "## Bitcode conformance\n\n" +
+                     triage::counted(results.results.size(), "result") + ", " +
                      triage::counted(results.failures(), "failure") + ", **" + std::to_string(results.newFailures()) +
                      " not expected**. " + markdown(overview.headline()) + "\n\n";
   const std::vector<ChangeGroup> groups = groupChanges(overview.changes);
   for (const ChangeGroup &group : llvm::ArrayRef(groups).take_front(MostListed))
     text += llvm::formatv("- **{0}**, {1} to {2}, {3} → {4}: {5}\n", group.kind, markdown(group.writer),
-                          markdown(group.reader), group.before, group.now, markdown(group.caseList()));
+                          markdown(group.reader), group.before, group.now, markdown(triage::firstFew(group.cases)));
 
   text += "\n| written by ↓ read by → |";
   for (const std::string &reader : overview.readers)
@@ -77,16 +91,18 @@ std::string markdownSummary(const Overview &overview) {
     text += "\n| " + markdown(writer) + " |";
     for (const std::string &reader : overview.readers) {
       if (const Cell *cell = overview.cell(writer, reader))
-        text +=
-            llvm::formatv(cell->fresh != 0 ? " **{0}/{1}**" : " {0}/{1}", cell->passed, cell->passed + cell->failed);
+        text += llvm::formatv(cell->unexpected != 0 ? " **{0}/{1}**" : " {0}/{1}", cell->passed,
+                              cell->passed + cell->failed);
       text += " |";
     }
   }
   text += "\n\nCases passed, of those supported. Bold cells have a failure that is not expected.\n\n";
 
+  for (const std::string &skip : overview.skips())
+    text += "Skipped: " + markdown(skip) + "\n\n";
   std::size_t listed = 0;
   for (const Result &result : results.results)
-    if (result.isNewFailure() && ++listed <= MostListed)
+    if (result.isUnexpected() && ++listed <= MostListed)
       text += llvm::formatv("- {0}: {1} to {2}, {3}\n", markdown(result.caseName), markdown(result.writer),
                             markdown(result.reader), name(result.status));
   if (listed > MostListed)

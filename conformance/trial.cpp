@@ -24,13 +24,9 @@ bool isOwed(const Written &output, const Implementation &reader) {
   return !reader.release || (output.oldest <= *reader.release && *reader.release <= output.newest);
 }
 
-/// Each release that retires some constant expressions expands them in its own order, under these names.
-Comparison compareUpgrades(llvm::StringRef expected, llvm::StringRef actual) {
-  return expected.contains("%constexpr") || actual.contains("%constexpr") ? compareSymbols(expected, actual)
-                                                                          : compareModules(expected, actual);
-}
-
 void report(Result &result, std::string check, Comparison comparison, std::string command) {
+  if (!comparison.leftOut.empty())
+    result.skip(check, std::move(comparison.leftOut));
   if (!comparison.same())
     result.add({std::move(check), comparison.status, std::move(comparison.detail), std::move(command)});
 }
@@ -53,10 +49,10 @@ bool isTested(const Case &subject, const Implementation &writer, const Implement
 }
 
 const triage::Outcome &Trial::tool(const Implementation &llvm, const Words &words, std::string_view input) {
-  const auto [entry, isNew] = outcomes.try_emplace({&llvm, words, std::string(input)});
-  if (isNew)
-    entry->second = runTool(llvm, words, input);
-  return entry->second;
+  auto key = std::tuple(&llvm, words, std::string(input));
+  if (const auto known = outcomes.find(key); known != outcomes.end())
+    return known->second;
+  return outcomes.emplace(std::move(key), runTool(llvm, words, input, scratch.path())).first->second;
 }
 
 const triage::Outcome &Trial::printed(const Implementation &llvm, std::string_view module) {
@@ -82,12 +78,18 @@ const Implementation *Trial::home(const Written &output) {
 }
 
 std::string Trial::cacheKey(const Implementation &writer, const Implementation &reader) const {
-  std::string key = writer.identity + reader.identity;
-  if (!writer.isLlvm() || reader.prints || &reader == newestLlvm())
+  std::vector<const Implementation *> involved = {&writer, &reader};
+  if (!writer.isLlvm() || &reader == newestLlvm())
     for (const Implementation &each : roster)
-      if (each.isLlvm() && !each.readOutage)
-        key += each.identity;
-  return digest(key);
+      if (each.isLlvm())
+        involved.push_back(&each);
+  std::string key;
+  for (const Implementation *each : involved) {
+    if (each->identity.empty() || each->readOutage || each->writeOutage)
+      return {};
+    key += each->identity;
+  }
+  return triage::digest(key);
 }
 
 const Result &Trial::judge(const Implementation &writer, const Implementation &reader) {
@@ -98,7 +100,9 @@ const Result &Trial::judge(const Implementation &writer, const Implementation &r
   if (output.failure)
     result.add(*output.failure);
   else if (output.bitcode.empty())
-    result.status = Status::Unsupported;
+    result.giveUp(output.declinedAt, output.declined);
+  else if (!subject.hazard.empty() && reader.kind == Kind::Commands)
+    result.giveUp("read", subject.hazard);
   else if (reader.readOutage)
     result.add(*reader.readOutage);
   else if (reader.kind == Kind::Lint)
@@ -109,7 +113,7 @@ const Result &Trial::judge(const Implementation &writer, const Implementation &r
     judgeCommand(output, reader, result);
 
   if (isFailure(result.status) && !output.failure && !isOwed(output, reader))
-    result = {subject.name, writer.name, reader.name, Status::Unsupported};
+    result.giveUp("read", "the file is not one for a reader of LLVM " + reader.release->text());
   return results[{&writer, &reader}] = std::move(result);
 }
 
@@ -125,20 +129,25 @@ void Trial::judgeLint(const Written &output, Result &result) {
 }
 
 void Trial::judgeCommand(const Written &output, const Implementation &reader, Result &result) {
-  const triage::Outcome outcome = runCommand(reader, reader.read, output.bitcode, scratch, "input.bc");
-  const std::string line = output.line + " > input.bc && " + commandLine(reader.read, "input.bc");
-  if (outcome.succeeded() && !reader.prints)
-    return;
-  // No reader is held to a file that every LLVM refuses, unless it does worse than refuse it too.
-  const bool declined = outcome.ending == triage::Outcome::Ending::Exited && outcome.code != 0 &&
-                        (outcome.code == reader.unsupportedExit || (newestLlvm() && !home(output)));
-  if (declined)
-    result.status = Status::Unsupported;
-  else if (!outcome.succeeded())
+  const triage::Outcome outcome = runCommand(reader, reader.read, output.bitcode, scratch.path(), "input.bc");
+  const std::string line = output.line + " > input.bc && " + commandLine(reader, reader.read, "input.bc");
+  if (outcome.succeeded()) {
+    if (reader.prints)
+      checkPrinted(output, outcome.out, line, result);
+  } else if (outcome.exited() && outcome.code == reader.unsupportedExit) {
+    result.giveUp("read", "the reader says that it does not support the file");
+  } else if (outcome.exited() && newestLlvm() && !home(output)) {
+    // No reader is held to such a file, unless it does worse than refuse it too.
+    result.giveUp("read", "every LLVM refuses the file too");
+  } else {
     result.add(failureOf("read", outcome, line));
-  const Implementation *referee = outcome.succeeded() ? home(output) : nullptr;
+  }
+}
+
+void Trial::checkPrinted(const Written &output, const std::string &text, const std::string &line, Result &result) {
+  const Implementation *referee = home(output);
   if (!referee)
-    return;
+    return result.skip("text", "no LLVM here reads the file, so there is nothing to compare with");
 
   // Its text may be in any release's syntax. It passes if some LLVM takes it for what that LLVM reads itself.
   std::optional<Problem> problem;
@@ -146,7 +155,7 @@ void Trial::judgeCommand(const Written &output, const Implementation &reader, Re
     if (!each.isLlvm() || each.readOutage || *each.release < *referee->release ||
         !printed(each, output.bitcode).succeeded())
       continue;
-    const triage::Outcome &parsed = printed(each, outcome.out);
+    const triage::Outcome &parsed = printed(each, text);
     const std::string print = " | " + toolLine(each, printing());
     if (!parsed.succeeded()) {
       if (!problem) {
@@ -166,10 +175,8 @@ void Trial::judgeCommand(const Written &output, const Implementation &reader, Re
 void Trial::judgeLlvm(const Implementation &writer, const Implementation &reader, Result &result) {
   const Written &output = written(writer);
   const bool isReencoding = writer.kind == Kind::Reencoding;
-  if (isReencoding && !printed(reader, written(*output.base).bitcode).succeeded()) {
-    result.status = Status::Unsupported;
-    return;
-  }
+  if (isReencoding && !printed(reader, written(*output.base).bitcode).succeeded())
+    return result.giveUp("read", "the reader refuses the bitcode before it is re-encoded");
   if (const triage::Outcome &read = printed(reader, output.bitcode); !read.succeeded()) {
     result.add(failureOf("read", read, output.line + " | " + toolLine(reader, printing())));
     return;
@@ -179,7 +186,9 @@ void Trial::judgeLlvm(const Implementation &writer, const Implementation &reader
     return;
 
   const bool isOwn = &writer == &reader, isNewest = &reader == newestLlvm();
-  if (isNewest && result.status == Status::Pass)
+  if (isNewest && result.status == Status::Pass && !subject.hazard.empty())
+    result.skip("detour", subject.hazard);
+  else if (isNewest && result.status == Status::Pass)
     checkDetour(writer, reader, result);
   // Starting a tool costs far more than its work on a small case, so none is started where it has nothing to do.
   const llvm::StringRef text = printed(reader, output.bitcode).out;
@@ -201,54 +210,64 @@ void Trial::checkMeaning(const Implementation &writer, const Implementation &rea
   const std::string &actual = printed(reader, output.bitcode).out;
 
   if (output.base)
-    if (const triage::Outcome &before = printed(reader, written(*output.base).bitcode); before.succeeded()) {
-      report(result, "rewrite", compareUpgrades(before.out, actual),
-             diffLine(written(*output.base).line + print, output.line + print));
-      return;
-    }
+    if (const triage::Outcome &before = printed(reader, written(*output.base).bitcode); before.succeeded())
+      return report(result, "rewrite", compareModules(before.out, actual, written(*output.base).bitcode),
+                    diffLine(written(*output.base).line + print, output.line + print));
+  const auto compare = [&](std::string_view expected, std::string_view with) {
+    return compareModules(expected, with, output.bitcode);
+  };
 
   // What the reader makes of the case itself, where it can parse it.
   std::optional<Comparison> direct;
   if (subject.isAssembly() || (subject.isBitcode() && writer.kind != Kind::Author))
     if (const triage::Outcome &expected = printed(reader, subject.contents); expected.succeeded())
-      direct = compareUpgrades(expected.out, actual);
-  if (direct && direct->same())
-    return;
+      direct = compare(expected.out, actual);
+  const auto reportDirect = [&] {
+    report(result, "text", *direct, diffLine(onSource(reader, printing()), output.line + print));
+  };
+  // A case that is bitcode goes through the same upgrade on both sides, so that shows only what the writer did.
+  if (direct && direct->same() && subject.isAssembly())
+    return reportDirect();
 
   // An older parser folds constants and fills in defaults in its own way, which is not the bitcode's doing. So the
   // text that the writer's release prints is as good as the case's, provided that it has itself lost nothing.
   const Implementation *origin = writer.isLlvm() && !writer.readOutage ? &writer : home(output);
   const bool hasOrigin = origin && *origin->release < *reader.release && printed(*origin, output.bitcode).succeeded();
   const std::string restated = hasOrigin ? printed(*origin, output.bitcode).out : "";
-  const auto agreesWithOrigin = [&] {
+  const auto compareWithOrigin = [&] {
     const triage::Outcome &expected = printed(reader, restated);
-    return expected.succeeded() ? compareUpgrades(expected.out, actual) : compareSymbols(restated, actual);
+    return expected.succeeded() ? compare(expected.out, actual) : compareSymbols(restated, actual);
   };
 
-  if (direct) {
+  if (direct && !direct->same()) {
     if (hasOrigin && printed(*origin, subject.contents).succeeded()) {
-      if (!compareUpgrades(printed(*origin, subject.contents).out, restated).same())
+      if (!compare(printed(*origin, subject.contents).out, restated).same())
         direct->detail += "\n" + origin->name + " does not read this bitcode back as written either.";
-      else if (printed(reader, restated).succeeded() && agreesWithOrigin().same())
-        return;
+      else if (Comparison second = compareWithOrigin(); printed(reader, restated).succeeded() && second.same())
+        direct = std::move(second);
     }
-    report(result, "text", *direct, diffLine(onSource(reader, printing()), output.line + print));
+    reportDirect();
   } else if (hasOrigin) {
     const std::string restating = output.line + " | " + toolLine(*origin, printing());
-    report(result, "text", agreesWithOrigin(),
+    report(result, "text", compareWithOrigin(),
            diffLine(restating + (printed(reader, restated).succeeded() ? print : ""), output.line + print));
+  } else if (direct) {
+    reportDirect();
+  } else if (output.oldest.major < reader.release->major || subject.isAssembly()) {
+    result.skip("text", "no older release here reads the file, so there is nothing to compare with");
   }
 }
 
 void Trial::checkDetour(const Implementation &writer, const Implementation &reader, Result &result) {
   const Written &output = written(writer);
   for (const Implementation &stop : roster) {
-    if (!stop.isLlvm() || stop.readOutage || *stop.release <= output.oldest || *stop.release >= *reader.release)
+    if (!stop.isLlvm() || stop.isReferee || stop.readOutage || *stop.release <= output.oldest ||
+        *stop.release >= *reader.release)
       continue;
     // A fault in either leg alone belongs to that leg's result.
     if (isFailure(judge(writer, stop).status) ||
         (isTested(subject, stop, reader) && isFailure(judge(stop, reader).status)))
-      return;
+      return result.skip("detour", "one of its two steps, by way of " + stop.name + ", fails by itself");
     const triage::Outcome &upgraded = tool(stop, {"opt"}, output.bitcode);
     const std::string upgrading = output.line + " | " + toolLine(stop, {"opt"});
     const std::string print = " | " + toolLine(reader, printing());
@@ -257,7 +276,7 @@ void Trial::checkDetour(const Implementation &writer, const Implementation &read
     else if (const triage::Outcome &read = printed(reader, upgraded.out); !read.succeeded())
       result.add(failureOf("detour", read, upgrading + print));
     else
-      report(result, "detour", compareUpgrades(printed(reader, output.bitcode).out, read.out),
+      report(result, "detour", compareModules(printed(reader, output.bitcode).out, read.out, output.bitcode),
              diffLine(output.line + print, upgrading + print));
     return;
   }

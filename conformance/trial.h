@@ -3,6 +3,7 @@
 
 #include "conformance/cases.h"
 #include "conformance/compare.h"
+#include "triage/files.h"
 
 #include <tuple>
 
@@ -18,6 +19,8 @@ struct Written {
   /// Empty where the writer cannot express the case, or failed.
   std::string bitcode;
   std::optional<Problem> failure;
+  /// For a writer that cannot express the case: "parse" if it refused it, else "write", and the reason.
+  std::string declinedAt = "write", declined;
   /// Readers outside these releases owe it nothing.
   records::Release oldest = records::OldestRelease, newest = records::NoEnd;
   /// For a rewrite, the writer of what was rewritten.
@@ -29,11 +32,10 @@ struct Written {
 };
 
 /// Starts no process twice with the same input, except to see whether its output varies. Not for use by two threads.
+/// After a call has thrown `CouldNotRun`, the others still hold.
 class Trial {
 public:
-  /// `folder` is for scratch files, and this trial's alone.
-  Trial(const Case &tried, const Roster &all, std::string folder)
-      : subject(tried), roster(all), scratch(std::move(folder)) {}
+  Trial(const Case &tried, const Roster &all) : subject(tried), roster(all) {}
 
   const Written &written(const Implementation &writer);
   const Result &judge(const Implementation &writer, const Implementation &reader);
@@ -42,7 +44,7 @@ public:
   /// The oldest LLVM that ought to read it and does, or null.
   const Implementation *home(const Written &output);
 
-  /// Changes whenever anything on which `judge` depends does, the case aside.
+  /// Changes whenever anything on which `judge` depends does, the case aside. Empty if that cannot be told.
   std::string cacheKey(const Implementation &writer, const Implementation &reader) const;
 
   /// Where the commands of problems expect files, relative to the report's folder.
@@ -60,6 +62,7 @@ private:
   void judgeLint(const Written &output, Result &result);
   void judgeCommand(const Written &output, const Implementation &reader, Result &result);
   void judgeLlvm(const Implementation &writer, const Implementation &reader, Result &result);
+  void checkPrinted(const Written &output, const std::string &text, const std::string &line, Result &result);
   void checkMeaning(const Implementation &writer, const Implementation &reader, Result &result);
   void checkDetour(const Implementation &writer, const Implementation &reader, Result &result);
 
@@ -69,7 +72,7 @@ private:
   void checkSummary(const Implementation &writer, const Implementation &reader, Result &result);
   void checkDeterminism(const Implementation &llvm, Result &result);
   void checkUseLists(const Implementation &llvm, Result &result);
-  /// How `opt` writes the case, with a summary if it can. Empty where it must not.
+  /// How `opt` writes the case, with a summary if it can.
   Words optimiserWords(const Implementation &llvm);
 
   const triage::Outcome &tool(const Implementation &llvm, const Words &words, std::string_view input);
@@ -79,7 +82,7 @@ private:
 
   const Case &subject;
   const Roster &roster;
-  std::string scratch;
+  triage::ScratchFolder scratch;
   std::map<std::tuple<const Implementation *, Words, std::string>, triage::Outcome> outcomes;
   std::map<const Implementation *, Written> outputs;
   std::map<std::pair<const Implementation *, const Implementation *>, Result> results;

@@ -1,5 +1,5 @@
 // The checks that go through LLVM's other paths: lazy loading, execution, summaries, repeated writing and use-lists.
-// Each is skipped where a release lacks the tool or the option that it needs.
+// Each is listed as skipped where a release lacks the tool or the option that it needs.
 #include "conformance/commands.h"
 #include "conformance/trial.h"
 
@@ -9,7 +9,7 @@
 namespace bitwring::conformance {
 namespace {
 
-using Ending = triage::Outcome::Ending;
+using triage::Ending;
 
 /// Symbols from module-level assembly pass through tables keyed by address, whose order only some runs show to vary.
 constexpr unsigned Writings = 2, WritingsWithAssembly = 16;
@@ -19,16 +19,20 @@ constexpr unsigned Writings = 2, WritingsWithAssembly = 16;
 void Trial::checkLazy(const Written &output, const Implementation &reader, Result &result) {
   const Words lazily = {"llvm-link", "-S", "-"}, eagerly = {"llvm-link", "-S", "-disable-lazy-loading", "-"};
   const triage::Outcome &lazy = tool(reader, lazily, output.bitcode);
+  if (lazy.ending == Ending::NotOffered)
+    return result.skip("lazy", lazy.describe());
   // Most writers' bitcode reads as the same module, so one eager link serves them all.
   const std::string &alike =
       firstWithText.try_emplace({&reader, printed(reader, output.bitcode).out}, output.bitcode).first->second;
   if (lazy.succeeded() && tool(reader, eagerly, alike).out == lazy.out)
     return;
   const triage::Outcome &eager = tool(reader, eagerly, output.bitcode);
-  if (!eager.succeeded())
-    return;
   const std::string line = output.line + " | " + toolLine(reader, lazily);
-  if (!lazy.succeeded())
+  if (eager.died())
+    result.add(failureOf("lazy", eager, output.line + " | " + toolLine(reader, eagerly)));
+  else if (!eager.succeeded() && !lazy.died())
+    result.skip("lazy", "llvm-link fails without lazy loading too: " + firstWordsOf(eager));
+  else if (!lazy.succeeded())
     result.add(failureOf("lazy", lazy, line));
   else if (Comparison comparison = compareModules(eager.out, lazy.out); !comparison.same())
     result.add({"lazy", comparison.status, std::move(comparison.detail),
@@ -36,25 +40,26 @@ void Trial::checkLazy(const Written &output, const Implementation &reader, Resul
 }
 
 void Trial::checkExitCode(const Written &output, const Implementation &reader, Result &result) {
-  if (!subject.exitCode || !reader.executes)
+  if (!subject.header.exitCode)
     return;
+  if (!reader.cannotExecute.empty() || !subject.hazard.empty())
+    return result.skip("execution", subject.hazard.empty() ? reader.cannotExecute : subject.hazard);
   const triage::Outcome &ran = tool(reader, {"lli"}, output.bitcode);
-  if (ran.ending == Ending::Exited && ran.code == *subject.exitCode)
+  if (ran.ending == Ending::NotOffered)
+    return result.skip("execution", ran.describe());
+  if (ran.exited() && ran.code == subject.header.exitCode)
     return;
-  const std::string wanted = std::to_string(*subject.exitCode);
+  const std::string wanted = std::to_string(*subject.header.exitCode);
   Problem problem =
       failureOf("execution", ran, output.line + " | " + toolLine(reader, {"lli"}) + "; test $? = " + wanted);
   problem.detail = "main must return " + wanted + ", but: " + problem.detail;
-  if (ran.ending == Ending::Exited)
+  if (ran.exited())
     problem.status = Status::Changed;
   result.add(std::move(problem));
 }
 
 Words Trial::optimiserWords(const Implementation &llvm) {
   const llvm::StringRef text = printed(llvm, subject.contents).out;
-  // To list the symbols of module-level assembly, `opt` assembles it, and would read any file that it includes.
-  if (text.contains("\nmodule asm ") && text.contains_insensitive(".inc"))
-    return {};
   // A summary cannot describe a global that has no name, and LLVM says so by aborting.
   static const llvm::Regex unnamed("^(@[0-9]+ =|(define|declare) [^@]*@[0-9]+\\()", llvm::Regex::Newline);
   if (*llvm.release < records::Release{3, 9} || unnamed.match(text))
@@ -65,24 +70,28 @@ Words Trial::optimiserWords(const Implementation &llvm) {
 void Trial::checkSummary(const Implementation &writer, const Implementation &reader, Result &result) {
   const Words words = optimiserWords(writer);
   if (words.size() < 2)
-    return;
+    return result.skip("summary", "the writer makes none before LLVM 3.9, nor of a global that has no name");
   const triage::Outcome &summarised = tool(writer, words, subject.contents);
   if (!summarised.succeeded()) {
     if (&writer == &reader)
       result.add(failureOf("summary", summarised, onSource(writer, words) + " > /dev/null"));
+    else
+      result.skip("summary", "the writer fails to make one, as its own result says");
     return;
   }
   const auto lineFor = [&](const Implementation &llvm) {
     return onSource(writer, words) + " | " + toolLine(llvm, {"llvm-dis"});
   };
   const triage::Outcome &read = tool(reader, {"llvm-dis"}, summarised.out);
-  if (!read.succeeded()) {
-    if (read.ending != Ending::NotStarted)
-      result.add(failureOf("summary", read, lineFor(reader)));
-    return;
-  }
+  if (read.ending == Ending::NotOffered)
+    return result.skip("summary", read.describe());
+  if (!read.succeeded())
+    return result.add(failureOf("summary", read, lineFor(reader)));
+  const triage::Outcome &own = tool(writer, {"llvm-dis"}, summarised.out);
+  if (!own.succeeded())
+    return result.skip("summary", "the writer's release gives no count to compare with: " + firstWordsOf(own));
   const auto countIn = [](llvm::StringRef text) { return text.count(", summaries: ("); };
-  const std::size_t before = countIn(tool(writer, {"llvm-dis"}, summarised.out).out), after = countIn(read.out);
+  const std::size_t before = countIn(own.out), after = countIn(read.out);
   if (before != 0 && after != before)
     result.add(
         {"summary", after < before ? Status::Dropped : Status::Changed,
@@ -92,12 +101,17 @@ void Trial::checkSummary(const Implementation &writer, const Implementation &rea
 
 void Trial::checkDeterminism(const Implementation &llvm, Result &result) {
   const Words words = optimiserWords(llvm);
-  if (words.empty() || !tool(llvm, words, subject.contents).succeeded())
-    return;
+  if (const triage::Outcome &first = tool(llvm, words, subject.contents); !first.succeeded()) {
+    if (llvm::any_of(result.problems, [](const Problem &problem) { return problem.check == "summary"; }))
+      return result.skip("determinism", "opt fails to write the case");
+    return result.add(failureOf("determinism", first, onSource(llvm, words) + " > /dev/null"));
+  }
   const bool hasAssembly = llvm::StringRef(printed(llvm, subject.contents).out).contains("\nmodule asm ");
   for (unsigned writing = 1; writing < (hasAssembly ? WritingsWithAssembly : Writings); ++writing) {
-    const triage::Outcome again = runTool(llvm, words, subject.contents);
-    if (again.succeeded() && again.out != tool(llvm, words, subject.contents).out) {
+    const triage::Outcome again = runTool(llvm, words, subject.contents, scratch.path());
+    if (!again.succeeded())
+      return result.add(failureOf("determinism", again, onSource(llvm, words) + " > /dev/null"));
+    if (again.out != tool(llvm, words, subject.contents).out) {
       result.add({"determinism", Status::Changed, "two runs of the writer gave different bytes",
                   "test $(for i in $(seq 20); do " + onSource(llvm, words) + " | cksum; done | sort -u | wc -l) = 1"});
       return;
@@ -108,12 +122,27 @@ void Trial::checkDeterminism(const Implementation &llvm, Result &result) {
 void Trial::checkUseLists(const Implementation &llvm, Result &result) {
   // The tool also compares the two modules' values, so after another fault it would only repeat that.
   if (llvm::any_of(result.problems, [](const Problem &problem) { return problem.check == "text"; }))
-    return;
+    return result.skip("use-lists", "the module itself has changed");
   const Words words = {"verify-uselistorder"};
   const triage::Outcome &outcome = tool(llvm, words, subject.contents);
-  // It tries assembly as well as bitcode, and announces each attempt.
-  if (llvm::StringRef(outcome.err).contains("use-list order changed") && !outcome.out.ends_with("verify assembly\n"))
+  const llvm::StringRef said = outcome.err;
+  if (said.contains("failed to initialize") || said.contains("failed to write"))
+    throw triage::CouldNotRun("verify-uselistorder could not run: " + firstWordsOf(outcome));
+  // It tries assembly as well as bitcode, stops at the first that fails, and leaves the file of that attempt behind.
+  bool stoppedInAssembly = false;
+  for (const std::string &file : triage::listFolder(scratch.path()))
+    if (llvm::StringRef(file).contains("/uselistorder-")) {
+      stoppedInAssembly = file.ends_with(".ll");
+      triage::removeFile(file);
+    }
+  if (outcome.ending == Ending::NotOffered)
+    result.skip("use-lists", outcome.describe());
+  else if (stoppedInAssembly && said.contains("LLVM ERROR: "))
+    result.skip("use-lists", "verify-uselistorder stops at a fault of assembly, before it has tried every order");
+  else if (said.contains("use-list order changed"))
     result.add({"use-lists", Status::Changed, "the order of a use-list changed", onSource(llvm, words)});
+  else if (!outcome.succeeded())
+    result.add(failureOf("use-lists", outcome, onSource(llvm, words)));
 }
 
 } // namespace bitwring::conformance

@@ -2,6 +2,7 @@
 #include "inputs/containers.h"
 
 #include "inputs/inputs.h"
+#include "inputs/reading.h"
 
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Object/Archive.h"
@@ -14,6 +15,7 @@
 #include <cstdio>
 #include <cstring>
 #include <map>
+#include <new>
 #include <utility>
 
 #include <sys/prctl.h>
@@ -27,6 +29,10 @@ namespace object = llvm::object;
 using llvm::file_magic;
 
 constexpr unsigned MaxNesting = 8, MaxSeconds = 120;
+/// In place of a member's problem, says that its suffix is the path of a file that is about to be opened.
+constexpr llvm::StringLiteral Opening = "opening";
+/// The child's exit status when it is out of memory.
+constexpr int OutOfMemory = 2;
 
 /// Writes each member as three strings, each after its length.
 class Unpacker {
@@ -67,8 +73,10 @@ private:
       if (const unsigned use = ++uses[name]; use > 1)
         name += " #" + std::to_string(use);
       const std::string member = std::string(suffix).append("(").append(name).append(")");
-      if ((*archive)->isThin() &&
-          !llvm::sys::fs::is_regular_file(llvm::expectedToOptional(child.getFullName()).value_or("")))
+      const std::string file = (*archive)->isThin() ? llvm::expectedToOptional(child.getFullName()).value_or("") : "";
+      if (!file.empty())
+        emit(file, "", Opening);
+      if ((*archive)->isThin() && !llvm::sys::fs::is_regular_file(file))
         emit(member, "", "the file that this thin archive names is missing");
       else if (llvm::Expected<llvm::StringRef> contents = child.getBuffer())
         unpack(member, *contents, depth);
@@ -157,11 +165,12 @@ std::string_view containerKind(std::string_view start) {
 std::vector<Member> findMembers(const std::string &path, std::string_view bytes) {
   int ends[2];
   if (pipe(ends) != 0)
-    return {{.problem = std::strerror(errno)}};
+    return {{.problem = std::strerror(errno), .unreadable = true}};
   const pid_t child = fork();
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     alarm(MaxSeconds);
+    std::set_new_handler([] { _exit(OutOfMemory); });
     close(ends[0]);
     close(STDOUT_FILENO);
     close(STDERR_FILENO);
@@ -172,12 +181,17 @@ std::vector<Member> findMembers(const std::string &path, std::string_view bytes)
   std::vector<Member> members;
   std::FILE *in = fdopen(ends[0], "r");
   for (Member member; receive(in, member.suffix) && receive(in, member.bitcode) && receive(in, member.problem);)
-    members.push_back(std::exchange(member, {}));
+    if (member.problem == Opening)
+      noteRead(member.suffix);
+    else
+      members.push_back(std::exchange(member, {}));
   std::fclose(in);
   int status = -1;
   while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
     ;
-  if (status != 0)
+  if (child < 0 || (WIFEXITED(status) && WEXITSTATUS(status) == OutOfMemory))
+    members.push_back({.problem = "there is no memory or no process left to open it with", .unreadable = true});
+  else if (status != 0)
     members.push_back({.problem = "damaged: LLVM's object parser did not survive it"});
   return members;
 }

@@ -14,6 +14,8 @@ struct Member {
   std::string bitcode;
   /// When not empty, why this part of the container could not be read.
   std::string problem;
+  /// The problem is this machine's, and not the container's.
+  bool unreadable = false;
 };
 
 /// "an archive", "an object file" or "a universal binary", by the first bytes of a file. Empty for anything else.

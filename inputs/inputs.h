@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +19,9 @@ namespace bitwring::inputs {
 
 /// Larger files are refused.
 inline constexpr std::uint64_t MaxFileSize = std::uint64_t{4} << 30;
+
+/// The problem of a folder that was named and has no input.
+inline constexpr std::string_view EmptyFolder = "no bitcode in this folder";
 
 enum class Kind {
   Bitcode,    ///< One module, with its wrapper where the file is just that. It may be damaged.
@@ -42,11 +46,14 @@ struct Input {
 enum class Accept { Bitcode, BitcodeAndAssembly };
 
 /// All the inputs under some paths, one file in memory at a time. Folders are searched to any depth, in the order of
-/// their names, and what holds no module there is passed over in silence unless it is called `.bc`. `-` is standard
-/// input.
+/// their names, and what holds no module there is passed over in silence unless it is called `.bc`. What cannot be
+/// opened there is `Unreadable`. `-` is standard input.
 class Walk {
 public:
-  explicit Walk(const std::vector<std::string> &paths, Accept accept = Accept::BitcodeAndAssembly);
+  /// Asked first about each file and folder. True means that the caller has dealt with it.
+  using Claim = std::function<bool(const std::string &path)>;
+
+  explicit Walk(const std::vector<std::string> &paths, Accept accept = Accept::BitcodeAndAssembly, Claim claim = {});
   std::optional<Input> next();
 
 private:
@@ -59,6 +66,7 @@ private:
   void enter(const Step &folder);
 
   Accept accept;
+  Claim claim;
   std::vector<Step> steps;
   std::deque<Input> ready;
   bool folderHadInput = false;
@@ -76,10 +84,11 @@ bool isBitcode(std::string_view bytes);
 /// Whether the first line that is not a comment could open a module in `.ll` form.
 bool looksLikeAssembly(std::string_view text);
 
-/// Text as an editor or a shell on Windows may have saved it, without its byte-order mark.
-std::string asUtf8(std::string_view text);
-
-/// The contents of a file, or of standard input for `-`. The error starts with the path.
+/// The contents of a file that the user gave, or of standard input for `-`. The error starts with the path.
 llvm::Expected<std::string> readFile(const std::string &path);
+/// The same for a file that this process may go on to replace.
+llvm::Expected<std::string> readOwnFile(const std::string &path);
+/// Whether the file, under any name, has been read by `readFile` or a `Walk`, or as a thin archive's member.
+bool wasRead(const std::string &path);
 
 } // namespace bitwring::inputs

@@ -4,9 +4,9 @@
 #include "records/bitstream/cursor.h"
 #include "records/bitstream/modules.h"
 #include "records/text/text.h"
+#include "support/text.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Regex.h"
 
 namespace bitwring::inputs {
@@ -48,7 +48,7 @@ Input classify(const std::string &name, std::string bytes, Accept accept) {
     return {Kind::NoBitcode, name, "", "the file is empty"};
   if (records::BitcodeMagic.starts_with(bytes))
     return {Kind::NoBitcode, name, std::move(bytes), "the file is truncated within its magic number"};
-  std::string text = asUtf8(bytes);
+  std::string text = support::decodeText(bytes);
   if (!name.ends_with(".ll") && !looksLikeAssembly(text))
     return {Kind::NoBitcode, name, std::move(bytes), "not bitcode, nor an object or archive that could hold any"};
   if (accept == Accept::Bitcode)
@@ -57,13 +57,6 @@ Input classify(const std::string &name, std::string bytes, Accept accept) {
 }
 
 } // namespace
-
-std::string asUtf8(std::string_view text) {
-  const llvm::ArrayRef<char> bytes(text.data(), text.size());
-  if (std::string converted; llvm::hasUTF16ByteOrderMark(bytes) && llvm::convertUTF16ToUTF8String(bytes, converted))
-    return converted;
-  return std::string(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
-}
 
 bool isBitcode(std::string_view bytes) { return records::startsLikeBitcode(bytes); }
 
@@ -86,11 +79,12 @@ std::vector<Input> unpack(const std::string &name, std::string bytes, Accept acc
       if (member.problem.empty())
         addModules(name + member.suffix, std::move(member.bitcode), inputs);
       else
-        inputs.push_back({Kind::NoBitcode, name + member.suffix, "", member.problem});
+        inputs.push_back(
+            {member.unreadable ? Kind::Unreadable : Kind::NoBitcode, name + member.suffix, "", member.problem});
     if (inputs.empty())
       inputs.push_back({Kind::NoBitcode, name, std::move(bytes),
                         std::string(container) + " with no bitcode in it: compile with -flto or -fembed-bitcode"});
-  } else if (const std::string text = asUtf8(bytes);
+  } else if (const std::string text = support::decodeText(bytes);
              records::isTextForm(text) || name.ends_with(records::TextFormExtension)) {
     if (records::Assembled assembled = records::assemble(text); assembled.error)
       inputs.push_back({Kind::NoBitcode, name, std::move(bytes),

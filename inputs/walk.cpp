@@ -1,13 +1,13 @@
-// Reads the files and folders that a user names.
+// Goes through the files and folders that a user names.
 #include "inputs/containers.h"
 #include "inputs/inputs.h"
+#include "inputs/reading.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <algorithm>
-#include <cstdio>
 #include <filesystem>
 #include <fstream>
 
@@ -16,37 +16,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string displayName(const std::string &path) { return path == "-" ? "<stdin>" : path; }
-
 Input unreadable(const std::string &path, std::string problem) {
   return {Kind::Unreadable, displayName(path), "", std::move(problem)};
 }
 
-llvm::ErrorOr<std::string> contentsOf(const std::string &path) {
-  using File = std::unique_ptr<std::FILE, int (*)(std::FILE *)>;
-  const File file =
-      path == "-" ? File(stdin, [](std::FILE *) { return 0; }) : File(std::fopen(path.c_str(), "rbe"), std::fclose);
-  if (!file)
-    return llvm::errnoAsErrorCode();
-  std::string bytes;
-  std::error_code noSize;
-  if (const std::uintmax_t size = fs::file_size(path, noSize); !noSize) {
-    if (size > MaxFileSize)
-      return std::errc::file_too_large;
-    bytes.reserve(size);
-  }
-  char chunk[1 << 16];
-  while (const std::size_t size = std::fread(chunk, 1, sizeof chunk, file.get())) {
-    if (bytes.size() + size > MaxFileSize)
-      return std::errc::file_too_large;
-    bytes.append(chunk, size);
-  }
-  if (std::ferror(file.get()))
-    return llvm::errnoAsErrorCode();
-  return bytes;
-}
-
 std::vector<Input> inputsOfFile(const std::string &path, Accept accept) {
+  noteRead(path);
   llvm::ErrorOr<std::string> bytes = contentsOf(path);
   if (!bytes)
     return {unreadable(path, bytes.getError().message())};
@@ -74,15 +49,18 @@ bool isNamedAsModule(std::string_view path, Accept accept) {
          (path.ends_with(".ll") && accept == Accept::BitcodeAndAssembly);
 }
 
+/// One that cannot be opened may.
 bool mayHoldBitcode(const std::string &path) {
+  std::ifstream file(path, std::ios::binary);
   std::string start(1024, '\0');
-  start.resize(std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
-  return isBitcode(start) || !containerKind(start).empty();
+  start.resize(file.read(start.data(), std::ssize(start)).gcount());
+  return !file.is_open() || isBitcode(start) || !containerKind(start).empty();
 }
 
 } // namespace
 
-Walk::Walk(const std::vector<std::string> &paths, Accept accept) : accept(accept) {
+Walk::Walk(const std::vector<std::string> &paths, Accept accept, Claim claim)
+    : accept(accept), claim(std::move(claim)) {
   for (const std::string &path : llvm::reverse(paths))
     steps.push_back({Step::Named, path});
 }
@@ -105,7 +83,11 @@ void Walk::take(const Step &step) {
   std::error_code ignored;
   if (step.role == Step::FolderEnd) {
     if (!folderHadInput)
-      ready.push_back(unreadable(step.path, "no bitcode in this folder"));
+      ready.push_back(unreadable(step.path, std::string(EmptyFolder)));
+  } else if (step.role == Step::Found && fs::is_symlink(step.path, ignored) && fs::is_directory(step.path, ignored)) {
+    // Links to folders are not followed: they may form a loop.
+  } else if (claim && claim(step.path)) {
+    folderHadInput = true;
   } else if (step.role == Step::Named) {
     if (step.path != "-" && fs::is_directory(step.path, ignored)) {
       folderHadInput = false;
@@ -114,9 +96,10 @@ void Walk::take(const Step &step) {
     } else {
       std::ranges::move(inputsOfName(step.path, accept), std::back_inserter(ready));
     }
-  } else if (fs::is_directory(fs::symlink_status(step.path, ignored))) {
-    // Links to folders are not followed: they may form a loop.
+  } else if (std::error_code error; fs::is_directory(step.path, error)) {
     enter(step);
+  } else if (error) {
+    ready.push_back(unreadable(step.path, error.message()));
   } else if (fs::is_regular_file(step.path, ignored)) {
     const bool expected = isNamedAsModule(step.path, accept);
     if (expected || mayHoldBitcode(step.path))
@@ -150,13 +133,6 @@ Input loadOne(const std::string &path, Accept accept) {
   if (inputs.size() > MaxListed)
     problem += " or " + std::to_string(inputs.size() - MaxListed) + " more";
   return unreadable(path, problem);
-}
-
-llvm::Expected<std::string> readFile(const std::string &path) {
-  llvm::ErrorOr<std::string> bytes = contentsOf(path);
-  if (!bytes)
-    return llvm::createStringError(bytes.getError(), displayName(path) + ": " + bytes.getError().message());
-  return std::move(*bytes);
 }
 
 } // namespace bitwring::inputs

@@ -89,6 +89,8 @@ public:
   /// Records a finding with the signature "CHECK/`symptom`", unless there is one already. `subjects` are the values,
   /// metadata, types or debug records at fault, of M or M'.
   void report(const llvm::Twine &symptom, const llvm::Twine &message, llvm::ArrayRef<const void *> subjects = {});
+  /// The same for a finding on a re-encoding of B, which it keeps.
+  void reportOn(std::string reencoded, const llvm::Twine &symptom, const llvm::Twine &message);
   /// Reports each difference as "CHECK/`prefix`KIND/FIELD".
   void report(const Comparison &comparison, const llvm::Twine &prefix = "");
   /// Compares two modules in memory and reports each difference as "CHECK/`prefix`KIND/FIELD". True if there is none.
@@ -99,8 +101,8 @@ public:
   bool hasReported(const llvm::Twine &symptom) const;
   /// Tells a watching process what comes next. A part of a check is the stage "CHECK/PART".
   void enter(std::string_view stage) const;
-  /// Lists the running check as skipped. A check with nothing to look at passes instead.
-  void skip();
+  /// Lists the running check as skipped, in whole or in part. A check with nothing to look at passes instead.
+  void skip(std::string_view why) { outcome.skip(running, why); }
 
   /// An earlier finding is about this value, metadata, type or debug record, so more trouble with it is a consequence.
   /// Prefer this to `hasFinding`, with which a known finding can hide a new one.

@@ -2,6 +2,7 @@
 #include "oracle/codec.h"
 
 #include "oracle/llvm/compat.h"
+#include "oracle/module_assembly.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -62,17 +63,18 @@ llvm::Expected<std::unique_ptr<llvm::ModuleSummaryIndex>> Codec::readSummary(llv
   return llvm::getModuleSummaryIndex(bitcode);
 }
 
-bool canParseAssembly(const llvm::Module &module) {
+static bool hasAssemblyParser(const llvm::Module &module) {
   std::string error;
   const llvm::Target *target = llvm::TargetRegistry::lookupTarget(compat::registryKey(module), error);
-  if (!target || !target->hasMCAsmParser())
-    return false;
-  // A macro or a repetition can paste `.include` together from parts.
-  llvm::StringRef assembly = module.getModuleInlineAsm();
-  for (llvm::StringRef directive : {".inc", ".macro", ".irp", ".rep", ".print"})
-    if (assembly.contains_insensitive(directive))
-      return false;
-  return true;
+  return target && target->hasMCAsmParser();
+}
+
+bool canParseAssembly(const llvm::Module &module) {
+  return hasAssemblyParser(module) && directiveHazard(module.getModuleInlineAsm()).empty();
+}
+
+std::string assemblyHazard(const llvm::Module &module) {
+  return hasAssemblyParser(module) ? directiveHazard(module.getModuleInlineAsm()) : "";
 }
 
 } // namespace bitwring::oracle

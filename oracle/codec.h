@@ -41,8 +41,9 @@ public:
   virtual llvm::Expected<std::unique_ptr<llvm::ModuleSummaryIndex>> readSummary(llvm::MemoryBufferRef bitcode) const;
 };
 
-/// LLVM can parse the module's assembly, as it does for symbol tables and summaries, and doing so is harmless: the
-/// target is registered, and no directive could read a file, print or repeat without end.
+/// LLVM can parse the module's assembly, as it does for symbol tables and summaries, and doing so is harmless.
 bool canParseAssembly(const llvm::Module &module);
+/// Why LLVM, which has a parser for the module's assembly, must not be let near it. Empty if it may.
+std::string assemblyHazard(const llvm::Module &module);
 
 } // namespace bitwring::oracle

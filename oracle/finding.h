@@ -2,14 +2,16 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace bitwring::oracle {
 
-/// The last four carry findings. Only a process that watches another can give the last three.
-enum class Verdict { Pass, Rejected, Invalid, Divergence, Crash, Timeout, OutOfMemory };
+/// `Skipped` is for a valid module on which none of the checks that were asked for could run. The last four carry
+/// findings. Only a process that watches another can give the last three.
+enum class Verdict { Pass, Skipped, Rejected, Invalid, Divergence, Crash, Timeout, OutOfMemory };
 
 /// The spelling used in output and JSON, such as "out-of-memory".
 std::string_view name(Verdict verdict);
@@ -23,6 +25,10 @@ struct Finding {
   std::string message;
   /// A reproducer lists the signature for this LLVM release.
   bool known = false;
+  /// That reproducer's name.
+  std::string reproducer;
+  /// For a finding on a re-encoding of the module, the bitcode that the reader was given.
+  std::string reencoded;
 };
 
 struct Report {
@@ -31,10 +37,17 @@ struct Report {
   std::string reason;
   /// At most one for each signature.
   std::vector<Finding> findings;
-  /// The checks that were asked for and could not run.
+  /// The checks that were asked for and left out, in whole or in part, and for each the reason.
   std::vector<std::string> skipped;
+  std::map<std::string, std::string> skipReasons;
   /// A hash of the written bitcode, by which valid modules can be told apart. Zero when nothing was written.
   std::uint64_t writtenHash = 0;
+
+  /// The first reason for a check stands.
+  void skip(std::string_view check, std::string_view why) {
+    if (skipReasons.emplace(check, why).second)
+      skipped.emplace_back(check);
+  }
 };
 
 } // namespace bitwring::oracle

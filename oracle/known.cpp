@@ -2,6 +2,7 @@
 #include "oracle/known.h"
 
 #include "records/embedded_file.h"
+#include "support/toml.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
@@ -9,11 +10,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-
-// Header-only, since fuzz targets link no library but LLVM.
-#define TOML_EXCEPTIONS 0
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <span>
@@ -28,14 +24,13 @@ namespace {
 /// The newest release that every reproducer of this project has been tried on.
 constexpr unsigned NewestTriedRelease = 22;
 
-llvm::Error failure(const llvm::Twine &message) { return llvm::createStringError(message); }
-
 /// Reads the keys of one file, and keeps the first complaint.
 class Keys {
 public:
   explicit Keys(const toml::table &parsed) : table(parsed) {}
 
   template <typename T> void optional(std::string_view key, T &into, std::string_view shape) {
+    ours.emplace_back(key);
     if (const toml::node *node = table.get(key); node && !convert(*node, into))
       complain(key, shape);
   }
@@ -49,6 +44,17 @@ public:
   void complain(std::string_view key, std::string_view shape) {
     if (complaint.empty())
       complaint = "`" + std::string(key) + "` must be " + std::string(shape);
+  }
+
+  /// Call it once every key has been asked for. It outranks the complaint that the right key is missing.
+  void findMisspelling() {
+    for (const auto &[key, node] : table) {
+      const llvm::StringRef written = key.str();
+      const auto distance = [&](llvm::StringRef known) { return known.edit_distance_insensitive(written); };
+      const llvm::StringRef nearest = std::ranges::min(ours, {}, distance);
+      if (nearest != written && distance(nearest) <= 2)
+        complaint = ("unknown key `" + written + "`; did you mean `" + nearest + "`?").str();
+    }
   }
 
   std::string complaint;
@@ -67,6 +73,7 @@ private:
   }
 
   const toml::table &table;
+  std::vector<llvm::StringRef> ours;
 };
 
 } // namespace
@@ -86,16 +93,17 @@ bool Reproducer::appliesTo(unsigned release) const {
   return llvm::none_of(cleanIn, [&](unsigned clean) { return below < clean && clean <= limit; });
 }
 
-llvm::Expected<Reproducer> parseReproducer(std::string_view name, std::string_view text) {
-  toml::parse_result parsed = toml::parse(text);
+llvm::Expected<Reproducer> parseReproducer(std::string_view path, std::string_view bytes) {
+  llvm::Expected<toml::table> parsed = support::parseToml(bytes, path);
   if (!parsed)
-    return failure("line " + llvm::Twine(parsed.error().source().begin.line) + ": " + parsed.error().description());
+    return parsed.takeError();
+  const auto failure = [&](const llvm::Twine &what) { return llvm::createStringError(path + (": " + what)); };
 
   constexpr std::string_view Releases = "a list of LLVM releases, such as [19, 22]";
   constexpr std::string_view Statuses = R"("fault" or "intended")";
-  Reproducer reproducer{.name = std::string(name)};
+  Reproducer reproducer{.name = llvm::sys::path::filename(llvm::sys::path::parent_path(path)).str()};
   std::string status = "fault";
-  Keys keys(parsed.table());
+  Keys keys(*parsed);
   keys.required("signatures", reproducer.signatures, "a list of strings");
   keys.required("fails_in", reproducer.failsIn, Releases);
   keys.optional("clean_in", reproducer.cleanIn, Releases);
@@ -106,6 +114,8 @@ llvm::Expected<Reproducer> parseReproducer(std::string_view name, std::string_vi
   keys.optional("well_formed", reproducer.wellFormed, "true or false");
   keys.optional("target", reproducer.target, "a string");
   keys.optional("function", reproducer.function, "a string");
+  keys.optional("in_report", reproducer.inReport, "a list of strings");
+  keys.findMisspelling();
   if (status == "intended")
     reproducer.status = Reproducer::Status::Intended;
   else if (status != "fault")
@@ -125,9 +135,9 @@ const KnownFindings &KnownFindings::builtIn() {
   static const KnownFindings known = [] {
     KnownFindings all;
     for (const EmbeddedFile &file : embeddedFindings()) {
-      llvm::Expected<Reproducer> reproducer = parseReproducer(llvm::sys::path::parent_path(file.name), file.contents);
+      llvm::Expected<Reproducer> reproducer = parseReproducer(file.name, file.contents);
       if (!reproducer)
-        llvm::report_fatal_error("reproducers/" + llvm::Twine(file.name) + ": " + toString(reproducer.takeError()),
+        llvm::report_fatal_error("reproducers/" + llvm::Twine(toString(reproducer.takeError())),
                                  /*gen_crash_diag=*/false);
       all.add(std::move(*reproducer));
     }
@@ -155,9 +165,9 @@ llvm::Error KnownFindings::addFolder(std::string_view folder) {
     auto text = llvm::MemoryBuffer::getFile(path);
     if (!text)
       return llvm::createFileError(path, text.getError());
-    llvm::Expected<Reproducer> reproducer = parseReproducer(llvm::sys::path::filename(each), (*text)->getBuffer());
+    llvm::Expected<Reproducer> reproducer = parseReproducer(path, (*text)->getBuffer());
     if (!reproducer)
-      return llvm::createFileError(path, reproducer.takeError());
+      return reproducer.takeError();
     add(std::move(*reproducer));
   }
   return llvm::Error::success();
@@ -171,11 +181,18 @@ void KnownFindings::add(Reproducer reproducer) {
     all.insert(place, std::move(reproducer));
 }
 
-const Reproducer *KnownFindings::find(std::string_view signature, unsigned release) const {
+const Reproducer *KnownFindings::find(std::string_view signature, unsigned release, bool wellFormed) const {
   for (const Reproducer &reproducer : all)
-    if (llvm::is_contained(reproducer.signatures, signature) && reproducer.appliesTo(release))
+    if (llvm::is_contained(reproducer.signatures, signature) && reproducer.appliesTo(release) &&
+        (reproducer.wellFormed || !wellFormed))
       return &reproducer;
   return nullptr;
+}
+
+void KnownFindings::mark(Finding &finding, unsigned release, bool wellFormed) const {
+  const Reproducer *reproducer = find(finding.signature, release, wellFormed);
+  finding.known = reproducer != nullptr;
+  finding.reproducer = reproducer ? reproducer->name : "";
 }
 
 } // namespace bitwring::oracle

@@ -1,6 +1,8 @@
 // The known findings: what reproducers/NAME/finding.toml says, compiled in or read from a user's folder.
 #pragma once
 
+#include "oracle/finding.h"
+
 #include "llvm/Support/Error.h"
 
 #include <string>
@@ -33,14 +35,17 @@ struct Reproducer {
   std::string function;
   /// The fuzz target that shows it, where `check` does not; else empty.
   std::string target;
+  /// What the conformance report sees of this fault, each as `CHECK:STATUS [TEXT]`.
+  std::vector<std::string> inReport;
 
   /// `failsIn` lists the release. One that neither list has counts if it lies between two that fail, or if it is newer
   /// than any that this project has met and the newest of those fails.
   bool appliesTo(unsigned release) const;
 };
 
-/// Parses the text of a finding.toml. Keys that it does not know are ignored.
-llvm::Expected<Reproducer> parseReproducer(std::string_view name, std::string_view text);
+/// Parses the bytes of the finding.toml at `path`, whose folder gives the name. A key that is nearly one of ours is an
+/// error, and any other is its author's own.
+llvm::Expected<Reproducer> parseReproducer(std::string_view path, std::string_view bytes);
 
 class KnownFindings {
 public:
@@ -52,8 +57,11 @@ public:
   llvm::Error addFolder(std::string_view folder);
   void add(Reproducer reproducer);
 
-  /// The reproducer that lists the signature for the release, or null.
-  const Reproducer *find(std::string_view signature, unsigned release = llvmRelease()) const;
+  /// The reproducer that makes a finding known in the release, or null. One of ill-formed input does not speak for a
+  /// `wellFormed` one: a patch can make the reader die of a sound file just where it is known to die of a damaged one.
+  const Reproducer *find(std::string_view signature, unsigned release = llvmRelease(), bool wellFormed = true) const;
+  /// Sets `known` and `reproducer` by `find`. Nothing else decides what is known.
+  void mark(Finding &finding, unsigned release = llvmRelease(), bool wellFormed = true) const;
   /// Those of every release, by name.
   const std::vector<Reproducer> &reproducers() const { return all; }
 

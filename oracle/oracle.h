@@ -31,6 +31,9 @@ struct Options {
   std::function<void(std::string_view stage)> onStage;
   /// Called with each finding as it is made, so that a later crash does not lose it.
   std::function<void(const Finding &)> onFinding;
+  /// Called before the reader is given a re-encoding, with how it was made and its bytes, which explain a death that
+  /// follows.
+  std::function<void(std::string_view recipe, std::string_view bitcode)> onReencoding;
   /// The reader and writer under test. When null, those of the linked LLVM.
   const Codec *codec = nullptr;
   /// How many re-encodings of B the `encodings` check tries.

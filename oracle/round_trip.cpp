@@ -1,5 +1,6 @@
 // Makes M, B and M', and runs checks on them.
 #include "oracle/check.h"
+#include "support/text.h"
 
 #include "oracle/compare/compare.h"
 #include "oracle/hazards.h"
@@ -53,10 +54,9 @@ llvm::Expected<LoadedModule> readBitcode(const Codec &codec, llvm::MemoryBufferR
   return loaded;
 }
 
-llvm::Expected<LoadedModule> parseText(llvm::StringRef text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    return llvm::createStringError("the file is UTF-16: save LLVM assembly as UTF-8");
-  text.consume_front("\xEF\xBB\xBF");
+llvm::Expected<LoadedModule> parseText(std::string_view bytes) {
+  const std::string decoded = support::decodeText(bytes);
+  const llvm::StringRef text = decoded;
   if (text.trim().empty())
     return llvm::createStringError("the file is empty");
   // The lexer takes zero bytes for white space, so a file that was zeroed would be a valid, empty module.
@@ -179,12 +179,19 @@ void RoundTrip::report(const llvm::Twine &symptom, const llvm::Twine &message, l
   for (const void *subject : subjects)
     if (subject)
       blamed.insert(subject);
+  reportOn({}, symptom, message);
+}
+
+void RoundTrip::reportOn(std::string reencoded, const llvm::Twine &symptom, const llvm::Twine &message) {
   if (hasReported(symptom))
     return;
-  std::string signature = (llvm::Twine(running) + "/" + symptom).str();
-  bool known = settings.known && settings.known->find(signature);
   outcome.verdict = Verdict::Divergence;
-  outcome.findings.push_back({std::string(running), std::move(signature), message.str(), known});
+  outcome.findings.push_back({.check = std::string(running),
+                              .signature = (llvm::Twine(running) + "/" + symptom).str(),
+                              .message = message.str(),
+                              .reencoded = std::move(reencoded)});
+  if (settings.known)
+    settings.known->mark(outcome.findings.back());
   if (settings.onFinding)
     settings.onFinding(outcome.findings.back());
 }
@@ -205,11 +212,6 @@ bool RoundTrip::hasReported(const llvm::Twine &symptom) const {
   return llvm::any_of(outcome.findings, [&](const Finding &finding) { return finding.signature == signature; });
 }
 
-void RoundTrip::skip() {
-  if (!llvm::is_contained(outcome.skipped, running))
-    outcome.skipped.emplace_back(running);
-}
-
 bool RoundTrip::hasFinding(std::string_view prefix) const {
   return llvm::any_of(outcome.findings, [&](const Finding &finding) { return finding.signature.starts_with(prefix); });
 }
@@ -220,7 +222,7 @@ void RoundTrip::run(std::string_view name) {
     return;
   running = check->name;
   if (!has(check->needs))
-    return skip();
+    return skip(second ? "the written module does not verify" : "the reader refuses the written module");
   enter(running);
   check->run(*this);
 }
@@ -267,8 +269,8 @@ std::optional<std::string> verifierComplaint(const llvm::Module &module) {
 }
 
 std::string_view name(Verdict verdict) {
-  constexpr std::array<std::string_view, 7> Names{"pass",  "rejected", "invalid",      "divergence",
-                                                  "crash", "timeout",  "out-of-memory"};
+  constexpr std::array<std::string_view, 8> Names{"pass",       "skipped", "rejected", "invalid",
+                                                  "divergence", "crash",   "timeout",  "out-of-memory"};
   return Names.at(static_cast<std::size_t>(verdict));
 }
 
@@ -289,6 +291,9 @@ Report examine(std::string_view input, const Options &options) {
         trip.run(check);
     report = trip.result();
   });
+  if (report.verdict == Verdict::Pass && !options.only.empty() &&
+      llvm::all_of(options.only, [&](const std::string &check) { return report.skipReasons.contains(check); }))
+    report.verdict = Verdict::Skipped;
   return report;
 }
 

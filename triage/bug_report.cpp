@@ -5,6 +5,7 @@
 #include "records/text/text.h"
 #include "triage/convert.h"
 #include "triage/files.h"
+#include "triage/reduce/anonymise.h"
 #include "triage/reduce/reducer.h"
 #include "triage/second_opinion.h"
 #include "triage/terminal.h"
@@ -20,6 +21,8 @@ namespace {
 
 /// An issue has room for this much of an input.
 constexpr std::size_t MaxQuoted = 16 << 10;
+/// On top of the reduction's budget. A reduced input needs a few tests.
+constexpr std::chrono::seconds AnonymisingBudget{20};
 
 /// More backticks than `text` has in a row, so that it cannot end its own quotation.
 std::string fenceFor(llvm::StringRef text, std::size_t least) {
@@ -43,6 +46,8 @@ std::string fileOf(const StoredFinding &stored) {
   return (stored.reduced.empty() ? "input" : "reduced") + extensionOf(stored.smallestInput());
 }
 
+bool isQuotedInTest(const StoredFinding &stored) { return stored.anonymous && fileOf(stored).ends_with(".ll"); }
+
 std::string replayCommand(const StoredFinding &stored) {
   return "bitwring replay --quick --no-known --target " + shellQuote(stored.target);
 }
@@ -50,7 +55,7 @@ std::string replayCommand(const StoredFinding &stored) {
 /// Fails while the fault is there.
 std::string litTest(const StoredFinding &stored, const Demonstration &demonstration) {
   const std::string file = fileOf(stored);
-  const bool holdsInput = file.ends_with(".ll");
+  const bool holdsInput = isQuotedInTest(stored);
   std::vector<std::string> steps = demonstration.steps;
   const bool expectsError = !stored.valid && !stored.wellFormed;
   if (steps.empty())
@@ -71,6 +76,8 @@ std::string inputSection(const StoredFinding &stored) {
   const std::string &input = stored.smallestInput();
   const std::string file = fileOf(stored);
   const std::string heading = "## Input\n\n`" + file + "` (" + describeSize(input) + ")";
+  if (!stored.anonymous)
+    return heading + " is not quoted: it has not been reduced, and still has its own names and strings.\n\n";
   if (input.size() > MaxQuoted)
     return heading + " is too long to quote: attach it.\n\n";
   if (file.ends_with(".ll"))
@@ -97,15 +104,15 @@ std::string markdownReport(const StoredFinding &stored, const Demonstration &dem
             : stored.wellFormed ? " on well-formed input"
                                 : " on ill-formed input");
   std::string report = "# [Bitcode] " + what + ": " + codeSpan(stored.finding.signature) + "\n\n";
-  report += "Seen with LLVM " + codeSpan(stored.llvmVersion) + ":\n\n" + codeBlock("", stored.finding.message);
+  report += "Seen with LLVM " + codeSpan(stored.llvmVersion) + ":\n\n" + codeBlock("", stored.publicMessage());
   report += inputSection(stored) + "## To reproduce\n\n";
   if (demonstration.steps.empty())
     return report +
            "No command of the installed LLVM tools was seen to show this. It may need assertions, a sanitizer " +
            "or a look at the module in memory.\n\n" + codeBlock("sh", replayCommand(stored) + " " + fileOf(stored));
   report += codeBlock("sh", shellCommands(demonstration, fileOf(stored)));
-  report += "With LLVM " + codeSpan(demonstration.llvm) + " the last command gives:\n\n" +
-            codeBlock("", demonstration.output);
+  report += "With LLVM " + codeSpan(demonstration.llvm) + " the last command " +
+            (stored.anonymous ? "gives:\n\n" + codeBlock("", demonstration.output) : "fails.\n\n");
   report += "## Releases\n\n| LLVM | Result |\n|---|---|\n";
   for (const Trial &trial : demonstration.trials)
     report += "| " + printableLine(trial.llvm) + " | " +
@@ -123,7 +130,11 @@ void reduceFinding(StoredFinding &stored, const Target &target, const RefineOpti
   // Each test of a hang takes the whole time limit.
   if (stored.verdict == oracle::Verdict::Timeout && options.limits.time * 3 > options.budget)
     return;
-  const Examination original = examine(stored.smallestInput(), how);
+  Examination original = examine(stored.smallestInput(), how);
+  // A reduction may have been edited, or made with another LLVM.
+  const bool startsOver = !original.find(signature) && !stored.reduced.empty();
+  if (startsOver)
+    original = examine(stored.input, how);
   if (!original.find(signature))
     return;
   const Predicate shows = showsSignature(signature, original, how);
@@ -132,48 +143,59 @@ void reduceFinding(StoredFinding &stored, const Target &target, const RefineOpti
         std::chrono::duration_cast<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
     return reduce(std::move(input), shows, {.jobs = options.jobs, .budget = left, .onProgress = options.onProgress});
   };
-  stored.reduced = shrink(stored.smallestInput());
-  if (inputs::isBitcode(stored.reduced) && original.valid)
-    if (std::optional<std::string> text = asAssembly(stored.reduced, shows))
-      stored.reduced = shrink(std::move(*text));
+  std::string best = shrink(startsOver ? stored.input : stored.smallestInput());
+  if (inputs::isBitcode(best) && original.valid)
+    if (std::optional<std::string> text = asAssembly(best, shows))
+      best = shrink(std::move(*text));
+  stopIfInterrupted();
+  const std::optional<std::string> nameless = anonymise(best, shows, AnonymisingBudget);
+  stored.reduced = nameless.value_or(best);
 
   const Examination last = examine(stored.reduced, how);
-  if (const oracle::Finding *finding = last.find(signature))
+  const oracle::Finding *finding = last.find(signature);
+  stored.anonymous = nameless && finding;
+  if (finding) {
     stored.finding.message = finding->message;
+    stored.finding.reencoded = finding->reencoded;
+  }
   if (const Crash *crash = last.findCrash(signature))
     stored.crash = *crash;
 }
 
 llvm::Error writeBugReport(const StoredFinding &stored, const Demonstration &demonstration) {
-  const std::string file = fileOf(stored);
-  std::vector<NamedFile> files;
-  if (inputs::isBitcode(stored.reduced))
-    files.push_back({"reduced" + std::string(records::TextFormExtension), records::dump(stored.reduced).text});
-  if (!stored.reduced.empty())
-    files.push_back({file, stored.reduced});
-  for (NamedFile draft : {NamedFile{file.ends_with(".ll") ? "test.ll" : "test.test", litTest(stored, demonstration)},
-                          NamedFile{"report.md", markdownReport(stored, demonstration)}})
-    if (!llvm::sys::fs::exists(stored.folder + "/" + draft.name))
-      files.push_back(std::move(draft));
-  for (const NamedFile &each : files)
-    if (llvm::Error error = writeFile(stored.folder + "/" + each.name, each.contents))
+  llvm::Expected<StoredFinding> present = loadFinding(stored.folder);
+  if (!present)
+    return present.takeError();
+  if (present->input != stored.input || (!present->reduced.empty() && present->reduced != stored.reduced))
+    return llvm::Error::success();
+  const auto write = [&](const std::string &name, const std::string &contents) {
+    const std::string path = stored.folder + "/" + name;
+    return llvm::sys::fs::exists(path) ? llvm::Error::success() : writeFile(path, contents);
+  };
+  if (present->reduced != stored.reduced) {
+    if (llvm::Error error = write(fileOf(stored), stored.reduced))
       return error;
-  return llvm::Error::success();
+    if (!stored.finding.reencoded.empty())
+      if (llvm::Error error = writeFile(stored.folder + "/reencoded.bc", stored.finding.reencoded))
+        return error;
+    if (llvm::Error error = updateFinding(stored))
+      return error;
+  }
+  if (inputs::isBitcode(stored.reduced))
+    if (llvm::Error error =
+            write("reduced" + std::string(records::TextFormExtension), records::dump(stored.reduced).text))
+      return error;
+  if (llvm::Error error = write(isQuotedInTest(stored) ? "test.ll" : "test.test", litTest(stored, demonstration)))
+    return error;
+  return write("report.md", markdownReport(stored, demonstration));
 }
 
 llvm::Error refineFinding(StoredFinding &stored, const Target &target, const RefineOptions &options) {
   reduceFinding(stored, target, options);
-  // An unfinished draft would never be replaced.
-  if (interrupted())
-    return stored.reduced.empty() ? llvm::Error::success()
-                                  : writeFile(stored.folder + "/" + fileOf(stored), stored.reduced);
-  static const std::vector<InstalledLlvm> releases = [] {
-    std::vector<InstalledLlvm> all = installedLlvms();
-    std::erase_if(all, [newest = all.empty() ? 0 : all.back().major](const InstalledLlvm &release) {
-      return release.major != linkedLlvmMajor() && release.major != newest;
-    });
-    return all;
-  }();
+  std::vector<InstalledLlvm> releases = installedLlvms();
+  std::erase_if(releases, [newest = releases.empty() ? 0 : releases.back().major](const InstalledLlvm &release) {
+    return release.major != linkedLlvmMajor() && release.major != newest;
+  });
   return writeBugReport(stored, demonstrate(stored, releases));
 }
 

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <new>
+#include <stdexcept>
 #include <utility>
 
 #include <execinfo.h>
@@ -24,8 +25,6 @@ namespace bitwring::triage {
 namespace {
 
 constexpr int TimeoutSamples = 32;
-/// More than any thread's stack, which is mostly addresses and not memory.
-constexpr std::uint64_t StackRoom = 1 << 30;
 
 /// Set only in a function's process.
 LastWords *words = nullptr;
@@ -167,19 +166,17 @@ void runFunction(const Job &job, int channel, LastWords &lastWords) {
   catchDeath();
   impose(job.limits);
   Channel parent(channel);
-  job.function(parent);
+  try {
+    job.function(parent);
+  } catch (const std::runtime_error &) {
+    // The parent's handlers, which take only these, are still on this stack. Any other exception finds none, and so
+    // ends the process with its frames in place.
+    std::terminate();
+  }
   std::signal(SIGPROF, SIG_IGN);
   lastWords.reason = LastWords::Reason::None;
   lastWords.depth = 0;
   _exit(0);
-}
-
-void runCommand(const Job &job, char *const *arguments, LastWords &lastWords) {
-  std::signal(SIGPIPE, SIG_DFL);
-  if (job.directory.empty() || chdir(job.directory.c_str()) == 0)
-    execvp(arguments[0], arguments);
-  lastWords.startError = errno;
-  _exit(127);
 }
 
 } // namespace bitwring::triage

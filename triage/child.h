@@ -16,6 +16,10 @@ inline constexpr bool Sanitized = false;
 
 /// Asks a function's process to note where it is and end, as it has too much memory.
 inline constexpr int OutOfMemorySignal = SIGUSR1;
+/// Asks a command's keeper to end it.
+inline constexpr int KeeperStopSignal = SIGUSR2;
+/// More than any thread's stack, which is mostly addresses and not memory.
+inline constexpr std::uint64_t StackRoom = 1 << 30;
 
 /// Shared between parent and child, so that a signal handler can fill it in.
 struct LastWords {
@@ -25,13 +29,16 @@ struct LastWords {
   Reason reason = Reason::None;
   /// The errno of a command that could not start.
   int startError = 0;
+  /// How the command ended, as its keeper saw it.
+  bool commandEnded = false;
+  siginfo_t commandEnd;
   int depth = 0;
   void *stack[MaxDepth];
 };
 
 [[noreturn]] void runFunction(const Job &job, int channel, LastWords &lastWords);
-/// Allocates nothing, as the parent may have had other threads.
-[[noreturn]] void runCommand(const Job &job, char *const *arguments, LastWords &lastWords);
+/// Becomes the command's keeper. Allocates nothing, as the parent may have had other threads.
+[[noreturn]] void runCommand(const Job &job, char *const *arguments, char *const *environment, LastWords &words);
 
 /// Says that a function's work has moved to the calling thread, whose stack is then the one to note.
 void watchThisThread();

@@ -2,6 +2,7 @@
 #include "triage/crash.h"
 
 #include "oracle/check.h"
+#include "triage/paths.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -13,8 +14,6 @@
 
 namespace bitwring::triage {
 namespace {
-
-using Ending = Outcome::Ending;
 
 constexpr std::size_t MaxFrames = 12;
 
@@ -106,7 +105,7 @@ Cause causeOf(const Outcome &outcome) {
     return {parts[0].str(), oracle::symptomOf(parts[1])};
   if (says("terminate(d| called| due)[^\n]*(std::([a-z_]+))"))
     return {"uncaught " + parts[2].str(), parts[3].str()};
-  if (outcome.ending != Ending::Signaled)
+  if (outcome.ending != Ending::Crashed)
     return {outcome.describe(), "exit"};
   const char *signal = sigabbrev_np(outcome.code);
   // The C library says what it found wrong with the heap before it aborts.
@@ -124,8 +123,10 @@ oracle::Verdict verdictOf(const Outcome &outcome) {
 
 Crash describeCrash(const Outcome &outcome, std::string stage, const std::vector<std::string> &functions) {
   const Cause cause = causeOf(outcome);
-  Crash crash = {
-      .verdict = verdictOf(outcome), .stage = std::move(stage), .cause = cause.text, .frames = llvmFrames(functions)};
+  Crash crash = {.verdict = verdictOf(outcome),
+                 .stage = std::move(stage),
+                 .cause = withoutFolders(cause.text),
+                 .frames = llvmFrames(functions)};
   // Most checks free some copy of the module, and which of them dies first tells nothing.
   const bool freeing =
       crash.stage != "read" && !crash.frames.empty() && llvm::StringRef(crash.frames.back()).contains("::~");

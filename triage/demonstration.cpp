@@ -2,15 +2,15 @@
 #include "triage/demonstration.h"
 
 #include "inputs/inputs.h"
-#include "oracle/codec.h"
-#include "triage/convert.h"
+#include "oracle/module_assembly.h"
 #include "triage/files.h"
+#include "triage/paths.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Support/JSON.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 
 namespace bitwring::triage {
@@ -76,16 +76,15 @@ struct Attempt {
 
 class Workbench {
 public:
-  Workbench(const StoredFinding &stored, const ScratchFolder &scratch)
-      : stored(stored), scratch(scratch), file("input" + extensionOf(stored.smallestInput())),
-        ready(!llvm::errorToBool(writeFile(scratch / file, stored.smallestInput()))) {}
+  explicit Workbench(const StoredFinding &stored)
+      : stored(stored), file("input" + extensionOf(stored.smallestInput())) {
+    require(writeFile(scratch / file, stored.smallestInput()));
+  }
 
   bool suits(const Recipe &recipe) const {
-    if (!ready || file.ends_with(".bin"))
-      return false;
     if (recipe.checks.empty())
       return stored.crash && !stored.valid;
-    return llvm::is_contained(recipe.checks, stored.finding.check) && assemblyIsHarmless() &&
+    return llvm::is_contained(recipe.checks, stored.finding.check) &&
            (!recipe.steps.back().starts_with("diff -u") || stored.smallestInput().size() <= MaxComparedSize);
   }
 
@@ -94,10 +93,11 @@ public:
       const Outcome outcome = runStep(step, release);
       if (outcome.succeeded())
         continue;
-      if (outcome.ending == Outcome::Ending::NotStarted)
-        return {Result::Refuses};
-      const bool died =
-          outcome.ending != Outcome::Ending::Exited || llvm::StringRef(outcome.err).contains("LLVM ERROR:");
+      // On a busy machine, any tool may run out of time.
+      if (outcome.ending == Ending::NotOffered ||
+          (outcome.ending == Ending::Timeout && stored.verdict != oracle::Verdict::Timeout))
+        return {Result::Untried};
+      const bool died = outcome.died() || llvm::StringRef(outcome.err).contains("LLVM ERROR:");
       // For a crash on input that is no valid module, an error message is the right result.
       if (!died && recipe.checks.empty())
         return {Result::Clean};
@@ -107,51 +107,47 @@ public:
       std::string output = (errors + outcome.out).str();
       if (step.starts_with("diff -u"))
         output = llvm::StringRef(output).split('\n').second.split('\n').second.str(); // The header has dates in it.
-      output = replaced(output.substr(0, MaxOutput), release.bin + "/", "");
+      output = withoutFolders(replaced(output.substr(0, MaxOutput), release.bin + "/", ""));
       return {Result::Fails, position + 1, died ? output + "(" + outcome.describe() + ")\n" : output};
     }
     return {};
   }
 
 private:
-  /// The tools' writer would obey an `.include` in the module's assembly.
-  bool assemblyIsHarmless() const {
-    return withModule(stored.smallestInput(), [](const llvm::Module &module) {
-             return module.getModuleInlineAsm().empty() || oracle::canParseAssembly(module) ? "yes" : "no";
-           }) == "yes";
-  }
-
   Outcome runStep(llvm::StringRef step, const InstalledLlvm &release) const {
     const std::string line = substituted(step, file);
     const auto [words, redirected] = llvm::StringRef(line).split(" < ");
-    Job job = {.command = splitCommand(words), .directory = scratch.path(), .limits = ToolLimits};
+    Job job = {
+        .command = splitCommand(words), .directory = scratch.path(), .scratch = scratch.path(), .limits = ToolLimits};
     if (job.command[0] != "diff") {
-      job.command[0] = fs::absolute(release.tool(job.command[0])).string();
+      job.command[0] = release.tool(job.command[0]);
       if (std::error_code ignored; !fs::exists(job.command[0], ignored))
-        return {.ending = Outcome::Ending::NotStarted};
-      // A dying tool would spend a second on a stack trace that nobody reads.
-      job.command.insert(job.command.begin(), {"env", "LLVM_DISABLE_SYMBOLIZATION=1"});
+        return {.ending = Ending::NotOffered};
     }
     if (!redirected.empty())
-      job.input = llvm::expectedToOptional(inputs::readFile(scratch / redirected)).value_or("");
+      job.input = require(inputs::readOwnFile(scratch / redirected));
     return run(std::move(job));
   }
 
   const StoredFinding &stored;
-  const ScratchFolder &scratch;
+  ScratchFolder scratch;
   std::string file;
-  bool ready;
 };
 
 std::optional<Trial> tryBuild(const fs::path &build, const StoredFinding &stored) {
-  const Outcome outcome = run({.command = {(build / "bin/bitwring").string(), "replay", "--json", "--quick", "--runs=1",
-                                           "--target", stored.target, "-"},
-                               .input = stored.smallestInput()});
+  const fs::path program = build / "bin/bitwring";
+  if (std::error_code ignored; !fs::exists(program, ignored))
+    return std::nullopt;
+  // It has limits of its own, and must live to say that they were met.
+  const Outcome outcome =
+      run({.command = {program, "replay", "--json", "--quick", "--runs=1", "--target", stored.target, "-"},
+           .input = stored.smallestInput(),
+           .limits = {.time = {}, .memoryMb = 0}});
   const std::optional<llvm::json::Value> value =
       llvm::expectedToOptional(llvm::json::parse(llvm::StringRef(outcome.out).split('\n').first));
   const llvm::json::Object *result = value ? value->getAsObject() : nullptr;
   if (!result || !result->getArray("findings"))
-    return std::nullopt;
+    throw CouldNotRun(program.string() + " gave no result (" + outcome.describe() + "): " + outcome.err);
   const llvm::StringRef version = result->getString("llvm").value_or(""),
                         verdict = result->getString("verdict").value_or("");
   Trial trial = {.llvm = (version + " (" + build.filename().string() + " build)").str()};
@@ -172,20 +168,18 @@ std::optional<Trial> tryBuild(const fs::path &build, const StoredFinding &stored
 } // namespace
 
 std::string_view name(Trial::Result result) {
-  if (result == Result::Fails)
-    return "fails";
-  return result == Result::Clean ? "clean" : "refuses";
+  constexpr std::array<std::string_view, 4> Names = {"fails", "clean", "refuses", "untried"};
+  return Names.at(static_cast<std::size_t>(result));
 }
 
 Demonstration demonstrate(const StoredFinding &stored, std::span<const InstalledLlvm> releases) {
-  const std::optional<ScratchFolder> scratch = llvm::expectedToOptional(ScratchFolder::create());
-  if (!scratch)
+  if (extensionOf(stored.smallestInput()) == ".bin" || !oracle::moduleAssemblyHazard(stored.smallestInput()).empty())
     return {};
-  const Workbench bench(stored, *scratch);
+  const Workbench bench(stored);
   // Only the release under test and newer ones: an older one that fails may have a fault of its own.
   for (const InstalledLlvm &first : releases)
     for (const Recipe &recipe : recipes()) {
-      if (first.major < linkedLlvmMajor() || interrupted() || !bench.suits(recipe))
+      if (first.major < linkedLlvmMajor() || !bench.suits(recipe))
         continue;
       const Attempt shown = bench.attempt(recipe, first);
       if (shown.result != Result::Fails)
@@ -218,7 +212,7 @@ std::vector<Trial> tryOtherBuilds(const StoredFinding &stored) {
   if (!fs::exists(own.parent_path().parent_path() / "CMakePresets.json", ignored))
     return trials;
   for (const std::string &build : listFolder(own.parent_path().string()))
-    if (build != own && !interrupted())
+    if (build != own)
       if (std::optional<Trial> trial = tryBuild(build, stored))
         trials.push_back(std::move(*trial));
   return trials;

@@ -14,6 +14,7 @@ struct Trial {
     Fails,
     Clean,
     Refuses, ///< It cannot read the input, so says nothing of the fault.
+    Untried, ///< It lacks the tool, or the tool ran out of time.
   };
   /// Such as "22.1.8", or "22.1.8 (release build)".
   std::string llvm;
@@ -22,7 +23,7 @@ struct Trial {
   /// What another build of bitwring calls the failure.
   std::string signature;
 };
-/// "fails", "clean" or "refuses".
+/// "fails", "clean", "refuses" or "untried".
 std::string_view name(Trial::Result result);
 
 struct Demonstration {

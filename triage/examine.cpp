@@ -19,8 +19,9 @@ std::string checkOf(const std::string &stage) { return stage.substr(0, stage.fin
 
 using oracle::Verdict;
 
-/// The first byte of each message from the child. `Message` completes a finding, and `FinalVerdict` the report.
-enum Tag : char { Stage, Check, Signature, Message, Skipped, Reason, FinalVerdict };
+/// The first byte of each message from the child. `Message` completes a finding, `Skipped` a skip whose `Check` came
+/// before, and `FinalVerdict` the report. A `Recipe` and its `Bitcode` hold until the next stage.
+enum Tag : char { Stage, Check, Signature, Reencoded, Message, Skipped, Recipe, Bitcode, Reason, FinalVerdict };
 
 constexpr std::size_t FramesInMessage = 5;
 
@@ -33,18 +34,29 @@ void runTarget(const Target &target, std::string_view input, oracle::Options opt
   options.onFinding = [&](const oracle::Finding &finding) {
     send(Check, finding.check);
     send(Signature, finding.signature);
+    send(Reencoded, finding.reencoded);
     send(Message, finding.message);
+  };
+  options.onReencoding = [&](std::string_view recipe, std::string_view bitcode) {
+    send(Recipe, recipe);
+    send(Bitcode, bitcode);
   };
   const oracle::Report report = target.run(input, options);
   std::ranges::for_each(report.findings, options.onFinding);
-  for (const std::string &check : report.skipped)
-    send(Skipped, check);
+  for (const std::string &check : report.skipped) {
+    send(Check, check);
+    send(Skipped, report.skipReasons.at(check));
+  }
   send(Reason, report.reason);
   send(FinalVerdict, std::string(1, static_cast<char>(report.verdict)));
 }
 
-/// The reader has no excuse: the file is neither damaged nor newer than it.
-bool isSound(const SecondOpinion &opinion) { return opinion.errors.empty() && opinion.note.empty(); }
+/// The summary and the symbol table that come with a file can be damaged in ways that lint does not see.
+bool isInCarriedTable(const Crash &crash) {
+  return crash.stage == "read" && llvm::any_of(crash.frames, [](llvm::StringRef frame) {
+           return frame.starts_with("ModuleSummaryIndexBitcodeReader::") || frame.starts_with("irsymtab::");
+         });
+}
 
 /// One input's runs: the first, and one more after each check that LLVM dies in.
 class Examiner {
@@ -63,10 +75,13 @@ public:
   /// Returns whether to run again.
   bool absorb(const Outcome &outcome) {
     const bool again = readRun(outcome);
+    if (again)
+      return true;
+    conclude();
     // The result may wait long for its turn.
-    if (!again)
-      std::string().swap(input);
-    return again;
+    std::string().swap(input);
+    std::string().swap(reencoding);
+    return false;
   }
 
   Examination take() { return std::move(result); }
@@ -79,22 +94,16 @@ private:
     result.valid |= llvm::is_contained(stages, "write");
     if (finished)
       return false;
-    if (outcome.ending == Outcome::Ending::NotStarted) {
-      result.failure = result.report.reason = outcome.describe();
-      result.report.verdict = Verdict::Rejected;
-      result.report.skipped = pending;
-      return false;
-    }
 
     const std::string stage = stages.empty() ? "read" : stages.back();
     addCrash(outcome, stage);
     // Every check stands on the second read, which is also a check's name.
     if (checkOf(stage) == "reread" || std::erase(pending, checkOf(stage)) == 0) {
       for (const std::string &check : pending)
-        skip(check);
+        result.report.skip(check, "LLVM died in stage " + stage);
       return false;
     }
-    skip(checkOf(stage));
+    result.report.skip(checkOf(stage), "LLVM died in it");
     return llvm::any_of(pending, [&](const std::string &check) { return !llvm::is_contained(stages, check); });
   }
 
@@ -105,6 +114,7 @@ private:
       switch (static_cast<Tag>(message[0])) {
       case Stage:
         stages.push_back(std::move(text));
+        recipe.clear();
         break;
       case Check:
         finding.check = std::move(text);
@@ -112,12 +122,21 @@ private:
       case Signature:
         finding.signature = std::move(text);
         break;
+      case Reencoded:
+        finding.reencoded = std::move(text);
+        break;
+      case Recipe:
+        recipe = std::move(text);
+        break;
+      case Bitcode:
+        reencoding = std::move(text);
+        break;
       case Message:
         finding.message = std::move(text);
         add(finding);
         break;
       case Skipped:
-        skip(text);
+        result.report.skip(finding.check, text);
         break;
       case Reason:
         result.report.reason = std::move(text);
@@ -132,17 +151,20 @@ private:
     return false;
   }
 
-  /// A patch can make the reader die of a sound file in the very place where it is known to die of a damaged one.
   void add(oracle::Finding finding) {
-    const oracle::Reproducer *listed = options.known ? options.known->find(finding.signature) : nullptr;
-    finding.known = listed && (listed->wellFormed || !isSound(secondOpinion(input)));
     if (!result.find(finding.signature))
       result.report.findings.push_back(std::move(finding));
   }
 
-  void skip(const std::string &check) {
-    if (!llvm::is_contained(result.report.skipped, check))
-      result.report.skipped.push_back(check);
+  void conclude() {
+    if (result.report.findings.empty())
+      return;
+    const bool wellFormed = isWellFormed(input, result.valid);
+    result.sound =
+        result.valid || (wellFormed && !options.target.harmful && llvm::none_of(result.crashes, isInCarriedTable));
+    if (options.known)
+      for (oracle::Finding &finding : result.report.findings)
+        options.known->mark(finding, oracle::llvmRelease(), wellFormed);
   }
 
   void addCrash(const Outcome &outcome, const std::string &stage) {
@@ -154,10 +176,13 @@ private:
       return;
     if (result.crashes.empty())
       result.report.verdict = crash.verdict;
-    std::string message = "in stage " + stage + ": " + crash.cause;
+    std::string message = "in stage " + stage + (recipe.empty() ? "" : ", " + recipe) + ": " + crash.cause;
     for (const std::string &frame : llvm::ArrayRef(crash.frames).take_front(FramesInMessage))
       message += "\n  at " + frame;
-    add({.check = checkOf(stage), .signature = crash.signature, .message = std::move(message)});
+    add({.check = checkOf(stage),
+         .signature = crash.signature,
+         .message = std::move(message),
+         .reencoded = recipe.empty() ? "" : reencoding});
     result.crashes.push_back(std::move(crash));
   }
 
@@ -165,6 +190,8 @@ private:
   ExamineOptions options;
   /// The checks that have not brought the process down.
   std::vector<std::string> pending;
+  /// The re-encoding that the reader was last given in this stage.
+  std::string recipe, reencoding;
   Examination result;
 };
 

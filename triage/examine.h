@@ -18,6 +18,8 @@ struct Target {
   std::string name = "check";
   /// Should call `options.onStage` and `options.onFinding`, and heed `options.only`.
   std::function<oracle::Report(std::string_view input, const oracle::Options &options)> run = oracle::examine;
+  /// Its inputs are made to do harm, so a death of the reader does not make one sound.
+  bool harmful = false;
 };
 
 /// How and where the process died.
@@ -40,14 +42,20 @@ struct Examination {
   std::vector<Crash> crashes;
   /// The input was read and passed the verifier, so any finding is a valid module mishandled.
   bool valid = false;
+  /// For an input with findings: it is valid, or else the reader has no excuse for dying of it.
+  bool sound = false;
   /// Processor time, over all runs.
   std::chrono::milliseconds time = {};
-  /// When not empty, why no process could be started. The report then means nothing.
-  std::string failure;
 
   const oracle::Finding *find(std::string_view signature) const;
   const Crash *findCrash(std::string_view signature) const;
 };
+
+/// Which new findings fail a run.
+enum class FailOn { Sound, Any };
+inline bool fails(const oracle::Finding &finding, bool soundInput, FailOn failOn) {
+  return !finding.known && (soundInput || failOn == FailOn::Any);
+}
 
 struct ExamineOptions {
   Target target;

@@ -1,14 +1,22 @@
 // Writing files whole or not at all, and scratch folders.
 #include "triage/files.h"
 
+#include "inputs/inputs.h"
+#include "triage/trouble.h"
+
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/xxhash.h"
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
 #include <tuple>
-#include <utility>
 
 namespace bitwring::triage {
 namespace {
@@ -34,7 +42,11 @@ std::string hiddenSibling(llvm::StringRef path) {
 // llvm::writeToOutput would do, but it takes over SIGINT and ends the process when the disk is full.
 std::error_code replaceFile(const std::string &path, std::string_view contents) {
   std::error_code error;
-  if (bool isDevice = false; path == "-" || (!fs::is_other(path, isDevice) && isDevice)) {
+  if (path == "-")
+    return std::fwrite(contents.data(), 1, contents.size(), stdout) == contents.size() && std::fflush(stdout) == 0
+               ? error
+               : llvm::errnoAsErrorCode();
+  if (bool isDevice = false; !fs::is_other(path, isDevice) && isDevice) {
     llvm::raw_fd_ostream device(path, error);
     return error ? error : writeAll(device, contents);
   }
@@ -45,9 +57,18 @@ std::error_code replaceFile(const std::string &path, std::string_view contents) 
     if ((error = fs::create_directories(folder, true, fs::all_all)))
       return error;
   const std::string temporary = hiddenSibling(target);
-  llvm::raw_fd_ostream stream(temporary, error, fs::CD_CreateNew);
-  if (error)
+  fs::file_status old;
+  const bool replaces = !fs::status(target, old);
+  int descriptor = -1;
+  if ((error = fs::openFileForWrite(temporary, descriptor, fs::CD_CreateNew, fs::OF_None,
+                                    replaces ? fs::owner_read | fs::owner_write : fs::all_read | fs::all_write)))
     return error;
+  llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/true);
+  if (replaces) {
+    // Only root may give a file away.
+    std::ignore = fs::changeFileOwnership(descriptor, old.getUser(), old.getGroup());
+    std::ignore = fs::setPermissions(descriptor, old.permissions());
+  }
   if ((error = writeAll(stream, contents)) || (error = fs::rename(temporary, target)))
     std::ignore = fs::remove(temporary);
   return error;
@@ -56,9 +77,17 @@ std::error_code replaceFile(const std::string &path, std::string_view contents) 
 } // namespace
 
 llvm::Error writeFile(const std::string &path, std::string_view contents) {
+  if (path != "-" && inputs::wasRead(path))
+    return llvm::createStringError(path + ": that is the input, which would be lost: name another file");
   if (const std::error_code error = replaceFile(path, contents))
-    return llvm::createStringError(error, "cannot write " + path + ": " + error.message());
+    return llvm::createStringError(error, "cannot write " + (path == "-" ? "to standard output" : path) + ": " +
+                                              error.message());
   return llvm::Error::success();
+}
+
+void removeFile(const std::string &path) {
+  if (!inputs::wasRead(path))
+    std::ignore = fs::remove(path);
 }
 
 llvm::Expected<bool> writeFolder(const std::string &folder, const std::vector<NamedFile> &files) {
@@ -87,18 +116,26 @@ std::vector<std::string> listFolder(const std::string &folder) {
   return paths;
 }
 
-llvm::Expected<ScratchFolder> ScratchFolder::create() {
-  llvm::SmallString<128> path;
-  if (const std::error_code error = fs::createUniqueDirectory("bitwring", path))
-    return llvm::createStringError(error, "cannot make a temporary folder: " + error.message());
-  return ScratchFolder(path.str().str());
+std::string digest(std::string_view bytes) {
+  return llvm::utohexstr(llvm::xxh3_64bits(llvm::StringRef(bytes)), true, 16);
 }
 
-ScratchFolder::ScratchFolder(ScratchFolder &&other) noexcept : folder(std::exchange(other.folder, {})) {}
-
-ScratchFolder::~ScratchFolder() {
-  if (!folder.empty())
-    std::ignore = fs::remove_directories(folder);
+const std::string &thisBuild() {
+  static const std::string build = digest(
+      require(llvm::errorOrToExpected(llvm::MemoryBuffer::getFile("/proc/self/exe", false, false)))->getBuffer());
+  return build;
 }
+
+// LLVM's own way to do this takes a '%' in TMPDIR for a pattern.
+ScratchFolder::ScratchFolder() {
+  llvm::SmallString<128> parent;
+  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, parent);
+  std::ignore = fs::make_absolute(parent);
+  folder = (parent + "/bitwring-XXXXXX").str();
+  if (!mkdtemp(folder.data()))
+    throw CouldNotRun(("cannot make a temporary folder in " + parent + ": " + std::strerror(errno)).str());
+}
+
+ScratchFolder::~ScratchFolder() { std::ignore = fs::remove_directories(folder); }
 
 } // namespace bitwring::triage

@@ -2,6 +2,8 @@
 #include "triage/finding_folder.h"
 
 #include "inputs/inputs.h"
+#include "oracle/known.h"
+#include "support/text.h"
 #include "triage/files.h"
 #include "triage/installed_llvm.h"
 #include "triage/json.h"
@@ -23,25 +25,52 @@ using oracle::Verdict;
 
 constexpr std::size_t MaxNameLength = 80;
 
-std::string jsonTextOf(const StoredFinding &stored) {
+std::string textOf(llvm::json::Object object) { return llvm::formatv("{0:2}\n", llvm::json::Value(std::move(object))); }
+
+llvm::json::Object objectOf(const StoredFinding &stored) {
   llvm::json::Object object = jsonOf(stored.finding, stored.crash ? &*stored.crash : nullptr);
+  object["message"] = jsonText(stored.publicMessage());
   object["format"] = JsonFormat;
   object["verdict"] = jsonText(oracle::name(stored.verdict));
   object["well_formed"] = stored.wellFormed;
   object["valid"] = stored.valid;
   object["target"] = stored.target;
   object["llvm"] = stored.llvmVersion;
+  object["sound"] = stored.sound;
+  object["build"] = stored.build;
+  object["gone"] = stored.gone;
+  object["anonymous"] = stored.anonymous;
   object["input"] = "input" + extensionOf(stored.input);
-  return llvm::formatv("{0:2}\n", llvm::json::Value(std::move(object)));
+  return object;
 }
 
-llvm::Error parse(llvm::StringRef text, StoredFinding &stored) {
-  text.consume_front("\xEF\xBB\xBF");
-  llvm::Expected<llvm::json::Value> value = llvm::json::parse(text);
+std::string descriptionOf(const std::string &folder) { return (fs::path(folder) / "finding.json").string(); }
+
+llvm::Expected<llvm::json::Value> readDescription(const std::string &folder) {
+  llvm::Expected<std::string> bytes = inputs::readOwnFile(descriptionOf(folder));
+  if (!bytes)
+    return bytes.takeError();
+  llvm::Expected<llvm::json::Value> value = llvm::json::parse(support::decodeText(*bytes));
   if (!value)
-    return value.takeError();
+    return llvm::createStringError(descriptionOf(folder) + ": " + llvm::toString(value.takeError()));
+  return value;
+}
+
+/// Of two findings with one signature, the heavier has the folder.
+int weightOf(const StoredFinding &stored) { return stored.gone ? -1 : stored.sound ? 2 : stored.wellFormed ? 1 : 0; }
+
+/// `stem`, with a number if that is taken.
+fs::path freeName(const fs::path &stem) {
+  fs::path path = stem;
+  std::error_code ignored;
+  for (unsigned number = 2; fs::exists(path, ignored); ++number)
+    path = stem.string() + "-" + std::to_string(number);
+  return path;
+}
+
+llvm::Error parse(const llvm::json::Value &value, StoredFinding &stored) {
   llvm::json::Path::Root root;
-  llvm::json::ObjectMapper keys(*value, root);
+  llvm::json::ObjectMapper keys(value, root);
   int format = JsonFormat;
   std::string verdict;
   Crash crash;
@@ -55,7 +84,12 @@ llvm::Error parse(llvm::StringRef text, StoredFinding &stored) {
       !keys.mapOptional("verdict", verdict) || !keys.mapOptional("well_formed", stored.wellFormed) ||
       !keys.mapOptional("valid", stored.valid) || !keys.mapOptional("target", stored.target) ||
       !keys.mapOptional("llvm", stored.llvmVersion) || !keys.mapOptional("stage", crash.stage) ||
-      !keys.mapOptional("cause", crash.cause) || !keys.mapOptional("frames", crash.frames))
+      !keys.mapOptional("cause", crash.cause) || !keys.mapOptional("frames", crash.frames) ||
+      !keys.mapOptional("build", stored.build) || !keys.mapOptional("gone", stored.gone) ||
+      !keys.mapOptional("anonymous", stored.anonymous))
+    return root.getError();
+  stored.sound = stored.valid || (stored.wellFormed && stored.target != "read");
+  if (!keys.mapOptional("sound", stored.sound))
     return root.getError();
   for (const Verdict death : {Verdict::Crash, Verdict::Timeout, Verdict::OutOfMemory})
     if (verdict == oracle::name(death)) {
@@ -77,13 +111,22 @@ std::string fileCalled(const std::string &folder, const char *stem) {
 
 } // namespace
 
+std::string StoredFinding::publicMessage() const {
+  // A crash is told by LLVM's frames and assertions, and a fatal error may name a global.
+  if (anonymous || (crash && !crash->cause.starts_with("LLVM ERROR")))
+    return finding.message;
+  return "Not quoted until the input has been reduced. `bitwring replay` shows it.";
+}
+
 StoredFinding describeFinding(const Examination &examination, const oracle::Finding &finding, std::string target,
                               std::string input) {
   StoredFinding stored = {.finding = finding,
                           .wellFormed = secondOpinion(input).errors.empty(),
                           .valid = examination.valid,
+                          .sound = examination.sound,
                           .target = std::move(target),
                           .llvmVersion = std::string(linkedLlvmVersion()),
+                          .build = thisBuild(),
                           .input = std::move(input)};
   if (const Crash *crash = examination.findCrash(finding.signature)) {
     stored.crash = *crash;
@@ -115,37 +158,61 @@ std::string folderName(std::string_view signature) {
 
 llvm::Expected<bool> saveFinding(const std::string &findings, StoredFinding &stored) {
   // A damaged input is soon found, and must not keep out a sound one that dies in the same way.
-  const fs::path sound = fs::path(findings) / folderName(stored.finding.signature),
-                 damaged = sound.string() + "-ill-formed";
-  const bool isSound = stored.valid || stored.wellFormed || isFindingFolder(sound);
-  stored.folder = isSound ? sound : damaged;
-  llvm::Expected<bool> written = writeFolder(
-      stored.folder, {{"input" + extensionOf(stored.input), stored.input}, {"finding.json", jsonTextOf(stored)}});
-  if (std::error_code none; isSound && isFindingFolder(sound))
-    fs::rename(damaged, sound / "ill-formed", none);
+  const fs::path plain = fs::path(findings) / folderName(stored.finding.signature),
+                 damaged = plain.string() + "-ill-formed";
+  const bool isPlain = stored.valid || stored.wellFormed || isFindingFolder(plain);
+  stored.folder = isPlain ? plain : damaged;
+  const fs::path earlier = freeName(stored.folder + "-earlier");
+  std::error_code none;
+  if (isFindingFolder(stored.folder)) {
+    llvm::Expected<StoredFinding> present = loadFinding(stored.folder);
+    if (!present)
+      return present.takeError();
+    if (weightOf(*present) >= weightOf(stored))
+      return false;
+    fs::rename(stored.folder, earlier, none);
+  }
+  std::vector<NamedFile> files = {{"input" + extensionOf(stored.input), stored.input},
+                                  {"finding.json", textOf(objectOf(stored))}};
+  if (!stored.finding.reencoded.empty())
+    files.push_back({"reencoded.bc", stored.finding.reencoded});
+  llvm::Expected<bool> written = writeFolder(stored.folder, files);
+  fs::rename(earlier, fs::path(stored.folder) / "earlier", none);
+  if (isPlain)
+    fs::rename(damaged, plain / "ill-formed", none);
   return written;
+}
+
+llvm::Error updateFinding(const StoredFinding &stored) {
+  llvm::Expected<llvm::json::Value> value = readDescription(stored.folder);
+  if (!value)
+    return value.takeError();
+  llvm::json::Object object = value->getAsObject() ? *value->getAsObject() : llvm::json::Object();
+  for (auto &[key, now] : objectOf(stored))
+    if (key != "message" || stored.anonymous)
+      object[key] = std::move(now);
+  return writeFile(descriptionOf(stored.folder), textOf(std::move(object)));
 }
 
 bool isFindingFolder(const std::string &folder) {
   std::error_code ignored;
-  return fs::is_regular_file(fs::path(folder) / "finding.json", ignored);
+  return fs::is_regular_file(descriptionOf(folder), ignored);
 }
 
 llvm::Expected<StoredFinding> loadFinding(const std::string &folder) {
   StoredFinding stored = {.target = Target().name, .folder = folder};
-  const std::string path = (fs::path(folder) / "finding.json").string();
-  std::string text;
-  if (llvm::Error error = inputs::readFile(path).moveInto(text))
-    return error;
-  if (llvm::Error error = parse(text, stored))
-    return llvm::createStringError(path + ": " + llvm::toString(std::move(error)));
+  llvm::Expected<llvm::json::Value> value = readDescription(folder);
+  if (!value)
+    return value.takeError();
+  if (llvm::Error error = parse(*value, stored))
+    return llvm::createStringError(descriptionOf(folder) + ": " + llvm::toString(std::move(error)));
   const std::string input = fileCalled(folder, "input"), reduced = fileCalled(folder, "reduced");
   if (input.empty())
     return llvm::createStringError(folder + ": the finding's input.bc is missing");
   if (llvm::Error error = inputs::readFile(input).moveInto(stored.input))
     return error;
   if (!reduced.empty())
-    if (llvm::Error error = inputs::readFile(reduced).moveInto(stored.reduced))
+    if (llvm::Error error = inputs::readOwnFile(reduced).moveInto(stored.reduced))
       return error;
   return stored;
 }
@@ -160,9 +227,23 @@ llvm::Expected<std::vector<StoredFinding>> loadFindings(const std::string &findi
   return all;
 }
 
+void markKnown(StoredFinding &stored, const oracle::KnownFindings &known) {
+  unsigned release = oracle::llvmRelease();
+  llvm::to_integer(llvm::StringRef(stored.llvmVersion).split('.').first, release, 10);
+  known.mark(stored.finding, release, isWellFormed(stored.input, stored.valid));
+}
+
+std::vector<std::string> failingSignatures(const std::vector<StoredFinding> &findings, FailOn failOn) {
+  std::vector<std::string> signatures;
+  for (const StoredFinding &stored : findings)
+    if (!stored.gone && fails(stored.finding, stored.sound, failOn))
+      signatures.push_back(stored.finding.signature);
+  return signatures;
+}
+
 bool ranksBefore(const StoredFinding &a, const StoredFinding &b) {
   const auto rank = [](const StoredFinding &stored) {
-    return std::tuple(!stored.valid, !stored.wellFormed, stored.finding.known,
+    return std::tuple(!stored.valid, !stored.sound, !stored.wellFormed, stored.finding.known,
                       std::string_view(stored.finding.signature));
   };
   return rank(a) < rank(b);

@@ -24,16 +24,25 @@ struct StoredFinding {
   bool wellFormed = true;
   /// LLVM read the input and its verifier passed it.
   bool valid = true;
+  /// As `Examination::sound`.
+  bool sound = true;
   std::string target;
-  std::string llvmVersion;
+  /// Of the program that last ran it. `build` is empty where that is not known.
+  std::string llvmVersion, build;
+  /// That program did not give the finding, so it counts for nothing until one does.
+  bool gone = false;
   std::optional<Crash> crash;
   std::string input;
   /// Empty until the input has been reduced.
   std::string reduced;
+  /// `reduced` has had its names and strings replaced, and the message is its own. Nothing else may be quoted.
+  bool anonymous = false;
   /// Where it was saved or loaded from.
   std::string folder;
 
   const std::string &smallestInput() const { return reduced.empty() ? input : reduced; }
+  /// The message, unless it could quote a private module.
+  std::string publicMessage() const;
 };
 
 /// `finding` is one of `examination`'s.
@@ -49,15 +58,24 @@ std::string readableName(std::string_view signature);
 std::string folderName(std::string_view signature);
 
 /// Writes `findings`/NAME, whole or not at all, and sets `stored.folder`. Returns false and changes nothing on disk
-/// when the signature is already there, whichever process put it there.
+/// when the signature is already there, whichever process put it there. One that is gone, or on an input that is less
+/// sound, gives way, and moves inside the new folder.
 llvm::Expected<bool> saveFinding(const std::string &findings, StoredFinding &stored);
+/// Records in a saved finding what has been learnt since: the build that ran it, and the message of its reduction.
+llvm::Error updateFinding(const StoredFinding &stored);
 
 bool isFindingFolder(const std::string &folder);
 llvm::Expected<StoredFinding> loadFinding(const std::string &folder);
 /// Every finding in `findings`, by rank. None when the folder is missing.
 llvm::Expected<std::vector<StoredFinding>> loadFindings(const std::string &findings);
 
-/// Valid modules first, then well-formed ones, then the rest; new before known.
+/// Whether it is known today, in the release that last ran it. What its folder says was true when it was found.
+void markKnown(StoredFinding &stored, const oracle::KnownFindings &known);
+
+/// The signatures that fail a run.
+std::vector<std::string> failingSignatures(const std::vector<StoredFinding> &findings, FailOn failOn);
+
+/// Valid modules first, then sound ones, then well-formed ones, then the rest; new before known.
 bool ranksBefore(const StoredFinding &a, const StoredFinding &b);
 
 } // namespace bitwring::triage

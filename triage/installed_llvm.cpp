@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <tuple>
 
 #include <glob.h>
@@ -56,7 +57,7 @@ std::vector<std::string> candidateFolders() {
 } // namespace
 
 std::optional<InstalledLlvm> probeLlvm(const std::string &bin) {
-  InstalledLlvm found = {.bin = bin};
+  InstalledLlvm found = {.bin = std::filesystem::absolute(bin)};
   const Outcome outcome = run({.command = {found.tool("llvm-as"), "--version"}});
   llvm::SmallVector<llvm::StringRef, 4> parts;
   if (!llvm::Regex("LLVM version (([0-9]+)\\.([0-9]+)[^[:space:]]*)").match(outcome.out, &parts) ||
@@ -75,8 +76,11 @@ std::vector<InstalledLlvm> installedLlvms() {
     if (fs::real_path(folder + "/llvm-as", assembler) || llvm::is_contained(seen, assembler.str()))
       continue;
     seen.emplace_back(assembler.str());
+    // To leave a broken release out would be to pass it.
     const std::optional<InstalledLlvm> found = probeLlvm(folder);
-    if (found && std::ranges::count(releases, found->release, &InstalledLlvm::release) == 0)
+    if (!found)
+      throw CouldNotRun(folder + "/llvm-as does not say which LLVM it is; mend or remove it");
+    if (std::ranges::count(releases, found->release, &InstalledLlvm::release) == 0)
       releases.push_back(*found);
   }
   std::ranges::sort(releases, {}, [](const InstalledLlvm &each) { return std::tie(each.major, each.release); });

@@ -26,7 +26,7 @@ struct InstalledLlvm {
 std::optional<InstalledLlvm> probeLlvm(const std::string &bin);
 
 /// One for each release, oldest first. Looks in the folders of BITWRING_LLVM_PATH (separated by colons), then in
-/// `~/.cache/bitwring/llvm/*/bin`, `/usr/lib/llvm-*/bin` and its kin, and PATH.
+/// `~/.cache/bitwring/llvm/*/bin`, `/usr/lib/llvm-*/bin` and its kin, and PATH. Throws `CouldNotRun` for a broken one.
 std::vector<InstalledLlvm> installedLlvms();
 
 /// The LLVM under test, which this program links: "19.1.7" and 19.

@@ -15,6 +15,19 @@ inline llvm::json::Value jsonText(std::string_view text) {
   return llvm::json::isUTF8(text) ? std::string(text) : llvm::json::fixUTF8(text);
 }
 
+/// "skipped", the names of the checks, and "skip_reasons" where there are any.
+inline void addSkipped(llvm::json::Object &result, const std::map<std::string, std::string> &reasons) {
+  llvm::json::Array checks;
+  llvm::json::Object why;
+  for (const auto &[check, reason] : reasons) {
+    checks.push_back(check);
+    why[check] = jsonText(reason);
+  }
+  result["skipped"] = std::move(checks);
+  if (!reasons.empty())
+    result["skip_reasons"] = std::move(why);
+}
+
 /// `crash` may be null.
 inline llvm::json::Object jsonOf(const oracle::Finding &finding, const Crash *crash) {
   llvm::json::Object object{{"check", jsonText(finding.check)},

@@ -3,7 +3,7 @@
 
 #include "triage/child.h"
 
-#include "llvm/Support/Threading.h"
+#include "llvm/Support/ThreadPool.h"
 
 #include <algorithm>
 #include <array>
@@ -30,7 +30,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
-using Ending = Outcome::Ending;
 
 constexpr auto Tick = 25ms;
 constexpr std::size_t MaxOutput = 1 << 30, MaxErrorEnd = 1 << 17;
@@ -80,6 +79,26 @@ std::vector<std::string> splitMessages(std::string_view bytes) {
   return messages;
 }
 
+/// As `exec` takes them.
+std::vector<char *> pointersTo(const std::vector<std::string> &strings) {
+  std::vector<char *> pointers(strings.size() + 1);
+  std::ranges::transform(strings, pointers.begin(),
+                         [](const std::string &one) { return const_cast<char *>(one.c_str()); });
+  return pointers;
+}
+
+std::vector<std::string> environmentOf(const Job &job) {
+  // A dying tool of LLVM's would spend far longer on its stack trace than on the input.
+  std::vector<std::string> variables = {"LLVM_DISABLE_SYMBOLIZATION=1"};
+  // LLVM takes a '%' in the folder's name for a place to put a random character.
+  if (!job.scratch.empty())
+    variables.push_back("TMPDIR=" + (job.scratch == job.directory ? "." : job.scratch));
+  for (char **variable = environ; *variable; ++variable)
+    if (job.scratch.empty() || !std::string_view(*variable).starts_with("TMPDIR="))
+      variables.emplace_back(*variable);
+  return variables;
+}
+
 /// One run of a job, in a process group of its own.
 class Child {
 public:
@@ -100,6 +119,9 @@ public:
     for (const Descriptor &pipe : pipes)
       watched.push_back({pipe.get(), POLLIN, 0});
   }
+
+  /// Why the job could not run, once `advance` has given an outcome. That outcome then means nothing.
+  std::string trouble;
 
   /// Takes what the child has written, and its outcome once it has ended.
   std::optional<Outcome> advance() {
@@ -142,10 +164,8 @@ private:
       pipes[stream] = Descriptor(ends[0]);
       writeEnds[stream] = Descriptor(ends[1]);
     }
-    std::vector<char *> arguments(std::max<std::size_t>(job.command.size(), 1) + 1);
-    arguments[0] = const_cast<char *>("");
-    std::ranges::transform(job.command, arguments.begin(),
-                           [](const std::string &word) { return const_cast<char *>(word.c_str()); });
+    const std::vector<std::string> variables = job.function ? std::vector<std::string>() : environmentOf(job);
+    const std::vector<char *> arguments = pointersTo(job.command), environment = pointersTo(variables);
 
     const pid_t parent = getpid();
     pid = fork();
@@ -161,7 +181,7 @@ private:
       dup2(writeEnds[Err].get(), STDERR_FILENO);
       if (job.function)
         runFunction(job, writeEnds[Messages].get(), *words);
-      runCommand(job, arguments.data(), *words);
+      runCommand(job, arguments.data(), environment.data(), *words);
     }
     if (pid < 0)
       return false;
@@ -170,11 +190,17 @@ private:
     return true;
   }
 
+  void stop() const {
+    if (job.function)
+      kill(-pid, SIGKILL);
+    kill(pid, job.function ? SIGKILL : KeeperStopSignal);
+    kill(pid, SIGCONT);
+  }
+
   void reap() {
     if (pid <= 0)
       return;
-    kill(-pid, SIGKILL);
-    kill(pid, SIGKILL);
+    stop();
     while (wait4(pid, nullptr, 0, &usage) < 0 && errno == EINTR)
       ;
     pid = -1;
@@ -205,26 +231,32 @@ private:
     const auto allowed = job.function ? job.limits.time * 10 + 10s : job.limits.time;
     if ((job.limits.time != 0s && now - started > allowed) || (stoppedFor && now - stoppedAt > 2s)) {
       stoppedFor = stoppedFor.value_or(Ending::Timeout);
-      kill(pid, SIGKILL);
+      stop();
     } else if (!stoppedFor && job.limits.memoryMb != 0) {
-      const std::uint64_t inherited = job.function ? memoryUse(getpid()).resident : 0;
+      const std::uint64_t inherited = memoryUse(job.function ? getpid() : pid).resident;
       if (residentWithDescendants(pid) <= inherited + (job.limits.memoryMb << 20))
         return;
       stoppedFor = Ending::OutOfMemory;
       stoppedAt = now;
-      kill(pid, job.function ? OutOfMemorySignal : SIGKILL);
+      kill(pid, job.function ? OutOfMemorySignal : KeeperStopSignal);
     }
   }
 
-  Outcome notStarted(int error) const {
-    const std::string program = job.command.empty() ? "a process" : job.command.front();
-    return {.ending = Ending::NotStarted, .err = "cannot start " + program + ": " + std::strerror(error)};
+  std::string program() const { return job.command.empty() ? "a process" : job.command.front(); }
+
+  Outcome notStarted(int error) {
+    trouble = "cannot start " + program() + ": " + std::strerror(error);
+    return {};
   }
 
-  Outcome outcome(const siginfo_t &info) {
+  Outcome outcome(const siginfo_t &ofChild) {
     if (words->startError != 0)
       return notStarted(words->startError);
-    Outcome result = {.ending = stoppedFor.value_or(info.si_code == CLD_EXITED ? Ending::Exited : Ending::Signaled),
+    const siginfo_t &info = words->commandEnded ? words->commandEnd : ofChild;
+    const Ending own = info.si_code != CLD_EXITED ? Ending::Crashed
+                       : info.si_status == 0      ? Ending::Worked
+                                                  : Ending::Refused;
+    Outcome result = {.ending = stoppedFor.value_or(own),
                       .code = info.si_status,
                       .out = std::move(received[Out]),
                       .err = std::move(received[Err]),
@@ -238,6 +270,9 @@ private:
       result.ending = Ending::OutOfMemory;
     for (int i = 0; i < std::min(words->depth, LastWords::MaxDepth); ++i)
       result.stack.push_back(reinterpret_cast<std::uintptr_t>(words->stack[i]));
+    const bool isKilled = !job.function && !words->commandEnded && !stoppedFor;
+    if (const std::string why = isKilled ? "it was killed from outside" : machineTrouble(job, result); !why.empty())
+      trouble = program() + " could not run: " + why;
     return result;
   }
 
@@ -263,6 +298,7 @@ struct Pool::State {
     std::function<void(Outcome)> done;
     std::unique_ptr<Child> child;
     Outcome outcome;
+    std::string trouble;
   };
 
   unsigned size = 0;
@@ -279,6 +315,8 @@ struct Pool::State {
     while (!entries.empty() && !entries.front().child) {
       Entry entry = std::move(entries.front());
       entries.pop_front();
+      if (!entry.trouble.empty())
+        throw CouldNotRun(entry.trouble);
       entry.done(std::move(entry.outcome));
     }
   }
@@ -293,8 +331,9 @@ struct Pool::State {
       std::optional<Outcome> outcome = entry->child->advance();
       if (!outcome)
         return false;
+      entry->trouble = std::move(entry->child->trouble);
       entry->child.reset();
-      if (entry->job.again && entry->job.again(*outcome)) {
+      if (entry->trouble.empty() && entry->job.again && entry->job.again(*outcome)) {
         entry->child = std::make_unique<Child>(entry->job);
         return false;
       }
@@ -343,18 +382,44 @@ void Pool::stopWhen(std::function<bool()> stop) { state->stop = std::move(stop);
 unsigned Pool::size() const { return state->size; }
 
 Outcome run(Job job) {
-  Outcome result;
+  std::optional<Outcome> result;
   Pool pool(1);
+  if (!job.function)
+    pool.stopWhen(interrupted);
   pool.submit(std::move(job), [&](Outcome outcome) { result = std::move(outcome); });
   pool.drain();
-  return result;
+  if (!result)
+    stopIfInterrupted();
+  return std::move(*result);
+}
+
+void inParallel(std::size_t count, unsigned jobs, const std::function<void(std::size_t)> &work) {
+  std::atomic<std::size_t> next = 0;
+  const auto worker = [&] {
+    try {
+      for (std::size_t index = 0; (index = next++) < count; work(index))
+        stopIfInterrupted();
+    } catch (...) {
+      next = count;
+      throw;
+    }
+  };
+  llvm::DefaultThreadPool pool(llvm::hardware_concurrency(jobs));
+  std::vector<std::shared_future<void>> workers;
+  while (workers.size() < std::min<std::size_t>(pool.getMaxConcurrency(), count))
+    workers.push_back(pool.async(worker));
+  pool.wait();
+  for (const std::shared_future<void> &ended : workers)
+    ended.get();
+  stopIfInterrupted();
 }
 
 std::string Outcome::describe() const {
   switch (ending) {
-  case Ending::Exited:
+  case Ending::Worked:
+  case Ending::Refused:
     return "exit status " + std::to_string(code);
-  case Ending::Signaled:
+  case Ending::Crashed:
     if (const char *signal = sigabbrev_np(code))
       return std::string("killed by SIG") + signal;
     return "killed by signal " + std::to_string(code);
@@ -362,7 +427,7 @@ std::string Outcome::describe() const {
     return "timed out";
   case Ending::OutOfMemory:
     return "out of memory";
-  case Ending::NotStarted:
+  case Ending::NotOffered:
     break;
   }
   return err;
@@ -380,6 +445,11 @@ void catchInterrupts() {
 }
 
 bool interrupted() { return wasInterrupted; }
+
+void stopIfInterrupted() {
+  if (wasInterrupted)
+    throw CouldNotRun("interrupted");
+}
 
 std::vector<std::string> splitCommand(std::string_view line) {
   std::vector<std::string> words;

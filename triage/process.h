@@ -8,9 +8,11 @@
 //     {...});
 //   pool.drain();
 //
-// No child outlives its job, nor this process. Commands may be run from any thread; functions only while this process
-// has a single one.
+// No child, nor any child of its own, outlives its job or this process. Commands may be run from any thread; functions
+// only while this process has a single one. A job that could not run has no outcome: it throws `CouldNotRun`.
 #pragma once
+
+#include "triage/trouble.h"
 
 #include <chrono>
 #include <cstdint>
@@ -40,12 +42,21 @@ private:
   int descriptor;
 };
 
+/// How a step ended.
+enum class Ending {
+  Worked,
+  Refused, ///< It exited with a status other than 0.
+  Crashed, ///< A signal ended it.
+  Timeout,
+  OutOfMemory,
+  NotOffered, ///< The implementation has no such tool. That is a skip, to be listed.
+};
+
 struct Outcome {
-  enum class Ending { Exited, Signaled, Timeout, OutOfMemory, NotStarted };
-  Ending ending = Ending::Exited;
+  Ending ending = Ending::Worked;
   /// The exit status or the signal.
   int code = 0;
-  /// Standard output (the first GiB) and standard error (both ends of a long one). For `NotStarted`, `err` says why.
+  /// Standard output (the first GiB) and standard error (both ends of a long one). For `NotOffered`, `err` says what.
   std::string out, err;
   /// What a function sent.
   std::vector<std::string> messages;
@@ -54,7 +65,9 @@ struct Outcome {
   bool stackOverflow = false;
   std::chrono::milliseconds processorTime = {};
 
-  bool succeeded() const { return ending == Ending::Exited && code == 0; }
+  bool succeeded() const { return ending == Ending::Worked; }
+  bool exited() const { return ending == Ending::Worked || ending == Ending::Refused; }
+  bool died() const { return !exited() && ending != Ending::NotOffered; }
   /// Such as "exit status 1", "killed by SIGSEGV" or "timed out".
   std::string describe() const;
 };
@@ -69,6 +82,8 @@ struct Job {
   std::string input;
   /// The command's working folder; ours when empty.
   std::string directory;
+  /// When not empty, a folder of ours that is the command's TMPDIR.
+  std::string scratch;
   Limits limits;
   /// Asked as each run ends. When it returns true the job runs again, and keeps its place in the order.
   std::function<bool(const Outcome &)> again;
@@ -99,8 +114,12 @@ private:
   std::unique_ptr<State> state;
 };
 
-/// Runs one job and waits for it.
+/// Runs one job and waits for it. An interrupt ends a command at once.
 Outcome run(Job job);
+
+/// Calls `work` with each number below `count`, from `jobs` threads (zero: one a core). The first exception or an
+/// interrupt ends it early, and is thrown.
+void inParallel(std::size_t count, unsigned jobs, const std::function<void(std::size_t)> &work);
 
 /// The number of cores that this process may use.
 unsigned coreCount();
@@ -108,6 +127,8 @@ unsigned coreCount();
 /// From now on SIGINT, SIGTERM and SIGHUP only make `interrupted` true.
 void catchInterrupts();
 bool interrupted();
+/// Throws `CouldNotRun` if `interrupted()`.
+void stopIfInterrupted();
 
 /// Splits a command line as a shell would, minding quotes and backslashes, and expanding nothing.
 std::vector<std::string> splitCommand(std::string_view line);

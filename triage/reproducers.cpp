@@ -125,7 +125,7 @@ llvm::Error writeIndex(const std::string &reproducers) {
   if (llvm::Error error = known.addFolder(reproducers))
     return error;
   const std::string path = (std::filesystem::path(reproducers) / "README.md").string();
-  if (const auto old = llvm::expectedToOptional(inputs::readFile(path));
+  if (const auto old = llvm::expectedToOptional(inputs::readOwnFile(path));
       old && !llvm::StringRef(*old).contains(IndexMark))
     return llvm::createStringError(path + " is not a generated index, so it was left as it is");
   const std::vector<Reproducer> &all = known.reproducers();

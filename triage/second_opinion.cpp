@@ -43,4 +43,9 @@ SecondOpinion secondOpinion(std::string_view input) {
   return opinion;
 }
 
+bool isWellFormed(std::string_view input, bool valid) {
+  const SecondOpinion opinion = valid ? SecondOpinion() : secondOpinion(input);
+  return opinion.errors.empty() && opinion.note.empty();
+}
+
 } // namespace bitwring::triage

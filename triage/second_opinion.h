@@ -18,4 +18,7 @@ struct SecondOpinion {
 
 SecondOpinion secondOpinion(std::string_view input);
 
+/// The input leaves LLVM no excuse: it is `valid`, or else neither damaged nor too new or too old for the reader.
+bool isWellFormed(std::string_view input, bool valid);
+
 } // namespace bitwring::triage

@@ -56,6 +56,22 @@ std::string counted(std::size_t count, std::string_view noun) {
   return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
 }
 
+std::string firstFew(const std::vector<std::string> &items, std::size_t most) {
+  return llvm::join(llvm::ArrayRef(items).take_front(most), ", ") +
+         (items.size() > most ? " and " + std::to_string(items.size() - most) + " more" : "");
+}
+
+std::string verdictLine(const std::vector<Grounds> &all) {
+  constexpr std::size_t Named = 5;
+  std::string grounds;
+  for (const auto &[title, items] : all)
+    if (!items.empty())
+      grounds += "; " + std::string(title) + ": " + firstFew(items, Named);
+  // It stands in Markdown too.
+  grounds = llvm::join(llvm::split(grounds, '<'), "\\x3c");
+  return printableLine(grounds.empty() ? "Verdict: green; nothing fails the run" : "Verdict: red" + grounds);
+}
+
 std::string coloured(Colour colour, std::string_view text) {
   const char *noColour = std::getenv("NO_COLOR");
   if ((noColour && *noColour) || !isTerminal(STDOUT_FILENO))

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace bitwring::triage {
 
@@ -16,6 +17,17 @@ std::string printableLine(std::string_view text);
 std::string indented(std::string_view text, unsigned width);
 /// "1 module", "2 modules".
 std::string counted(std::size_t count, std::string_view noun);
+
+/// The first few of `items`, and the number of the rest: "a, b, c and 2 more".
+std::string firstFew(const std::vector<std::string> &items, std::size_t most = 3);
+
+struct Grounds {
+  std::string_view title;
+  std::vector<std::string> items;
+};
+/// "Verdict: red; TITLE: a, b; ..." of those grounds that have items, or else that it is green. scripts/nightly repeats
+/// it.
+std::string verdictLine(const std::vector<Grounds> &all);
 
 enum class Colour { Bold = 1, Red = 31, Green = 32, Yellow = 33 };
 /// `text` in colour when standard output is a terminal and NO_COLOR is not set.

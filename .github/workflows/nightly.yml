@@ -44,14 +44,20 @@ jobs:
         with:
           name: programs
       - run: tar -xzf programs.tar.gz && scripts/install-llvms
-      - uses: actions/cache@v4
+      - uses: actions/cache/restore@v4
         with:
           path: nightly/campaign
           key: campaign-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: campaign-
-      # Status 1 is a new finding, which the site shows. Failing here would keep the corpus out of the cache.
-      - run: scripts/nightly --dir nightly --time 3600 --no-report || (($? == 1))
+      - run: scripts/nightly --dir nightly --time 3600 --no-report
+      # A new finding fails this job, and the corpus and the finding are kept all the same.
+      - uses: actions/cache/save@v4
+        if: ${{ !cancelled() }}
+        with:
+          path: nightly/campaign
+          key: campaign-${{ github.run_id }}-${{ github.run_attempt }}
       - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
         with:
           name: findings
           path: |
@@ -76,6 +82,7 @@ jobs:
       - run: |
           tar -xzf programs.tar.gz && scripts/install-llvms
           apt-get -qq install -y --no-install-recommends clang-14 clang-19 clang-22
+      # An unexpected result is judged again with all the others, in `merge`.
       - run: scripts/nightly --dir nightly --no-fuzz -- --neon --shard "${{ matrix.shard }}/$SHARDS" || (($? == 1))
       - uses: actions/upload-artifact@v4
         with:
@@ -109,7 +116,7 @@ jobs:
           status=0
           scripts/nightly --dir nightly --no-fuzz -- --merge artifacts/shard-* || status=$?
           echo "status=$status" >>"$GITHUB_OUTPUT"
-          cat nightly/report/summary.md >>"$GITHUB_STEP_SUMMARY"
+          cat nightly/summary.md >>"$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-pages-artifact@v3
         with:
           path: nightly/report
@@ -127,7 +134,7 @@ jobs:
     steps:
       - id: deploy
         uses: actions/deploy-pages@v4
-      - name: Fail on a new conformance failure, now that the site shows it
+      - name: Fail on what is new, now that the site shows it
         env:
           STATUS: ${{ needs.merge.outputs.status }}
         run: exit "$STATUS"

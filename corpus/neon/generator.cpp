@@ -9,7 +9,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Support/ThreadPool.h"
 
 #include <set>
 
@@ -175,10 +174,8 @@ std::vector<Module> divide(const std::vector<Intrinsic> &all, unsigned minimalMo
 } // namespace
 
 llvm::Expected<NeonSuite> generateNeon(const NeonOptions &options) {
-  llvm::Expected<triage::ScratchFolder> scratch = triage::ScratchFolder::create();
-  if (!scratch)
-    return scratch.takeError();
-  const Compiler compiler(options, *scratch / "neon.pch");
+  const triage::ScratchFolder scratch;
+  const Compiler compiler(options, scratch / "neon.pch");
   llvm::Expected<std::vector<Intrinsic>> all = compiler.readHeader();
   if (!all)
     return all.takeError();
@@ -186,15 +183,7 @@ llvm::Expected<NeonSuite> generateNeon(const NeonOptions &options) {
     return llvm::createStringError("no intrinsic was found in the arm_neon.h of " + options.clang);
 
   std::vector<Module> modules = divide(*all, options.minimalModules);
-  llvm::DefaultThreadPool pool(llvm::hardware_concurrency(options.jobs != 0 ? options.jobs : triage::coreCount()));
-  for (Module &module : modules)
-    pool.async([&] {
-      if (!triage::interrupted())
-        compiler.build(module);
-    });
-  pool.wait();
-  if (triage::interrupted())
-    return llvm::createStringError("interrupted");
+  triage::inParallel(modules.size(), options.jobs, [&](std::size_t index) { compiler.build(modules[index]); });
 
   NeonSuite suite;
   for (Module &module : modules) {

@@ -1,9 +1,10 @@
 // The build's tool for the NEON seeds. Usage: make_neon_seeds CLANG FOLDER MODULES
 #include "corpus/neon/generator.h"
+#include "triage/trouble.h"
 
 #include "llvm/ADT/StringExtras.h"
 
-int main(int count, char **arguments) {
+int main(int count, char **arguments) try {
   using namespace bitwring;
   unsigned modules = 0;
   if (count != 4 || !llvm::to_integer(arguments[3], modules))
@@ -15,4 +16,7 @@ int main(int count, char **arguments) {
       if (file.name.ends_with(".bc"))
         check(triage::writeFile(std::string(arguments[2]) + "/neon-" + file.name, file.contents));
   }
+} catch (const bitwring::triage::CouldNotRun &trouble) {
+  llvm::errs() << "NEON seeds: " << trouble.what() << "\n";
+  return 2;
 }

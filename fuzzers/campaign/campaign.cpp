@@ -8,7 +8,6 @@
 #include "triage/terminal.h"
 
 #include <algorithm>
-#include <csignal>
 #include <cstring>
 #include <filesystem>
 #include <thread>
@@ -19,7 +18,8 @@ namespace {
 constexpr std::chrono::milliseconds Tick{50};
 constexpr Seconds SaveInterval{2}, StatusInterval{0.25};
 
-llvm::Error addSeeds(const Settings &settings, const Scoreboard &board) {
+/// Returns how many seeds it has queued for triage, which runs them whatever the workers do.
+llvm::Expected<std::size_t> addSeeds(const Settings &settings, const Scoreboard &board) {
   llvm::Expected<Imported> imported = importModules(settings.seeds, board.path(Scoreboard::Seeds),
                                                     {.jobs = settings.jobs, .withText = true, .withDamaged = true});
   if (!imported)
@@ -32,22 +32,45 @@ llvm::Error addSeeds(const Settings &settings, const Scoreboard &board) {
   if (!settings.seeds.empty() && imported->modules == 0 && !triage::interrupted())
     return llvm::createStringError("none of the seeds is a module that can be used");
 
-  // A fault that shows only on the way from text to bitcode is gone from the bitcode that the other targets get.
-  if (std::ranges::count(settings.targets, InputKind::Assembly, &Target::input) == 0)
-    for (const std::string &path : imported->texts) {
-      const Candidate candidate = {Candidate::Rank::Seed, static_cast<std::uint32_t>(*targetIndex("assembly")),
+  std::size_t queued = 0;
+  const auto queue = [&](const std::vector<std::string> &paths, std::string_view target) {
+    for (const std::string &path : paths) {
+      const Candidate candidate = {Candidate::Rank::Seed, static_cast<std::uint32_t>(*targetIndex(target)),
                                    hashBytes(path)};
       std::error_code error;
       std::filesystem::create_symlink("../../corpus/seeds" / std::filesystem::path(path).filename(),
                                       board.path(Scoreboard::Pending) + "/" + candidate.fileName(), error);
+      queued += !error;
     }
-  return llvm::Error::success();
+  };
+  const bool hasNoWorkers = settings.time == Seconds();
+  // A fault that shows only on the way from text to bitcode is gone from the bitcode that the other targets get.
+  if (hasNoWorkers || std::ranges::count(settings.targets, InputKind::Assembly, &Target::input) == 0)
+    queue(imported->texts, "assembly");
+  if (hasNoWorkers)
+    queue(imported->bitcodes, "roundtrip");
+  return queued;
 }
 
 class Campaign {
 public:
-  Campaign(const Settings &chosen, Folder &into) : settings(chosen), folder(into) {}
+  Campaign(const Settings &chosen, Folder &into) : settings(chosen), folder(into) {
+    for (const triage::StoredFinding *stored : clerks.findings())
+      announced.insert(stored->finding.signature);
+  }
 
+  Result run() {
+    std::string failure;
+    try {
+      triage::require(fuzz());
+      triage::require(finishTriage());
+    } catch (const triage::CouldNotRun &trouble) {
+      failure = trouble.what();
+    }
+    return conclude(std::move(failure));
+  }
+
+private:
   llvm::Error fuzz() {
     const Clock::time_point start = Clock::now();
     for (Seconds nextSave{}, nextStatus{};; std::this_thread::sleep_for(Tick)) {
@@ -85,22 +108,18 @@ public:
     return writeFailure();
   }
 
-  Result conclude(llvm::Error error) {
+  Result conclude(std::string failure) {
     workers.stop();
     clerks.stop();
     reapOrphans();
     progress.clear();
-    llvm::Error unsaved = save();
-    Result result = {.summary = summariser.summary(elapsed)};
-    for (llvm::Error *failed : {&unsaved, &error})
-      if (*failed)
-        result.failure = toString(std::move(*failed));
+    const std::string unsaved = toString(save());
+    Result result = {.summary = summariser.summary(elapsed), .failure = failure.empty() ? unsaved : std::move(failure)};
     for (const triage::StoredFinding *stored : clerks.findings())
       result.findings.push_back(*stored);
     return result;
   }
 
-private:
   llvm::Error save() {
     const llvm::json::Object summary = summariser.summary(elapsed);
     return folder.save(summary, renderSummary(summary));
@@ -139,18 +158,17 @@ llvm::Expected<Result> runCampaign(const Settings &settings) {
     if (std::error_code error; path != "-" && !exists(std::filesystem::status(path, error)))
       return llvm::createStringError(path + ": " + error.message());
   triage::catchInterrupts();
-  // A limit on the size of files is then an error like a full disk.
-  std::signal(SIGXFSZ, SIG_IGN);
   llvm::Expected<std::unique_ptr<Folder>> folder = Folder::open(settings.out, Workers::count(settings));
   if (!folder)
     return folder.takeError();
   (*folder)->board().useKnown = settings.screenKnown;
-  if (llvm::Error error = addSeeds(settings, (*folder)->board()))
-    return error;
+  llvm::Expected<std::size_t> seeds = addSeeds(settings, (*folder)->board());
+  if (!seeds)
+    return seeds.takeError();
 
-  Campaign campaign(settings, **folder);
-  llvm::Error error = campaign.fuzz();
-  return campaign.conclude(error ? std::move(error) : campaign.finishTriage());
+  Result result = Campaign(settings, **folder).run();
+  result.seedsChecked = *seeds;
+  return result;
 }
 
 } // namespace bitwring::fuzzers

@@ -43,10 +43,12 @@ struct Settings {
 };
 
 struct Result {
-  /// All in the folder, those of earlier runs included, by rank.
+  /// All in the folder, those of earlier runs included unless they are gone, by rank.
   std::vector<triage::StoredFinding> findings;
   /// As in summary.json.
   llvm::json::Object summary;
+  /// How many of `Settings::seeds` were checked apart from the workers.
+  std::size_t seedsChecked = 0;
   /// Why it ended before its time, other than by an interrupt.
   std::string failure;
 };

@@ -4,9 +4,10 @@
 #include "inputs/inputs.h"
 #include "triage/bug_report.h"
 #include "triage/files.h"
+#include "triage/installed_llvm.h"
+#include "triage/terminal.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <filesystem>
 
 namespace bitwring::fuzzers {
@@ -21,12 +22,6 @@ constexpr Seconds UrgentBudget{10}, OtherBudget{1};
 constexpr Seconds Overtime{8};
 constexpr triage::Limits Limits = {.time = std::chrono::seconds(25)};
 
-triage::Target isolated(const Target &target) {
-  return {std::string(target.name), [&target](std::string_view input, const oracle::Options &options) {
-            return target.run(input, {.oracle = options});
-          }};
-}
-
 std::optional<Candidate> candidateOf(const std::string &file) {
   return Candidate::parse(fs::path(file).filename().native());
 }
@@ -40,33 +35,78 @@ std::vector<std::string> pending(const Scoreboard &board) {
   return files;
 }
 
-bool isUrgent(const triage::StoredFinding &stored) {
-  return !stored.finding.known && (stored.valid || stored.wellFormed);
+bool isUrgent(const triage::StoredFinding &stored) { return !stored.finding.known && stored.sound; }
+
+/// What hangs one check often hangs them all, each for the whole time limit. So a hang is run with one.
+triage::ExamineOptions howToRun(const Target &target, std::optional<std::string_view> hangingCheck) {
+  triage::ExamineOptions how = {.target = isolated(target), .limits = Limits};
+  if (hangingCheck)
+    how.only.emplace_back(llvm::is_contained(oracle::checkNames(), *hangingCheck) ? *hangingCheck
+                                                                                  : oracle::checkNames()[0]);
+  return how;
 }
 
-/// Stops the campaign if the error is one of writing.
-void noteFailure(Scoreboard &board, llvm::Error error) {
-  llvm::handleAllErrors(std::move(error), [&](const llvm::ErrorInfoBase &info) {
-    if (const std::error_code code = info.convertToErrorCode(); code && code != llvm::inconvertibleErrorCode())
-      board.writeError = code.value();
+/// Less the findings of a check that ran without those before it, and the deaths of LLVM's parser.
+triage::Examination keepWhatCounts(triage::Examination seen, const Target &target, bool isHang) {
+  std::erase_if(seen.report.findings, [&](const oracle::Finding &finding) {
+    return (isHang && !seen.findCrash(finding.signature)) || (target.input == InputKind::Assembly && !seen.valid);
   });
+  return seen;
 }
 
 } // namespace
 
-Clerks::Clerks(const Settings &chosen, Folder &into) : settings(chosen), folder(into) {
-  collect();
-  for (const auto &[path, stored] : byFolder)
-    folder.board().sighting(hashBytes(stored.finding.signature)).settled = true;
+triage::Target isolated(const Target &target) {
+  return {std::string(target.name),
+          [&target](std::string_view input, const oracle::Options &options) {
+            return target.run(input, {.oracle = options});
+          },
+          target.input == InputKind::AnyBitcode};
 }
 
-void Clerks::load(const std::string &findingFolder) {
-  std::optional<triage::StoredFinding> stored = llvm::expectedToOptional(triage::loadFinding(findingFolder));
-  if (!stored)
-    return;
-  const oracle::Reproducer *listed = settings.known.find(stored->finding.signature);
-  stored->finding.known = listed && (listed->wellFormed || !stored->wellFormed);
-  byFolder[findingFolder] = std::move(*stored);
+Clerks::Clerks(const Settings &chosen, Folder &into) : settings(chosen), folder(into) {
+  rerunEarlier();
+  collect();
+  for (const triage::StoredFinding *stored : findings())
+    folder.board().sighting(hashBytes(stored->finding.signature)).settled = true;
+}
+
+void Clerks::rerunEarlier() const {
+  constexpr unsigned TriesOfAFlakyOne = 3;
+  triage::Progress progress;
+  for (triage::StoredFinding &stored : triage::require(triage::loadFindings(folder.board().path("/findings")))) {
+    if (stored.build == triage::thisBuild())
+      continue;
+    triage::stopIfInterrupted();
+    progress.update("running the findings of another build again: " + stored.finding.signature);
+    const Target *target = findTarget(stored.target);
+    const bool isHang = stored.verdict == oracle::Verdict::Timeout;
+    triage::ExamineOptions how =
+        howToRun(target ? *target : *findTarget("roundtrip"),
+                 isHang ? std::optional<std::string_view>(stored.finding.check) : std::nullopt);
+    triage::Examination seen;
+    for (unsigned tries = isHang ? 1 : TriesOfAFlakyOne; tries > 0 && !seen.find(stored.finding.signature); --tries)
+      seen = triage::examine(stored.input, how);
+    stored.gone = !seen.find(stored.finding.signature);
+    stored.build = triage::thisBuild();
+    if (!stored.gone)
+      stored.llvmVersion = triage::linkedLlvmVersion();
+    // The input may show another fault now, or the same under another name. If this is killed, it runs again.
+    if (target)
+      for (const oracle::Finding &finding : keepWhatCounts(seen, *target, isHang).report.findings)
+        if (finding.signature != stored.finding.signature)
+          save(seen, finding, *target, stored.input);
+    if (triage::isFindingFolder(stored.folder) &&
+        triage::require(triage::loadFinding(stored.folder)).input == stored.input)
+      triage::require(triage::updateFinding(stored));
+  }
+}
+
+bool Clerks::save(const triage::Examination &seen, const oracle::Finding &finding, const Target &target,
+                  const std::string &input) const {
+  triage::StoredFinding stored = triage::describeFinding(seen, finding, std::string(target.name), input);
+  triage::markKnown(stored, settings.known);
+  return triage::require(triage::saveFinding(folder.board().path("/findings"), stored));
 }
 
 void Clerks::collect() {
@@ -74,57 +114,63 @@ void Clerks::collect() {
     if (!chore.process->hasEnded())
       return false;
     (chore.urgent ? urgentTime : otherTime) += Clock::now() - chore.started;
-    if (byFolder.contains(chore.subject))
-      load(chore.subject);
+    triage::require(chore.process->takeTrouble());
     return true;
   });
-  if (confirming && confirming->hasEnded())
+  if (confirming && confirming->hasEnded()) {
+    triage::require(confirming->takeTrouble());
     confirming.reset();
+  }
   const std::vector<std::string> paths = triage::listFolder(folder.board().path("/findings"));
   std::erase_if(byFolder, [&](const auto &entry) { return !std::ranges::binary_search(paths, entry.first); });
-  for (const std::string &path : paths)
-    if (!byFolder.contains(path))
-      load(path);
+  for (const std::string &path : paths) {
+    std::error_code missing;
+    const fs::file_time_type changed = fs::last_write_time(path + "/finding.json", missing);
+    if (missing || (byFolder.contains(path) && byFolder[path].changed == changed))
+      continue;
+    llvm::Expected<triage::StoredFinding> stored = triage::loadFinding(path);
+    // A child may be moving it.
+    if (!stored && (confirming || !chores.empty())) {
+      llvm::consumeError(stored.takeError());
+      continue;
+    }
+    byFolder[path] = {triage::require(std::move(stored)), changed};
+    triage::markKnown(byFolder[path].stored, settings.known);
+  }
 }
 
 void Clerks::confirm(const std::string &file) const {
   Scoreboard &board = folder.board();
   const Candidate candidate = *candidateOf(file);
   const Target &target = targets()[candidate.target];
-  const std::optional<std::string> input = llvm::expectedToOptional(inputs::readFile(file));
   std::error_code ignored;
-  if (!input || board.isSettled(candidate.key)) {
+  // A seed's candidate is a link, and the user may have taken the seed away.
+  if (!fs::is_regular_file(file, ignored) || board.isSettled(candidate.key)) {
     fs::remove_all(file, ignored);
     return;
   }
 
-  triage::ExamineOptions how = {.target = isolated(target), .known = &settings.known, .limits = Limits};
-  // What hangs one check often hangs them all, each for the whole time limit.
-  if (isHang(file))
-    how.only.emplace_back(oracle::checkNames()[candidate.check < oracle::checkNames().size() ? candidate.check : 0]);
-  triage::Examination seen = triage::examine(*input, how);
-  if (isHang(file))
-    std::erase_if(seen.report.findings,
-                  [&](const oracle::Finding &finding) { return !seen.findCrash(finding.signature); });
-  const bool ofParser = target.input == InputKind::Assembly && !seen.valid;
-  for (const oracle::Finding &finding : llvm::ArrayRef(seen.report.findings).take_front(ofParser ? 0 : SIZE_MAX)) {
-    triage::StoredFinding stored = triage::describeFinding(seen, finding, std::string(target.name), *input);
-    llvm::Expected<bool> isFirst = triage::saveFinding(board.path("/findings"), stored);
-    if (!isFirst)
-      return noteFailure(board, isFirst.takeError());
+  const std::string input = triage::require(inputs::readOwnFile(file));
+  const std::string_view check =
+      candidate.check < oracle::checkNames().size() ? oracle::checkNames()[candidate.check] : "";
+  const triage::Examination seen =
+      keepWhatCounts(triage::examine(input, howToRun(target, isHang(file) ? std::optional(check) : std::nullopt)),
+                     target, isHang(file));
+  for (const oracle::Finding &finding : seen.report.findings) {
+    const bool isFirst = save(seen, finding, target, input);
     board.sighting(hashBytes(finding.signature)).settled = true;
     if (const auto slot = std::ranges::find(folder.slots(), candidate.target, &Slot::target);
-        *isFirst && slot != folder.slots().end())
+        isFirst && slot != folder.slots().end())
       for (const std::uint8_t mutator : candidate.mutators)
         ++slot->mutators[mutator].findings;
   }
   if (candidate.rank != Candidate::Rank::Divergence && !seen.crashes.empty())
     board.sighting(candidate.key).settled = true;
-  if (seen.report.findings.empty() && candidate.rank != Candidate::Rank::Seed) {
+  if (seen.report.findings.empty() && seen.crashes.empty() && candidate.rank != Candidate::Rank::Seed) {
     ++board.unconfirmed;
     const std::string name =
         std::string(target.name) + "-" + std::to_string(candidate.key).append(extensionOf(target.input));
-    noteFailure(board, triage::writeFile(board.path("/unconfirmed/") + name, *input));
+    triage::require(triage::writeFile(board.path("/unconfirmed/") + name, input));
   }
   fs::remove(file, ignored);
 }
@@ -168,7 +214,7 @@ void Clerks::startReducing(const triage::StoredFinding &stored, Seconds budget) 
   chores.emplace_back(stored.folder, isUrgent(stored)).process.emplace([&] {
     triage::StoredFinding copy = stored;
     const triage::RefineOptions how = {std::chrono::duration_cast<std::chrono::milliseconds>(budget), 1, Limits};
-    noteFailure(folder.board(), triage::refineFinding(copy, isolated(*findTarget(stored.target)), how));
+    triage::require(triage::refineFinding(copy, isolated(*findTarget(stored.target)), how));
   });
 }
 
@@ -220,11 +266,14 @@ void Clerks::stop() {
 std::vector<const triage::StoredFinding *> Clerks::findings() const {
   std::vector<const triage::StoredFinding *> all;
   all.reserve(byFolder.size());
-  for (const auto &[path, stored] : byFolder)
-    all.push_back(&stored);
+  for (const auto &[path, loaded] : byFolder)
+    if (!loaded.stored.gone)
+      all.push_back(&loaded.stored);
   std::ranges::sort(all, [](const auto *a, const auto *b) { return triage::ranksBefore(*a, *b); });
   return all;
 }
+
+std::size_t Clerks::goneCount() const { return byFolder.size() - findings().size(); }
 
 std::size_t Clerks::backlog() const { return pending(folder.board()).size(); }
 

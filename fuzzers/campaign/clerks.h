@@ -5,6 +5,7 @@
 #include "fuzzers/campaign/folder.h"
 #include "fuzzers/campaign/process.h"
 
+#include <filesystem>
 #include <list>
 #include <map>
 #include <optional>
@@ -14,8 +15,13 @@
 
 namespace bitwring::fuzzers {
 
+/// The target as triage runs it: in a child process, with no screen.
+triage::Target isolated(const Target &target);
+
+/// Any call throws `CouldNotRun` if some of the work could not.
 class Clerks {
 public:
+  /// First runs again the findings that another build made.
   Clerks(const Settings &settings, Folder &folder);
 
   /// Starts what is due, `elapsed` into the run. Returns how many cores the clerks now hold.
@@ -25,8 +31,9 @@ public:
   bool finish(Clock::time_point deadline);
   void stop();
 
-  /// By rank.
+  /// By rank, less those that are gone.
   std::vector<const triage::StoredFinding *> findings() const;
+  std::size_t goneCount() const;
   /// The candidates that have yet to be run in isolation.
   std::size_t backlog() const;
 
@@ -39,8 +46,16 @@ private:
     std::optional<Process> process;
   };
 
+  struct Loaded {
+    triage::StoredFinding stored;
+    std::filesystem::file_time_type changed;
+  };
+
+  void rerunEarlier() const;
+  /// Whether it is the first of its signature.
+  bool save(const triage::Examination &seen, const oracle::Finding &finding, const Target &target,
+            const std::string &input) const;
   void collect();
-  void load(const std::string &findingFolder);
   void startConfirming();
   void confirm(const std::string &file) const;
   bool startHang();
@@ -49,7 +64,7 @@ private:
 
   const Settings &settings;
   Folder &folder;
-  std::map<std::string, triage::StoredFinding> byFolder;
+  std::map<std::string, Loaded> byFolder;
   std::optional<Process> confirming;
   std::list<Chore> chores;
   std::set<std::string> attempted;

@@ -3,6 +3,7 @@
 
 #include "fuzzers/engines/counters.h"
 #include "inputs/inputs.h"
+#include "support/text.h"
 #include "triage/files.h"
 #include "triage/installed_llvm.h"
 #include "triage/json.h"
@@ -96,10 +97,10 @@ llvm::Error Folder::readSummary() {
         return llvm::createStringError(other + " is not a campaign's, and would be overwritten: choose another --out");
     return llvm::Error::success();
   }
-  llvm::Expected<std::string> text = inputs::readFile(path);
+  llvm::Expected<std::string> text = inputs::readOwnFile(path);
   if (!text)
     return text.takeError();
-  std::optional<llvm::json::Value> value = llvm::expectedToOptional(llvm::json::parse(*text));
+  std::optional<llvm::json::Value> value = llvm::expectedToOptional(llvm::json::parse(support::decodeText(*text)));
   llvm::json::Object *object = value ? value->getAsObject() : nullptr;
   if (!object || object->getInteger("format") != triage::JsonFormat || !object->getInteger("executions"))
     return llvm::createStringError(path + " is not a campaign's, and would be overwritten: choose another --out");
@@ -128,7 +129,7 @@ llvm::Error Folder::lock() {
 }
 
 void Folder::recall() {
-  const std::string saved = llvm::expectedToOptional(inputs::readFile(scoreboard->path(MemoryFile))).value_or("");
+  const std::string saved = llvm::expectedToOptional(inputs::readOwnFile(scoreboard->path(MemoryFile))).value_or("");
   const std::size_t start = saved.find('\n') + 1;
   if (saved.size() != start + sizeof(Memory) || earlierSummary.empty())
     return;

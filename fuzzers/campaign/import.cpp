@@ -9,7 +9,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/xxhash.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace bitwring::fuzzers {
 namespace {
@@ -39,8 +39,8 @@ llvm::Expected<Imported> importModules(const std::vector<std::string> &paths, co
   Imported imported;
   llvm::Error failure = llvm::Error::success();
   const auto keep = [&](const std::string &bytes, const char *extension) {
-    std::string path = folder + "/" + llvm::utohexstr(llvm::xxh3_64bits(bytes), true, 16) + extension;
-    if (!failure)
+    std::string path = folder + "/" + triage::digest(bytes) + extension;
+    if (!failure && !llvm::sys::fs::exists(path))
       failure = triage::writeFile(path, bytes);
     return path;
   };
@@ -56,7 +56,8 @@ llvm::Expected<Imported> importModules(const std::vector<std::string> &paths, co
     }
     ++imported.modules;
     if (!bitcode.empty())
-      keep(bitcode, ".bc");
+      if (std::string path = keep(bitcode, ".bc"); !isText)
+        imported.bitcodes.push_back(std::move(path));
     if (!text.empty() && text.size() <= (isText ? MaxInputSize : 64 << 10))
       if (std::string path = keep(text, ".ll"); isText)
         imported.texts.push_back(std::move(path));

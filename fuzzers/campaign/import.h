@@ -25,8 +25,8 @@ struct Imported {
   std::size_t modules = 0;
   /// Too large, invalid or no module at all: "NAME: WHY", not escaped.
   std::vector<std::string> passedOver;
-  /// The files written for the inputs that were text.
-  std::vector<std::string> texts;
+  /// The files written for the inputs that were text, and for those that were bitcode.
+  std::vector<std::string> texts, bitcodes;
 };
 
 /// Fails on an unreadable path, or when the folder cannot be written. Ends early when interrupted.

@@ -71,7 +71,7 @@ std::string renderSummary(const Object &summary) {
   std::uint64_t fresh = 0;
   for (const Value &value : *summary.getArray("findings")) {
     const Object &finding = *value.getAsObject();
-    const bool isSound = *finding.getBoolean("valid") || *finding.getBoolean("well_formed");
+    const bool isSound = *finding.getBoolean("sound");
     (isSound ? sound : damaged).push_back(value);
     fresh += isSound && !*finding.getBoolean("known");
   }
@@ -102,7 +102,7 @@ std::string renderSummary(const Object &summary) {
                  tile(figureOf(summary, "distinct_valid"), "distinct valid modules"),
                  tile(figureOf(coverage, key), key)}},
           {"groups", Array{group("Faults on valid or well-formed modules", sound),
-                           group("Crashes on ill-formed input", damaged)}},
+                           group("Crashes on ill-formed input, or on input made to do harm", damaged)}},
           {"measure", measure},
           {"points", points},
           {"top", figureOf(coverage, key)},

@@ -78,6 +78,8 @@ Object executionCounts(std::span<const Slot> slots) {
 
 Object findingJson(const triage::StoredFinding &stored) {
   Object object = triage::jsonOf(stored.finding, nullptr);
+  object["message"] = triage::jsonText(stored.publicMessage());
+  object["sound"] = stored.sound;
   object["folder"] = triage::jsonText("findings/" + std::filesystem::path(stored.folder).filename().native());
   object["verdict"] = triage::jsonText(oracle::name(stored.verdict));
   object["target"] = triage::jsonText(stored.target);
@@ -143,6 +145,7 @@ Object Summariser::summary(Seconds elapsed) {
   all["llvm"] = triage::jsonText(triage::linkedLlvmVersion());
   all["distinct_valid"] = std::min<std::int64_t>(memory.distinctModules(), *all.getInteger("valid"));
   all["coverage"] = Object{{"edges", edges}, {"edges_total", edgeCounters().size()}, {"features", features}};
+  all["gone"] = clerks.goneCount();
   all["pending"] = clerks.backlog();
   Array findings;
   for (const triage::StoredFinding *stored : clerks.findings())

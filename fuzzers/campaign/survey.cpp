@@ -177,7 +177,7 @@ llvm::Expected<std::vector<FileCoverage>> coverSource(const std::string &profile
   std::string text;
   if (llvm::Error error = runTool("llvm-profdata", merge).moveInto(text))
     return error;
-  if (llvm::Error error = inputs::readFile(merged).moveInto(text))
+  if (llvm::Error error = inputs::readOwnFile(merged).moveInto(text))
     return error;
   if (llvm::Error error = profile.empty() ? llvm::Error::success() : triage::writeFile(profile, text))
     return error;

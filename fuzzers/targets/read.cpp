@@ -32,7 +32,9 @@ public:
 
   bool eagerly(llvm::BitcodeModule &module) {
     const oracle::LoadedModule loaded;
-    return note(module.parseModule(loaded.context()));
+    auto read = module.parseModule(loaded.context());
+    hasAssemblyHazard |= read && !oracle::assemblyHazard(**read).empty();
+    return note(read.takeError());
   }
 
   void lazily(llvm::BitcodeModule &module, bool importing) {
@@ -56,6 +58,7 @@ public:
   }
 
   std::string lastError;
+  bool hasAssemblyHazard = false;
 
 private:
   const TargetOptions &options;
@@ -91,7 +94,8 @@ oracle::Report runRead(std::string_view input, const TargetOptions &options) {
   reading.note(llvm::getBitcodeProducerString(buffer));
   reading.note(llvm::isBitcodeContainingObjCCategory(buffer));
   // A missing or stale table is rebuilt from the modules, which must then be sound, and whose assembly would be parsed.
-  if (report.verdict == oracle::Verdict::Pass && !file->Symtab.empty())
+  if (report.verdict == oracle::Verdict::Pass && !file->Symtab.empty() && !reading.hasAssemblyHazard &&
+      file->Mods.size() <= MaxModules)
     reading.note(llvm::irsymtab::readBitcode(*file));
   return report;
 }

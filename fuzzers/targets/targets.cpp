@@ -59,7 +59,8 @@ oracle::Report examineScreened(std::string_view input, const TargetOptions &opti
       mutators::markFeatures(linked.graph, options.features);
   }
   oracle::Report report = oracle::examine(input, chosen);
-  report.skipped.insert(report.skipped.end(), skipped.begin(), skipped.end());
+  for (const std::string &check : skipped)
+    report.skip(check, "it would die of a known fault");
   return report;
 }
 

@@ -312,7 +312,8 @@ oracle::Report run(std::string_view program, const oracle::Options &options, std
   oracle::Report report;
   const auto diverge = [&](const Difference &difference) {
     oracle::Finding finding = {"tracking", "tracking/" + difference.symptom, difference.message + "\nafter:" + history};
-    finding.known = options.known && options.known->find(finding.signature);
+    if (options.known)
+      options.known->mark(finding);
     if (options.onFinding)
       options.onFinding(finding);
     report.verdict = oracle::Verdict::Divergence;

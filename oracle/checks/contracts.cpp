@@ -14,7 +14,7 @@ void checkContracts(RoundTrip &trip) {
   if (expected.empty())
     return;
   if (!before.ok())
-    return trip.skip();
+    return trip.skip("the input's records do not link");
   const std::string written = trip.write(trip.reread());
   records::Graph after = records::link(written).graph;
   // The wrapper is its producer's to write again, and no part of the module.

@@ -79,6 +79,8 @@ void checkDeterminism(RoundTrip &trip) {
   // is rare enough to try harder on, and LLVM's tables of its symbols are small.
   constexpr std::size_t SmallModule = 8 << 10;
   bool parsesAssembly = !trip.original().getModuleInlineAsm().empty() && canParseAssembly(trip.original());
+  if (const std::string why = assemblyHazard(trip.original()); !why.empty())
+    trip.skip("the symbol table was left out: " + why);
   records::Random random(trip.result().writtenHash);
   std::vector<Blocks> ballast;
   for (int attempts = parsesAssembly ? 12 : trip.bitcode().size() < SmallModule ? 2 : 1; attempts > 0; --attempts) {

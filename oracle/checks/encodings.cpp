@@ -24,19 +24,23 @@ public:
     const records::Rewrites chosen = records::chooseRewrites(seed);
     for (const Difference &difference : tryRewrites(chosen)) {
       // What importing gets wrong in B itself is the business of the `lazy` check.
-      if (importing && shows(tryReading(trip.bitcode()), difference))
+      if (importing && shows(tryReading(trip.bitcode(), "as written"), difference))
         continue;
       const records::Rewrites culprits = narrow(chosen, difference);
       // A misread abbreviation damages whichever field it happens to hold, so the field tells nothing.
       const bool inBits = !culprits.empty() && culprits.back()->onStream != nullptr;
-      trip.report(inBits ? blameBits(culprits) : difference.symptom,
-                  "after `bitwring rewrite --seed " + std::to_string(seed) + " --only " +
-                      (culprits.empty() ? std::string(records::rewrites()[0].name) : records::names(culprits)) + "`" +
-                      (importing ? ", read for importing: " : ": ") + difference.message);
+      trip.reportOn(records::rewrite(graph, culprits, seed).value_or(""),
+                    inBits ? blameBits(culprits) : difference.symptom, recipeOf(culprits) + ": " + difference.message);
     }
   }
 
 private:
+  std::string recipeOf(const records::Rewrites &chosen) const {
+    return "after `bitwring rewrite --seed " + std::to_string(seed) + " --only " +
+           (chosen.empty() ? std::string(records::rewrites()[0].name) : records::names(chosen)) + "`" +
+           (importing ? ", read for importing" : "");
+  }
+
   static bool shows(const std::vector<Difference> &differences, const Difference &wanted) {
     return std::ranges::find(differences, wanted.symptom, &Difference::symptom) != differences.end();
   }
@@ -53,16 +57,20 @@ private:
 
   std::string blameBits(const records::Rewrites &culprits) const {
     const std::string bitcode = records::rewrite(graph, culprits, seed).value_or("");
-    const auto fails = [&](const std::string &plainer) { return !tryReading(plainer).empty(); };
+    const auto fails = [&](const std::string &plainer) {
+      return !tryReading(plainer, recipeOf(culprits) + ", with fewer abbreviations").empty();
+    };
     return std::string(culprits.back()->name).append("/").append(records::blameAbbreviations(bitcode, fails));
   }
 
   std::vector<Difference> tryRewrites(const records::Rewrites &chosen) const {
     const std::optional<std::string> bitcode = records::rewrite(graph, chosen, seed);
-    return bitcode ? tryReading(*bitcode) : std::vector<Difference>();
+    return bitcode ? tryReading(*bitcode, recipeOf(chosen)) : std::vector<Difference>();
   }
 
-  std::vector<Difference> tryReading(std::string_view bitcode) const {
+  std::vector<Difference> tryReading(std::string_view bitcode, std::string_view recipe) const {
+    if (trip.options().onReencoding)
+      trip.options().onReencoding(recipe, bitcode);
     llvm::Expected<LoadedModule> loaded = importing ? readForImporting(bitcode) : trip.read(bitcode);
     if (loaded)
       return compareModules(trip.reread(), **loaded).differences;
@@ -92,7 +100,7 @@ private:
 void checkEncodings(RoundTrip &trip) {
   const WrittenGraph &linked = trip.shared<WrittenGraph>();
   if (!linked.ok())
-    return trip.skip();
+    return trip.skip(WrittenGraph::Unlinked);
   for (unsigned round = 0; round < trip.options().encodings; ++round)
     EncodingsCheck(trip, linked.graph, round).run();
 }

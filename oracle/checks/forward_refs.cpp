@@ -7,7 +7,7 @@ namespace bitwring::oracle {
 void checkForwardRefs(RoundTrip &trip) {
   const records::Graph &graph = trip.shared<WrittenGraph>().graph;
   if (!trip.shared<WrittenGraph>().ok())
-    return trip.skip();
+    return trip.skip(WrittenGraph::Unlinked);
   forEachMismatch(trip, [&](const RecordMismatch &mismatch, std::string_view culprit) {
     if (mismatch.is == RecordMismatch::Is::Forward) {
       reportMismatch(trip, mismatch, culprit);

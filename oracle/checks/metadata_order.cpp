@@ -161,13 +161,13 @@ void checkSecondWriting(RoundTrip &trip, const Graph &graph, std::span<const Nod
 void checkMetadataOrder(RoundTrip &trip) {
   const WrittenGraph &written = trip.shared<WrittenGraph>();
   if (!written.ok())
-    return trip.skip();
+    return trip.skip(WrittenGraph::Unlinked);
   const std::vector<NodeId> nodes = metadataOf(written.graph);
   if (nodes.empty())
     return;
   checkClasses(trip, written.graph, nodes);
   if (trip.shared<OriginalPairing>().metadataInDoubt)
-    return trip.skip();
+    return trip.skip("the written records could not all be paired with the module's metadata");
   ModelCheck(trip, written.graph).run(nodes);
   if (trip.has(Needs::VerifiedReread) && !modulesDiffer(trip) && !trip.hasFinding("metadata-order/") &&
       !trip.hasFinding("values/enumerator/") && trip.shared<OriginalPairing>().mismatches.empty() &&

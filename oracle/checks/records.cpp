@@ -7,17 +7,22 @@
 namespace bitwring::oracle {
 
 void checkRecords(RoundTrip &trip) {
-  if (trip.inputIsText() || trip.input() == trip.bitcode())
+  if (trip.inputIsText())
+    return trip.skip("the input is assembly, which has no records");
+  if (trip.input() == trip.bitcode())
     return;
   const records::Linked input = records::link(trip.input());
   // An upgrade from another release may drop things, and no release with a string table writes an older module.
   const std::optional<records::Release> producer = records::releaseOfProducer(input.graph.producer());
   if (!producer || producer->major != linkedRelease().major || input.graph.version() < 2)
-    return;
+    return trip.skip("another release than the one under test wrote the file");
   // Only a well-formed file has a meaning to lose, and B shows what was read only if the writer was faithful.
-  if (!records::wellFormed(input) || !trip.shared<WrittenGraph>().ok() ||
-      (!trip.shared<OriginalPairing>().mismatches.empty() && !trip.result().findings.empty()))
-    return trip.skip();
+  if (!records::wellFormed(input))
+    return trip.skip("lint finds an error in the input");
+  if (!trip.shared<WrittenGraph>().ok())
+    return trip.skip(WrittenGraph::Unlinked);
+  if (!trip.shared<OriginalPairing>().mismatches.empty() && !trip.result().findings.empty())
+    return trip.skip("the written records differ from the module, as another finding says");
   Survival(trip, input.graph).run();
 }
 

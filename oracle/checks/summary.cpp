@@ -114,12 +114,14 @@ bool isSummaryOnly(const RoundTrip &trip) {
 void checkSummary(RoundTrip &trip) {
   if (isSummaryOnly(trip)) {
     auto own = llvm::expectedToOptional(trip.codec().readSummary({trip.input(), "input"}));
-    return own ? checkCombined(trip, **own) : trip.skip();
+    return own ? checkCombined(trip, **own) : trip.skip("the reader refuses the file's own summary");
   }
 
   // LLVM's summary reader is known to mishandle ifuncs and some names of source files. The first run has neither, so
   // that they hide no other fault.
   const llvm::Module &module = trip.original();
+  if (const std::string why = assemblyHazard(module); !why.empty())
+    trip.skip("the module's assembly was left out: " + why);
   checkSummaryOf(trip, needsPreparing(module) || !module.ifunc_empty() ? *preparedCopy(trip, false) : module);
   if (trip.hasFinding("summary/"))
     return;

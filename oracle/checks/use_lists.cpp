@@ -136,7 +136,7 @@ void checkUseLists(RoundTrip &trip) {
   llvm::Expected<LoadedModule> copy = trip.read(trip.bitcode());
   if (!copy) {
     llvm::consumeError(copy.takeError());
-    return trip.skip();
+    return trip.skip("the reader refuses the written module");
   }
   const Values values = valuesOf(**copy);
   records::Random random(trip.result().writtenHash);
@@ -156,7 +156,7 @@ void checkUseLists(RoundTrip &trip) {
   llvm::Expected<LoadedModule> plain = trip.read(trip.write(**copy));
   if (!plain) {
     llvm::consumeError(plain.takeError());
-    trip.skip();
+    trip.skip("the reader refuses the module when it is written a second time");
   } else if (problem.empty()) {
     // Preservation changes the order of constants, and with it what a misread operand is taken for.
     if (!compareModules(**copy, **plain).codeDiffers)

@@ -138,7 +138,7 @@ void checkValues(RoundTrip &trip) {
   const WrittenGraph &written = trip.shared<WrittenGraph>();
   if (!written.ok()) {
     if (modulesDiffer(trip))
-      return trip.skip();
+      return trip.skip(WrittenGraph::Unlinked);
     const records::Problem &problem = *llvm::find_if(written.problems, std::mem_fn(&records::Problem::isError));
     return trip.report(llvm::Twine("ill-formed/") + problem.rule + (problem.row ? "/" : "") +
                            (problem.row ? problem.row->name : ""),

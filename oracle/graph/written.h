@@ -8,6 +8,9 @@
 namespace bitwring::oracle {
 
 struct WrittenGraph : records::Linked {
+  /// Why a check is skipped when this is not `ok()`.
+  static constexpr std::string_view Unlinked = "the written records do not link";
+
   explicit WrittenGraph(RoundTrip &trip);
 };
 /// Disagrees where the writer is at fault.

@@ -21,14 +21,20 @@ std::string printable(std::string_view words) {
   return result;
 }
 
-/// Tables count only through what uses them, the version only tells how ids are written, and readers pass over the
-/// unknown.
+/// Tables count only through what uses them, and the version only tells how ids are written.
 bool standsAlone(const Row &row) {
   if (isBlock(row.kind))
     return row.kind == Kind::SummaryBlock || row.kind == Kind::FullLtoSummaryBlock ||
            row.kind == Kind::ModulePathsBlock;
-  return row.defines == Space::None && row.kind != Kind::Version && row.kind != Kind::MetadataValuesUnused &&
-         row.kind != Kind::UnknownRecord;
+  return row.defines == Space::None && row.kind != Kind::Version && row.kind != Kind::MetadataValuesUnused;
+}
+
+/// Nothing tells what an unknown record means or what uses it, so it counts wherever it is. One that is compared as
+/// part of a body or a summary needs no second place, and an unknown block is made to be passed over.
+bool isUnplaced(const Graph &graph, NodeId node) {
+  const Row &block = graph.row(graph.parent(node));
+  return codeOf(graph.kind(node)) == codeOf(Kind::UnknownRecord) && !isBlock(graph.kind(node)) &&
+         block.kind != Kind::UnknownBlock && block.kind != Kind::FunctionBlock && !standsAlone(block);
 }
 
 } // namespace
@@ -68,7 +74,7 @@ void Outline::note(NodeId node) {
     noteBody(node);
   } else if (row.kind == Kind::UseList || row.kind == Kind::BasicBlockUseList) {
     useLists.push_back(node);
-  } else if (graph.kind(graph.parent(node)) == Kind::ModuleBlock && standsAlone(row)) {
+  } else if ((graph.kind(graph.parent(node)) == Kind::ModuleBlock && standsAlone(row)) || isUnplaced(graph, node)) {
     others[row.kind].push_back(node);
   }
 }

@@ -36,7 +36,7 @@ bool isValueLabel(std::string_view label) { return label.starts_with('%') || lab
 
 class Assembler final : Surroundings {
 public:
-  explicit Assembler(std::string_view input) : source(withoutByteOrderMark(input)) {}
+  explicit Assembler(std::string_view input) : source(input) {}
 
   Assembled run() {
     readAll();

@@ -216,10 +216,6 @@ std::string_view takeLine(std::string_view &rest) {
   return line;
 }
 
-std::string_view withoutByteOrderMark(std::string_view text) {
-  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
-
 void parse(std::string_view text, Line &line, Errors &errors) {
   line.is = Line::Is::Blank;
   line.label = line.name = line.mark = {};
@@ -287,7 +283,7 @@ std::string TextError::text() const {
 }
 
 bool isTextForm(std::string_view bytes) {
-  for (std::string_view rest = text::withoutByteOrderMark(bytes); !rest.empty();) {
+  for (std::string_view rest = bytes; !rest.empty();) {
     std::string_view line = text::takeLine(rest);
     line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
     if (!line.empty() && line[0] != ';')

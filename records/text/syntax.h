@@ -69,7 +69,6 @@ struct Errors {
 
 /// Takes the next line off `rest`, and gives it without its end.
 std::string_view takeLine(std::string_view &rest);
-std::string_view withoutByteOrderMark(std::string_view text);
 void parse(std::string_view text, Line &line, Errors &errors);
 
 /// In double quotes, as printable ASCII.

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What every script needs: the checkout, the cache, messages and package installation.
+# What every script needs: the checkout, the cache, messages, --help and package installation.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=${BITWRING_CACHE:-${XDG_CACHE_HOME:-~/.cache}/bitwring}
@@ -12,6 +12,24 @@ die() {
   exit 2
 }
 
+# The comment at the top of the script that is running.
+help_text() { sed -n '1d; /^# shellcheck/q; /^#/!q; s/^# \{0,1\}//p' "$0"; }
+
+# usage MISTAKE: for arguments that make no sense.
+usage() {
+  help_text >&2
+  die "$1"
+}
+
+# A script that is asked for help does nothing else.
+for argument; do
+  [[ $argument != -- ]] || break
+  if [[ $argument == --help || $argument == -h ]]; then
+    help_text
+    exit 0
+  fi
+done
+
 has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
 
 # need_packages NAME...: installs the Debian packages that are missing. Elsewhere it lists them.
@@ -20,16 +38,20 @@ need_packages() {
     say "this system has no apt; it needs the equivalents of these Debian packages: $*"
     return
   fi
-  local name missing=() as_root=()
+  local name answer missing=() as_root=()
   for name; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
   done
   ((${#missing[@]})) || return 0
-  say "installing ${missing[*]}"
   if ((EUID != 0)); then
     command -v sudo >/dev/null || die "no sudo here; as root, run: apt-get install ${missing[*]}"
     as_root=(sudo)
+    if [[ -t 0 ]]; then
+      read -r -p "bitwring: install ${missing[*]}, with sudo? [y/N] " answer || true
+      [[ ${answer,} == y* ]] || die "nothing was installed; as root, run: apt-get install ${missing[*]}"
+    fi
   fi
+  say "installing ${missing[*]}"
   # One unreachable third-party source fails the update without affecting Debian's own.
   "${as_root[@]}" apt-get -qq update >&2 || say "some package lists could not be updated"
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends \

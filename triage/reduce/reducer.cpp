@@ -228,15 +228,13 @@ void runTest(Pool &pool, std::vector<std::string> command, const ScratchFolder &
              const std::string &candidate, const std::function<void(Outcome)> &done) {
   static std::size_t serial = 0;
   const std::string name = scratch / ("candidate-" + std::to_string(++serial) + extensionOf(candidate));
-  if (llvm::Error error = writeFile(name, candidate))
-    return pool.enqueue(
-        [done, why = llvm::toString(std::move(error))] { done({.ending = Outcome::Ending::NotStarted, .err = why}); });
+  require(writeFile(name, candidate));
   if (std::ranges::none_of(command, [](llvm::StringRef word) { return word.contains("{}"); }))
     command.emplace_back("{}");
   for (std::string &word : command)
     word = llvm::join(llvm::split(word, "{}"), name);
   // The file goes when the pool drops the job, whether it ran or not.
-  pool.submit({.command = std::move(command), .input = candidate, .limits = limits},
+  pool.submit({.command = std::move(command), .input = candidate, .scratch = scratch.path(), .limits = limits},
               [done, file = std::make_shared<llvm::FileRemover>(name)](Outcome outcome) { done(std::move(outcome)); });
 }
 
@@ -249,6 +247,7 @@ Predicate passesCommand(const std::vector<std::string> &command, const ScratchFo
 bool holds(const Predicate &predicate, const std::string &candidate) {
   bool result = false;
   Pool pool(1);
+  pool.stopWhen(interrupted);
   predicate(pool, candidate, [&](bool interesting) { result = interesting; });
   pool.drain();
   return result;

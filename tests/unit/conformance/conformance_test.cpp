@@ -80,6 +80,19 @@ TEST(Compare, IntendedUpgradesPassAndNearMissesDoNot) {
             "changed");
 }
 
+TEST(Compare, ALocalImportMayMoveToItsSubprogramAndNowhereElse) {
+  const auto module = [](const std::string &imports, const std::string &retained, const std::string &list) {
+    return "!llvm.dbg.cu = !{!0}\n!keep = !{!2}\n!0 = distinct !DICompileUnit(imports: !1)\n!1 = !{" + imports +
+           "}\n!2 = distinct !DISubprogram(unit: !0" + retained + ", thrownTypes: !6)\n" +
+           "!3 = distinct !DILexicalBlock(scope: !2)\n!4 = !DIImportedEntity(scope: !3)\n" +
+           "!5 = !DIImportedEntity(scope: !0)\n!6 = !{}\n!7 = !{" + list + "}";
+  };
+  const std::string old = module("!5, !4", "", "");
+  EXPECT_EQ(verdict(old, module("!5", ", retainedNodes: !7", "!4")), "pass");
+  EXPECT_EQ(verdict(old, module("!5", "", "")), "dropped");
+  EXPECT_EQ(verdict(old, module("", ", retainedNodes: !7", "!5, !4")), "changed");
+}
+
 TEST(Compare, FollowsALongChain) {
   std::string chain = "!n = !{!0}\n";
   for (int node = 0; node < 50000; ++node)
@@ -124,14 +137,64 @@ TEST(Expectations, AMistakeHasItsLine) {
   EXPECT_THAT(llvm::toString(Expectations::parse("a w r pass\n", "f").takeError()), testing::StartsWith("f:1: "));
 }
 
-TEST(Cases, OnlyTheHeaderStatesAnExitCode) {
-  const Case stated = makeCase("x/a.b.ll", "g", "\xEF\xBB\xBF; Idea.\r\n; llvm: 15-\r\n; exit: 7\r\n@g = global i8 0");
-  EXPECT_EQ(stated.name, "a.b");
-  EXPECT_EQ(stated.oldest, 15U);
-  EXPECT_GT(stated.newest, 100U);
-  EXPECT_EQ(stated.exitCode, 7);
-  EXPECT_EQ(makeCase("a.ll", "g", "; Here main must return 42 always.").exitCode, 42);
-  EXPECT_EQ(makeCase("a.ll", "g", "@g = global i8 0\n; exit: 7").exitCode, std::nullopt);
+TEST(Expectations, ACheckLineExcusesItsOwnProblemOnly) {
+  Results results = failing({{"a", Status::Pass}, {"b", Status::Pass}, {"c", Status::Pass}});
+  for (Result &result : results.results)
+    result.add({"text", Status::Changed, "usual"});
+  results.results[1].add({"lazy", Status::Rejected});
+  results.results[2].add({"write", Status::Crash});
+  llvm::cantFail(Expectations::parse("* w r text:changed usual # one\r* w r lazy:rejected # two", "f")).excuse(results);
+  EXPECT_EQ(results.results[0].excuse, "one");
+  EXPECT_EQ(results.results[1].excuse, "one; two");
+  EXPECT_TRUE(results.results[2].isNewFailure());
+}
+
+TEST(Expectations, UpdatingKeepsALineWhoseCheckMayHaveBeenSkipped) {
+  Results results = failing({{"a", Status::Pass}});
+  results.results[0].skip("execution", "no lli");
+  EXPECT_EQ(llvm::cantFail(Expectations::parse("a w r changed\n", "f")).updated(results), "a w r changed\n");
+}
+
+Header headerOf(std::string_view text) { return llvm::cantFail(makeCase("a.ll", "g", text)).header; }
+std::string mistakeIn(std::string_view text) { return llvm::toString(makeCase("a.ll", "g", text).takeError()); }
+
+TEST(Header, ExitCodesAsPeopleTypeThem) {
+  for (const char *text :
+       {"; exit: 42", ";; exit: 42", "  ;\texit:\t42", "; exit = 42", ";exit 42", "; Exit code: 0x2A.",
+        "; exit status: 42 (the answer)", "; Idea.\r; exit: 42\r@g = global i8 0",
+        "\xEF\xBB\xBF; main must return 42\r\n\r\n; exit: 42"})
+    EXPECT_EQ(headerOf(text).exitCode, 42) << text;
+  for (const char *text : {"; an unknown domain returns 0.", "; exit early if it is null", "; exit 3 times",
+                           "@g = global i8 0\n; exit:\n; main returns 3"})
+    EXPECT_EQ(headerOf(text).exitCode, std::nullopt) << text;
+  for (const char *text :
+       {"; exit: 298", "; exit: -1", "; exit: forty", "; exit: 4 or 5", "; Here main must return 42."})
+    EXPECT_THAT(mistakeIn(text), testing::StartsWith("a.ll:1: ")) << text;
+  EXPECT_THAT(mistakeIn("@g = global i8 0\n; exit: 7"), testing::HasSubstr("a.ll:2: `; exit: 7` counts only"));
+  EXPECT_THAT(mistakeIn("; exit: 1\n; exit: 2"), testing::StartsWith("a.ll:2: "));
+}
+
+TEST(Header, ReleasesAsPeopleTypeThem) {
+  const auto range = [](std::string_view text) { return std::pair(headerOf(text).oldest, headerOf(text).newest); };
+  for (const char *text : {"; llvm: 21-", "; llvm: 21+", "; LLVM: >= 21", "; llvm = 21 or later", "; llvm 21+"})
+    EXPECT_EQ(range(text), std::pair(21U, ~0U)) << text;
+  for (const char *text : {"; llvm: -14", "; llvm: <=14", "; llvm: 14 and older"})
+    EXPECT_EQ(range(text), std::pair(0U, 14U)) << text;
+  EXPECT_EQ(range("; llvm: 15 - 19.1"), std::pair(15U, 19U));
+  EXPECT_EQ(range("; llvm: 19"), std::pair(19U, 19U));
+  EXPECT_EQ(range("; LLVM 14 writes this\n; llvm-as 14"), std::pair(0U, ~0U));
+  for (const char *text : {"; llvm: 19-15", "; llvm: 14, 19", "; write: sumary"})
+    EXPECT_THAT(mistakeIn(text), testing::StartsWith("a.ll:1: ")) << text;
+}
+
+TEST(Cases, AssemblyThatCouldReadAFileIsFoundHoweverItIsWritten) {
+  const auto hazardOf = [](std::string_view text) { return llvm::cantFail(makeCase("a.ll", "g", text)).hazard; };
+  for (const char *text : {R"(module asm ".include \22x\22")", R"(module asm "nop\0A\09\2EINCBIN x")",
+                           "module ; \"\n asm \"a:.include x\"", R"(module asm ".irp x,clude")"})
+    EXPECT_THAT(hazardOf(text), testing::HasSubstr("another file")) << text;
+  for (const char *text : {R"(module asm ".section .text.report")", R"(module asm "call my.include")",
+                           R"(@s = constant [8 x i8] c".include")", R"(; module asm ".include x")"})
+    EXPECT_EQ(hazardOf(text), "") << text;
 }
 
 TEST(Seeds, HaveUniqueStemsAndOpenWithAComment) {

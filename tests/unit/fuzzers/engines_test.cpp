@@ -152,7 +152,7 @@ class InCampaign : public testing::Test {
 protected:
   std::vector<std::string> pending() const { return triage::listFolder(board.path(Scoreboard::Pending)); }
 
-  triage::ScratchFolder scratch = llvm::cantFail(triage::ScratchFolder::create());
+  triage::ScratchFolder scratch;
   std::unique_ptr<Folder> folder = llvm::cantFail(Folder::open(scratch.path(), 2));
   Scoreboard &board = folder->board();
   Slot &slot = board.slot(0);

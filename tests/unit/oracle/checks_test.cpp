@@ -53,7 +53,10 @@ TEST(RoundTrip, TextAsEditorsSaveItIsTheSameModule) {
   for (char letter : Code)
     windows += letter == '\n' ? "\r\n" : std::string(1, letter);
   EXPECT_EQ(examine(windows).writtenHash, examine(Code).writtenHash);
-  EXPECT_THAT(examine(std::string("\xFF\xFE;\0", 4)).reason, HasSubstr("UTF-16"));
+  std::string wide = "\xFF\xFE";
+  for (char letter : Code)
+    wide += {letter, '\0'};
+  EXPECT_EQ(examine(wide).writtenHash, examine(Code).writtenHash);
 }
 
 TEST(RoundTrip, BadInputHasAVerdictAndPrintsNothing) {
@@ -487,7 +490,9 @@ TEST(Known, AFileIsReadAsEditorsSaveItAndItsMistakesAreNamed) {
   EXPECT_THAT(problem("signatures = []\nfails_in = ['new']"), HasSubstr("`fails_in`"));
   EXPECT_THAT(problem("signatures = []\nfails_in = [19]\nclean_in = [19]"), HasSubstr("both"));
   EXPECT_THAT(problem("signatures = []\nfails_in = [19]\nstatus = 'odd'"), HasSubstr("`status`"));
-  EXPECT_THAT(problem("\nsignatures = ["), StartsWith("line 2"));
+  EXPECT_THAT(problem("\nsignatures = ["), StartsWith("case:2: "));
+  EXPECT_THAT(problem("signatures = []\nfails_in = [19]\nwell-formed = false"), HasSubstr("mean `well_formed`"));
+  EXPECT_THAT(problem("signature = []\nfails_in = [19]"), HasSubstr("unknown key `signature`"));
 }
 
 TEST(Known, TheCompiledInListIsTheFolder) {

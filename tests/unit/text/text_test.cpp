@@ -134,7 +134,7 @@ TEST(TextForm, WhatIsStatedStands) {
 }
 
 TEST(TextForm, HowAFileIsSavedChangesNothing) {
-  std::string windows = "\xEF\xBB\xBF; a comment\r\n\r\n";
+  std::string windows = "; a comment\r\n\r\n";
   for (const char character : Sum.substr(0, Sum.size() - 1))
     windows += character == '\n' ? " \r\n" : character == ' ' ? "\t" : std::string(1, character);
   EXPECT_TRUE(isTextForm(windows));

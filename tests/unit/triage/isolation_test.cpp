@@ -1,9 +1,11 @@
 // Child processes, their limits, and the findings made of their deaths.
+#include "inputs/inputs.h"
 #include "oracle/known.h"
 #include "triage/crash.h"
 #include "triage/examine.h"
 #include "triage/files.h"
 #include "triage/finding_folder.h"
+#include "triage/paths.h"
 #include "triage/terminal.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -48,7 +50,6 @@ namespace {
 using namespace std::chrono_literals;
 using namespace testing;
 using oracle::Verdict;
-using Ending = Outcome::Ending;
 namespace fake = llvm::FakeBitcodeReader;
 
 Examination examineDeath(const std::function<void()> &die, Limits limits = {}) {
@@ -84,12 +85,28 @@ TEST(Command, TakesInputAndNoShellReadsItsWords) {
   EXPECT_EQ(run({.command = {"cat"}, .input = std::string(1 << 20, 'x')}).out.size(), 1U << 20);
   EXPECT_EQ(run({.command = {"echo", "$HOME", "a;b"}}).out, "$HOME a;b\n");
   EXPECT_EQ(run({.command = {"false"}}).describe(), "exit status 1");
-  EXPECT_EQ(run({.command = {"no-such-program"}}).describe(),
-            "cannot start no-such-program: No such file or directory");
+}
+
+std::string troubleOf(Job job) {
+  try {
+    run(std::move(job));
+  } catch (const CouldNotRun &trouble) {
+    return trouble.what();
+  }
+  return {};
+}
+
+TEST(Command, WhatTheMachineDeniesIsNoOutcome) {
+  EXPECT_EQ(troubleOf({.command = {"no-such-program"}}), "cannot start no-such-program: No such file or directory");
+  EXPECT_THAT(troubleOf({.command = {"sh", "-c", "no-such-program"}}), HasSubstr("not found"));
+  EXPECT_THAT(troubleOf({.command = {"env", "LC_ALL=C", "cp", "/proc/self/stat", "/dev/full"}}), HasSubstr("No space"));
+  EXPECT_THAT(troubleOf({.function = [](const Channel &) { raise(SIGKILL); }}), HasSubstr("from outside"));
+  EXPECT_EQ(troubleOf({.command = {"sh", "-c", "exit 127"}}), "");
+  EXPECT_EQ(run({.command = {"sh", "-c", "kill -SEGV $$"}}).describe(), "killed by SIGSEGV");
 }
 
 TEST(Command, TimesOutAndLeavesNoProcessBehind) {
-  const Outcome outcome = run({.command = {"sh", "-c", "sleep 100 & echo $!; wait"}, .limits = {.time = 500ms}});
+  const Outcome outcome = run({.command = {"sh", "-c", "setsid sleep 100 & echo $!; wait"}, .limits = {.time = 500ms}});
   EXPECT_EQ(outcome.ending, Ending::Timeout);
   const auto isAlive = [path = "/proc/" + std::to_string(std::stoi(outcome.out)) + "/stat"] {
     std::string pid, name, state;
@@ -153,7 +170,7 @@ TEST(Signature, MemoryRunsOutAtOnceOrSlowly) {
 }
 
 TEST(Signature, FailedCastIsNamedByTypeAndCaller) {
-  const Outcome outcome = {.ending = Ending::Signaled,
+  const Outcome outcome = {.ending = Ending::Crashed,
                            .code = SIGABRT,
                            .err =
                                "x: /src/Casting.h:578: decltype(auto) llvm::cast(From *) [To = llvm::PointerType, From "
@@ -169,13 +186,14 @@ TEST(Signature, FailedCastIsNamedByTypeAndCaller) {
 }
 
 TEST(Signature, SanitizerReport) {
-  const Outcome outcome = {.code = 1, .err = "AddressSanitizer: heap-use-after-free (read of size 8)"};
+  const Outcome outcome = {
+      .ending = Ending::Refused, .code = 1, .err = "AddressSanitizer: heap-use-after-free (read of size 8)"};
   EXPECT_EQ(describeCrash(outcome, "write", {"__asan_report_load8", "llvm::ValueEnumerator::purge"}).signature,
             "crash/write/ValueEnumerator::purge/heap-use-after-free");
 }
 
 TEST(Signature, OneFaultHasOneWhateverFreesTheModuleOrIsInlined) {
-  const Outcome outcome = {.ending = Ending::Signaled, .code = SIGSEGV};
+  const Outcome outcome = {.ending = Ending::Crashed, .code = SIGSEGV};
   const std::vector<std::string> freeing = {"llvm::Value::~Value", "llvm::LLVMContext::~LLVMContext"};
   for (const char *check : {"lazy", "summary"})
     EXPECT_EQ(describeCrash(outcome, check, freeing).signature,
@@ -233,7 +251,7 @@ TEST(Examine, ACrashKnownOnDamagedInputIsNewOnASoundOne) {
   EXPECT_TRUE(examine(damaged, {.target = target, .known = &known}).report.findings.at(0).known);
   EXPECT_FALSE(examine(sound, {.target = target, .known = &known}).report.findings.at(0).known);
 
-  const ScratchFolder scratch = llvm::cantFail(ScratchFolder::create());
+  const ScratchFolder scratch;
   for (const std::string &input : {damaged, sound}) {
     StoredFinding stored = describeFinding(death, finding, "read", input);
     EXPECT_TRUE(llvm::cantFail(saveFinding(scratch.path(), stored)));
@@ -244,8 +262,55 @@ TEST(Examine, ACrashKnownOnDamagedInputIsNewOnASoundOne) {
   EXPECT_EQ(llvm::cantFail(loadFinding(saved[0].folder + "/ill-formed")).input, damaged);
 }
 
+TEST(Examine, AnInputMadeToDoHarmIsNotSoundAndGivesWay) {
+  Target target = {"read",
+                   [](std::string_view, const oracle::Options &) {
+                     fake::parseTypes();
+                     return oracle::Report();
+                   },
+                   true};
+  const ScratchFolder scratch;
+  for (const bool harmful : {true, false}) {
+    target.harmful = harmful;
+    const Examination death = examine("; assembly", {.target = target});
+    EXPECT_EQ(fails(death.report.findings.at(0), death.sound, FailOn::Sound), !harmful);
+    EXPECT_TRUE(fails(death.report.findings.at(0), death.sound, FailOn::Any));
+    StoredFinding stored = describeFinding(death, death.report.findings.at(0), "read", harmful ? "harm" : "sound");
+    EXPECT_TRUE(llvm::cantFail(saveFinding(scratch.path(), stored)));
+  }
+  const std::vector<StoredFinding> saved = llvm::cantFail(loadFindings(scratch.path()));
+  ASSERT_EQ(saved.size(), 1U);
+  EXPECT_EQ(saved[0].input, "sound");
+  EXPECT_EQ(llvm::cantFail(loadFinding(saved[0].folder + "/earlier")).input, "harm");
+}
+
+TEST(Examine, ADeathOnAReencodingNamesItAndKeepsItsBytes) {
+  const Target target = {"fake", [](std::string_view, const oracle::Options &options) {
+                           options.onStage("encodings");
+                           options.onReencoding("after a shuffle", "the bytes");
+                           fake::parseTypes();
+                           return oracle::Report();
+                         }};
+  const Examination death = examine("", {.target = target, .only = {"encodings"}});
+  EXPECT_THAT(death.report.findings.at(0).message, StartsWith("in stage encodings, after a shuffle: "));
+  const ScratchFolder scratch;
+  StoredFinding stored = describeFinding(death, death.report.findings.at(0), "encodings", "input");
+  ASSERT_TRUE(llvm::cantFail(saveFinding(scratch.path(), stored)));
+  EXPECT_EQ(llvm::cantFail(inputs::readFile(stored.folder + "/reencoded.bc")), "the bytes");
+}
+
+TEST(Paths, LoseTheirFoldersAndNothingElse) {
+  EXPECT_EQ(withoutFolders("/a/b/opt: panic at '/home/x/y.zig:12', a/b, 1/2 and http://c/d"),
+            "opt: panic at 'y.zig:12', a/b, 1/2 and http://c/d");
+  const ScratchFolder scratch;
+  llvm::cantFail(writeFile(scratch / "my secret work/reader", ""));
+  EXPECT_EQ(withoutFolders(scratch / "my secret work/reader: failed"), "reader: failed");
+  EXPECT_EQ(relativeWord(scratch / "my secret work/reader", scratch / "out"), "'../my secret work/reader'");
+  EXPECT_EQ(relativeWord("--lib=" + scratch / "lib", scratch / "out"), "--lib=../lib");
+}
+
 TEST(FindingFolder, KeepsTheFirstOfEachSignature) {
-  const ScratchFolder scratch = llvm::cantFail(ScratchFolder::create());
+  const ScratchFolder scratch;
   const Examination death = examineDeath(fake::parseTypes);
   StoredFinding first = describeFinding(death, death.report.findings.at(0), "read", "first"), second = first,
                 valid = first;

@@ -1,0 +1,1 @@
+bitwring_library(support LLVM FILES *.cpp)

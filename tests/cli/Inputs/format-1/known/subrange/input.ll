@@ -1,0 +1,2 @@
+!keep = !{!0}
+!0 = distinct !DISubrange()
