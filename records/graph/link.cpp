@@ -52,9 +52,10 @@ void Linker::run(std::string_view file) {
     }
     if (cursor.fault())
       fault = cursor.fault();
-  } else if (!fault) {
-    result.problems.push_back({.rule = "no-module", .message = "the file has no module block"});
   }
+  // Behind a block of the wrong length, what `findModules` took for a module may be none.
+  if (!fault && graph.module() == NodeId::None)
+    result.problems.push_back({.rule = "no-module", .message = "the file has no module block"});
   if (!fault)
     return;
   // What the missing part would have defined is no further problem.

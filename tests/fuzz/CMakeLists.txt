@@ -1,4 +1,5 @@
-# records_fuzzer: records/ compiled again, with sanitizers and coverage. Only built by name; docs/records.md runs it.
+# records/ and the mutators compiled again, with sanitizers and coverage, and a fuzzer of each. Only built by name:
+# docs/records.md and docs/mutators.md run them.
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 get_target_property(sources bitwring_records SOURCES)
 add_library(records_sanitized OBJECT ${sources})
@@ -8,3 +9,10 @@ target_include_directories(records_sanitized PUBLIC "${PROJECT_SOURCE_DIR}")
 # ASan cannot see an index past the end of a span that is still inside its pool, and libstdc++'s assertions can.
 target_compile_options(records_sanitized PUBLIC ${sanitizers} -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS)
 target_link_libraries(records_fuzzer PRIVATE records_sanitized ${sanitizers})
+
+get_target_property(sources bitwring_mutators SOURCES)
+add_library(mutators_sanitized OBJECT ${sources})
+add_executable(mutators_fuzzer mutators_fuzzer.cpp)
+set_target_properties(mutators_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_link_libraries(mutators_sanitized PRIVATE records_sanitized)
+target_link_libraries(mutators_fuzzer PRIVATE mutators_sanitized records_sanitized ${sanitizers})

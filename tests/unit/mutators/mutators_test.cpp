@@ -185,6 +185,22 @@ TEST(Mutators, SurviveTheirOwnDamage) {
   EXPECT_GT(made, 4000U);
 }
 
+TEST(Mutators, SurviveEveryLengthThatABlockCouldState) {
+  const std::vector<unsigned> weights(mutators().size(), 1);
+  // The identification block's length is the file's third word.
+  std::string file = assembled(Chain);
+  Mutagen mutagen;
+  for (int length = 0; length < 256; ++length) {
+    file[8] = static_cast<char>(length);
+    for (const std::string &input : {file, file.substr(0, 32)}) {
+      const records::Linked linked = records::link(input);
+      EXPECT_TRUE(!linked.ok() || linked.graph.module() != records::NodeId::None) << length;
+      mutagen.mutate(input, {.weights = weights});
+      mutagen.shrink(input, 0);
+    }
+  }
+}
+
 TEST(Mutators, ASeedDecidesTheMutantWhateverCameBefore) {
   const std::string parent = assembled(Chain);
   Mutagen used;
