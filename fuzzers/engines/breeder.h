@@ -16,6 +16,9 @@
 
 namespace bitwring::fuzzers {
 
+/// The limit on an input's size where the user sets none. Every built-in seed has room to grow within it.
+inline constexpr std::size_t DefaultMaxSize = 16 << 10;
+
 /// None for `Operations`.
 std::vector<EmbeddedFile> builtInSeeds(InputKind kind);
 

@@ -2,6 +2,7 @@
 #include "fuzzers/engines/runner.h"
 
 #include "fuzzers/engines/counters.h"
+#include "fuzzers/engines/death.h"
 #include "fuzzers/engines/safety_net.h"
 #include "oracle/known.h"
 #include "records/bitstream/modules.h"
@@ -48,6 +49,9 @@ bool absorb(std::span<const std::uint8_t> counters, std::uint8_t *seen) {
     llvm::printEscapedString(line, llvm::errs() << "  ");
     llvm::errs() << '\n';
   }
+  // Every finding aborts from here, so neither libFuzzer nor our minimiser could tell them apart by the stack.
+  llvm::errs() << "DEDUP_TOKEN: " << finding.signature << '\n';
+  nameDeath(finding.signature);
   std::abort();
 }
 
@@ -101,17 +105,17 @@ bool Runner::isFit(const oracle::Report &report) const {
 
 bool Runner::run(std::string_view input, Handover &handover) {
   if (!member)
-    return handover.accepted = runAlone(input);
+    return handover.accepted = runAlone(input, handover);
   // An engine may run an input again, and only the first time counts for its mutators.
   const bool announced = std::exchange(handover.hash, 0) == hashBytes(input);
   return handover.accepted = input.size() <= MaxInputSize && runInCampaign(input, announced ? handover : Handover());
 }
 
-bool Runner::runAlone(std::string_view input) {
+bool Runner::runAlone(std::string_view input, const Handover &handover) {
   const std::clock_t start = std::clock();
   const bool isRecipe = target.input == InputKind::ValidModule && !records::startsLikeBitcode(input);
   return isFit(isRecipe ? target.run(cookRecipe(input), options) : target.run(input, options)) &&
-         !wasSlow(input, start);
+         (handover.origin == Handover::Origin::Seed || !wasSlow(input, start));
 }
 
 std::optional<oracle::Report> Runner::attempt(std::string_view input, const TargetOptions &how) {

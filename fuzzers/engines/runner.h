@@ -25,7 +25,7 @@ public:
   bool wasStale() const { return stale; }
 
 private:
-  bool runAlone(std::string_view input);
+  bool runAlone(std::string_view input, const Handover &handover);
   bool runInCampaign(std::string_view input, const Handover &handover);
   /// Nothing if it crashed.
   std::optional<oracle::Report> attempt(std::string_view input, const TargetOptions &how);

@@ -1,7 +1,9 @@
 // AFL++'s custom mutator library, for the target named by BITWRING_TARGET. It never looks inside AFL++'s state.
 #include "fuzzers/engines/breeder.h"
 
+#include <algorithm>
 #include <cstdlib>
+#include <fstream>
 #include <utility>
 
 #include <sys/shm.h>
@@ -11,10 +13,23 @@ namespace {
 
 constexpr int TrimSteps = 4;
 
+/// afl-fuzz tells a mutator that it has 1 MiB whatever the user's limit is, and then cuts the mutant down to that.
+std::size_t usersSizeLimit() {
+  const char *variable = std::getenv("AFL_INPUT_LEN_MAX");
+  std::string limit = variable ? variable : "";
+  std::ifstream commandLine("/proc/self/cmdline");
+  for (std::string word, last; !variable && std::getline(commandLine, word, '\0') && word != "--"; last = word)
+    if (last == "-G" || word.starts_with("-G"))
+      limit = word.substr(last == "-G" ? 0 : 2);
+  const std::size_t size = std::strtoul(limit.c_str(), nullptr, 10);
+  return size == 0 ? MaxInputSize : size;
+}
+
 struct State {
   Breeder breeder;
   records::Random random;
   bool inCampaign;
+  std::size_t maxSize = usersSizeLimit();
   std::string output, trimmed;
   int trimStep = 0;
 
@@ -53,7 +68,7 @@ std::size_t afl_custom_fuzz(State *state, const char *input, std::size_t size, c
   if (std::exchange(state->inCampaign, false))
     markSegmentsForRemoval();
   const std::string_view other = donor ? std::string_view(donor, donorSize) : std::string_view();
-  return state->give(state->breeder.next({input, size}, other, maxSize, state->random.next()), out);
+  return state->give(state->breeder.next({input, size}, other, std::min(maxSize, state->maxSize), state->random.next()), out);
 }
 
 std::int32_t afl_custom_init_trim(State *state, const char *input, std::size_t size) {

@@ -103,7 +103,7 @@ int main(int argc, char **argv) try {
     writeSeeds(stem + "_seed_corpus", kind);
     write(stem + ".dict", dictionary(kind));
     write(stem + ".options", std::string("[libfuzzer]\nentropic = 0\nuse_counters = 0\nmax_len = ") +
-                                 (kind == InputKind::Operations ? "1024\n" : "16384\n"));
+                                 std::to_string(kind == InputKind::Operations ? 1024 : DefaultMaxSize) + "\n");
   }
 } catch (const std::exception &error) {
   std::fprintf(stderr, "write-assets: error: %s\n", error.what());

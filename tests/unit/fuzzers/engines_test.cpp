@@ -3,6 +3,7 @@
 #include "fuzzers/campaign/folder.h"
 #include "fuzzers/engines/breeder.h"
 #include "fuzzers/engines/counters.h"
+#include "fuzzers/engines/libfuzzer_flags.h"
 #include "fuzzers/engines/runner.h"
 #include "fuzzers/engines/safety_net.h"
 #include "fuzzers/targets/known_crashes.h"
@@ -138,6 +139,21 @@ TEST(Breeder, GivesTheSeedsAndThenMutantsOfAnything) {
   EXPECT_EQ(breeder.handover().origin, Handover::Origin::Mutant);
   EXPECT_EQ(breeder.handover().hash, hashBytes(mutant));
   EXPECT_LE(breeder.next(someSeed(), {}, 10, 1).size(), 10U);
+}
+
+TEST(Breeder, EverySeedHasRoomToGrowWithinTheDefaultLimit) {
+  for (const InputKind kind : TargetInputs)
+    for (const EmbeddedFile &seed : builtInSeeds(kind))
+      EXPECT_LE(seed.contents.size() * 5 / 4, DefaultMaxSize) << seed.name;
+}
+
+TEST(LibFuzzerFlags, ALimitIsAddedOnlyToACommandThatFuzzesAndHasNone) {
+  const auto added = [](const std::vector<std::string_view> &words) { return missingMaxLength(words); };
+  EXPECT_EQ(added({}), DefaultMaxSize);
+  EXPECT_EQ(added({"-runs=5", "-max_len=0", BITWRING_BINARY_DIR "/seeds"}), DefaultMaxSize);
+  EXPECT_EQ(added({"-max_len=100"}), std::nullopt);
+  EXPECT_EQ(added({"-merge=1", BITWRING_BINARY_DIR "/seeds"}), std::nullopt);
+  EXPECT_EQ(added({BITWRING_SOURCE_DIR "/LICENSE"}), std::nullopt);
 }
 
 TEST(Counters, HitsAreFoundAtAnyPlace) {
