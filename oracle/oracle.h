@@ -31,6 +31,8 @@ struct Options {
   std::function<void(std::string_view stage)> onStage;
   /// Called with each finding as it is made, so that a later crash does not lose it.
   std::function<void(const Finding &)> onFinding;
+  /// Asked before each check, with the bitcode that was written. A check that it refuses counts as skipped.
+  std::function<bool(std::string_view check, std::string_view written)> mayRun;
   /// The reader and writer under test. When null, those of the linked LLVM.
   const Codec *codec = nullptr;
   /// How many re-encodings of B the `encodings` check tries.

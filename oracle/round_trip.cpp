@@ -219,7 +219,7 @@ void RoundTrip::run(std::string_view name) {
   if (check == std::end(Checks) || !has(Needs::Bitcode))
     return;
   running = check->name;
-  if (!has(check->needs))
+  if (!has(check->needs) || (settings.mayRun && !settings.mayRun(running, written)))
     return skip();
   enter(running);
   check->run(*this);
