@@ -249,7 +249,7 @@ bool ageRecord(Mutation &m) {
       given.operand.setNumber(
           (given.operand.number() & (older.kind == Kind::DIEnumerator || older.kind == Kind::DINamespace ? 3 : 1)) |
           older.selector.value);
-  if (older.kind == Kind::DISubprogram)
+  if (older.kind == Kind::DISubprogram && !graph.find(node, "isDefinition"))
     givens.emplace_back("isDefinition", partOf(graph, node, "spFlags", "definition"));
   const NodeId unit = graph.linkOf(node, "unit");
   if (!m.tryEdit(node, [&] { m.remake(node, older, givens); }))
