@@ -2,6 +2,7 @@
 #include "fuzzers/targets/known_crashes.h"
 
 #include "oracle/graph/importer.h"
+#include "records/graph/link.h"
 
 #include <algorithm>
 #include <bit>
@@ -82,6 +83,36 @@ bool mayChainBlockAddresses(const Graph &graph) {
   return owners.size() > 1 && bodies > 2;
 }
 
+// Before LLVM 3.9 a type could be named by its identifier, and the reader looks that up.
+bool identifiesType(const Graph &graph, NodeId string) {
+  bool found = false;
+  graph.forEach([&](NodeId node) {
+    found |= graph.kind(node) == Kind::DICompositeType && graph.linkOf(node, "identifier") == string;
+  });
+  return found;
+}
+
+// The writer takes bounds as they are, and an import may be of more than the schema says.
+bool failsCast(const Graph &graph, const records::Field &field, NodeId target) {
+  using namespace records::trait;
+  const records::Row &row = graph.row(target);
+  if (field.wants == 0 || field.unused || (field.wants & ValueAsMetadata) != 0 || row.is(field.wants))
+    return false;
+  if (row.is(String) && (field.wants & (Scope | DebugType)) != 0)
+    return !identifiesType(graph, target);
+  return field.name != "entity" || !(row.is(LocalVariable) || row.kind == Kind::DIImportedEntity);
+}
+
+bool hasFieldOfWrongKind(const Graph &graph) {
+  bool found = false;
+  graph.forEach([&](NodeId node) {
+    if (graph.row(node).is(records::trait::Node))
+      for (const records::Operand &operand : graph.operands(node))
+        found |= operand.isLink() && failsCast(graph, graph.field(node, operand), operand.node());
+  });
+  return found;
+}
+
 constexpr KnownCrash Crashes[] = {
     {"lazy-blockaddress-chain", "lazy", Kind::File, anywhere<mayChainBlockAddresses>},
     {"import-shared-value", "lazy", Kind::File, anywhere<oracle::mayLoadValueTwice>},
@@ -95,7 +126,20 @@ constexpr KnownCrash Crashes[] = {
     {"summary-ifunc-ref", "summary", Kind::IFunc, isReferencedIFunc},
     {"summary-virtual-call-no-arguments", "summary", Kind::Call, isVirtualWithoutArguments},
     {"summary-virtual-call-no-arguments", "summary", Kind::Invoke, isVirtualWithoutArguments},
+    {"writer-casts-field", "", Kind::File, anywhere<hasFieldOfWrongKind>},
 };
+
+// Distributions ship LLVM without assertions, so a fault that needs them has been tried only where we have the source.
+// One death ends a fuzzer's run, so in a later release built from source it is taken to be still there.
+bool mayRemainIn([[maybe_unused]] const oracle::Reproducer &reproducer, [[maybe_unused]] unsigned release) {
+#ifdef BITWRING_HAS_LLVM_SOURCE
+  const unsigned last = reproducer.failsIn.empty() ? release : reproducer.failsIn.back();
+  return last < release &&
+         std::ranges::none_of(reproducer.cleanIn, [&](unsigned clean) { return last < clean && clean <= release; });
+#else
+  return false;
+#endif
+}
 
 } // namespace
 
@@ -114,9 +158,15 @@ std::vector<const KnownCrash *> findKnownCrashes(const Graph &graph, const oracl
   graph.forEach(visit);
   std::erase_if(found, [&](const KnownCrash *crash) {
     const auto reproducer = std::ranges::find(known.reproducers(), crash->reproducer, &oracle::Reproducer::name);
-    return reproducer == known.reproducers().end() || !reproducer->appliesTo(release);
+    return reproducer == known.reproducers().end() ||
+           !(reproducer->appliesTo(release) || mayRemainIn(*reproducer, release));
   });
   return found;
+}
+
+bool wouldDieOf(std::string_view check, std::string_view written, const oracle::KnownFindings &known) {
+  return std::ranges::count(Crashes, check, &KnownCrash::check) != 0 &&
+         std::ranges::count(findKnownCrashes(records::link(written).graph, known), check, &KnownCrash::check) != 0;
 }
 
 } // namespace bitwring::fuzzers

@@ -31,6 +31,8 @@ oracle::Options chooseChecks(std::string_view input, const TargetOptions &option
     const bool all = !options.sampleChecks || drawsEveryCheck(input);
     chosen.only.assign(names.begin(), all ? names.end() : names.begin() + std::min(always, names.size()));
   }
+  if (options.screenKnownCrashes && chosen.known && chosen.only.size() > 1)
+    chosen.mayRun = [known = chosen.known](auto check, auto written) { return !wouldDieOf(check, written, *known); };
   return chosen;
 }
 
@@ -42,25 +44,19 @@ bool hasWrongOffset(std::string_view input, const records::Layout &layout) {
          });
 }
 
-oracle::Report examineScreened(std::string_view input, const TargetOptions &options, oracle::Options chosen) {
-  std::vector<std::string> skipped;
+oracle::Report examineScreened(std::string_view input, const TargetOptions &options, const oracle::Options &chosen) {
   if (options.screenIllFormed || options.screenKnownCrashes || !options.features.empty()) {
     const records::Linked linked = records::link(input);
     if (options.screenIllFormed && (!records::wellFormed(linked) || hasWrongOffset(input, linked.graph.layout)))
       return {oracle::Verdict::Rejected, "screened out: ill-formed"};
     if (options.screenKnownCrashes && chosen.known)
-      for (const KnownCrash *crash : findKnownCrashes(linked.graph, *chosen.known)) {
+      for (const KnownCrash *crash : findKnownCrashes(linked.graph, *chosen.known))
         if (crash->check.empty())
           return {oracle::Verdict::Rejected, "screened out: " + std::string(crash->reproducer)};
-        if (chosen.only.size() > 1 && std::erase(chosen.only, crash->check) != 0)
-          skipped.emplace_back(crash->check);
-      }
     if (!options.features.empty())
       mutators::markFeatures(linked.graph, options.features);
   }
-  oracle::Report report = oracle::examine(input, chosen);
-  report.skipped.insert(report.skipped.end(), skipped.begin(), skipped.end());
-  return report;
+  return oracle::examine(input, chosen);
 }
 
 /// The known fault token-in-metadata frees a constant twice, after which anything in the process may die.

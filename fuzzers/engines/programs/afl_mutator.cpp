@@ -68,7 +68,8 @@ std::size_t afl_custom_fuzz(State *state, const char *input, std::size_t size, c
   if (std::exchange(state->inCampaign, false))
     markSegmentsForRemoval();
   const std::string_view other = donor ? std::string_view(donor, donorSize) : std::string_view();
-  return state->give(state->breeder.next({input, size}, other, std::min(maxSize, state->maxSize), state->random.next()), out);
+  return state->give(state->breeder.next({input, size}, other, std::min(maxSize, state->maxSize), state->random.next()),
+                     out);
 }
 
 std::int32_t afl_custom_init_trim(State *state, const char *input, std::size_t size) {

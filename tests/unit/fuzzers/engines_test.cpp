@@ -9,6 +9,7 @@
 #include "fuzzers/targets/known_crashes.h"
 #include "inputs/inputs.h"
 #include "oracle/check.h"
+#include "records/graph/encode.h"
 #include "records/graph/link.h"
 #include "triage/files.h"
 
@@ -48,7 +49,8 @@ TEST(KnownCrashes, EachShapeMatchesItsReproducerInTheReleasesThatItLists) {
     SCOPED_TRACE(crash.reproducer);
     const auto reproducer = std::ranges::find(known.reproducers(), crash.reproducer, &oracle::Reproducer::name);
     ASSERT_NE(reproducer, known.reproducers().end());
-    if (!reproducer->appliesTo(oracle::llvmRelease()))
+    // Text that kills the writer cannot be made into bitcode.
+    if (!reproducer->appliesTo(oracle::llvmRelease()) || reproducer->signatures.front().starts_with("crash/write/"))
       continue;
     const std::string bitcode = bitcodeOfReproducer(crash.reproducer);
     const records::Graph graph = records::link(bitcode).graph;
@@ -57,6 +59,52 @@ TEST(KnownCrashes, EachShapeMatchesItsReproducerInTheReleasesThatItLists) {
     const oracle::Report report = runRoundTrip(bitcode, {.oracle = {.known = &known}, .screenKnownCrashes = true});
     EXPECT_TRUE(report.verdict == Verdict::Rejected || std::ranges::count(report.skipped, crash.check) == 1);
   }
+}
+
+/// A subprogram that only a variable's attachment reaches, which the verifier does not follow.
+std::string withDeclaration(std::string_view declaration) {
+  const std::string bitcode = oracle::Codec().write(*llvm::cantFail(oracle::loadModule(R"(
+    @g = external global i32, !note !0
+    !0 = !DISubprogram(name: "f", spFlags: 0, declaration: !1, retainedNodes: !{})
+    !1 = !DISubprogram(name: "g", spFlags: 0))")),
+                                                    {});
+  records::Graph graph = records::link(bitcode).graph;
+  graph.forEach([&](records::NodeId node) {
+    if (graph.linkOf(node, "declaration") != records::NodeId::None)
+      graph.find(node, "declaration")->setLink(graph.linkOf(node, declaration));
+  });
+  return records::encode(graph).value();
+}
+
+TEST(KnownCrashes, AFieldOfTheWrongKindIsKeptFromTheWriter) {
+  const auto shapes = [](std::string_view field, unsigned release) {
+    return findKnownCrashes(records::link(withDeclaration(field)).graph, oracle::KnownFindings::builtIn(), release);
+  };
+  const auto isTheCast = testing::ElementsAre(testing::Field(&KnownCrash::reproducer, "writer-casts-field"));
+  EXPECT_THAT(shapes("declaration", 19), IsEmpty());
+  EXPECT_THAT(shapes("retainedNodes", 19), isTheCast);
+  EXPECT_THAT(shapes("name", 19), isTheCast);
+#ifdef BITWRING_HAS_LLVM_SOURCE
+  EXPECT_THAT(shapes("retainedNodes", 22), isTheCast);
+#else
+  EXPECT_THAT(shapes("retainedNodes", 22), IsEmpty());
+#endif
+}
+
+TEST(KnownCrashes, ALateCheckIsScreenedByWhatWasWritten) {
+  // The reader makes a node that refers to itself distinct, and only then has it the shape of import-shared-value.
+  const char *text = "!n = !{!0}\n !0 = !{!0, i64 0, !1}\n !1 = !{i64 0}";
+  records::Graph graph = records::link(oracle::Codec().write(*llvm::cantFail(oracle::loadModule(text)), {})).graph;
+  graph.forEach([&](records::NodeId node) {
+    if (graph.kind(node) == records::Kind::MdDistinctTuple)
+      graph.setRow(node, records::rowOf(records::Kind::MdTuple));
+  });
+  oracle::KnownFindings known;
+  known.add({.name = "import-shared-value", .failsIn = {oracle::llvmRelease()}});
+  ASSERT_THAT(findKnownCrashes(graph, known), IsEmpty());
+  const TargetOptions screening = {.oracle = {.known = &known}, .screenKnownCrashes = true};
+  EXPECT_THAT(runRoundTrip(records::encode(graph).value(), screening).skipped, Contains("lazy"));
+  EXPECT_THAT(runAssembly(text, screening).skipped, Contains("lazy"));
 }
 
 TEST(KnownCrashes, NoShapeKeepsASeedFromLlvm) {
