@@ -18,7 +18,7 @@ std::size_t usersSizeLimit() {
   const char *variable = std::getenv("AFL_INPUT_LEN_MAX");
   std::string limit = variable ? variable : "";
   std::ifstream commandLine("/proc/self/cmdline");
-  for (std::string word, last; !variable && std::getline(commandLine, word, '\0') && word != "--"; last = word)
+  for (std::string word, last; std::getline(commandLine, word, '\0') && word != "--"; last = word)
     if (last == "-G" || word.starts_with("-G"))
       limit = word.substr(last == "-G" ? 0 : 2);
   const std::size_t size = std::strtoul(limit.c_str(), nullptr, 10);
