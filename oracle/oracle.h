@@ -34,6 +34,8 @@ struct Options {
   /// Called before the reader is given a re-encoding, with how it was made and its bytes, which explain a death that
   /// follows.
   std::function<void(std::string_view recipe, std::string_view bitcode)> onReencoding;
+  /// Asked before each check, with the bitcode that was written. A check that it refuses counts as skipped.
+  std::function<bool(std::string_view check, std::string_view written)> mayRun;
   /// The reader and writer under test. When null, those of the linked LLVM.
   const Codec *codec = nullptr;
   /// How many re-encodings of B the `encodings` check tries.

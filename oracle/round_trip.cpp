@@ -223,6 +223,8 @@ void RoundTrip::run(std::string_view name) {
   running = check->name;
   if (!has(check->needs))
     return skip(second ? "the written module does not verify" : "the reader refuses the written module");
+  if (settings.mayRun && !settings.mayRun(running, written))
+    return skip("it would die of a known fault");
   enter(running);
   check->run(*this);
 }
