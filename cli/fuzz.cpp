@@ -26,6 +26,7 @@ struct Flags {
   std::vector<std::string> seeds, targets, mutators;
   std::optional<std::uint64_t> time, seed;
   unsigned jobs = 0;
+  bool merge = false;
   KnownFlags known;
   FailOnFlag failOn;
 };
@@ -122,8 +123,12 @@ Exit fuzz(const Flags &flags) {
                                 .engine = flags.engine == "afl" ? fuzzers::Engine::Afl : fuzzers::Engine::LibFuzzer,
                                 .seed = flags.seed.value_or(std::random_device()()),
                                 .screenKnown = !flags.known.ignore};
-  if (flags.time)
-    settings.time = fuzzers::Seconds(*flags.time);
+  if (flags.merge && flags.seeds.empty())
+    return fail("--merge needs the folders of the campaigns");
+  if (flags.merge)
+    settings.merged = std::exchange(settings.seeds, {});
+  if (flags.time || flags.merge)
+    settings.time = fuzzers::Seconds(flags.time.value_or(0));
   for (const fuzzers::Target &target : fuzzers::targets())
     if ((flags.targets.empty() || std::ranges::count(flags.targets, target.name) != 0) &&
         canMutate(target, flags.mutators))
@@ -160,8 +165,10 @@ Command fuzzCommand() {
   Command command = {
       "fuzz",
       "Run a fuzzing campaign against the LLVM under test, or resume one",
-      {{"SEEDS", &flags->seeds, "Files and folders of bitcode, objects or .ll, added to the built-in seeds"},
+      {{"SEEDS", &flags->seeds,
+        "Files and folders of bitcode, objects or .ll, added to the built-in seeds; or, with --merge, campaigns"},
        {"--out", &flags->out, "The campaign's folder", "DIR", true},
+       {"--merge", &flags->merge, "Add those campaigns to --out, and fuzz only if --time says so"},
        {"--time", &flags->time, "How long to fuzz (default: until interrupted)", "SECONDS"},
        {"-j,--jobs", &flags->jobs, "How many cores to use (default: all)", "N"},
        {"--target",

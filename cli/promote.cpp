@@ -55,6 +55,8 @@ oracle::Reproducer describe(const PromoteFlags &flags, const triage::StoredFindi
     reproducer.function = stored.crash->frames.front();
   const triage::Examination checked = triage::examine(stored.smallestInput(), {.limits = flags.limits.limits()});
   reproducer.wellFormed = triage::isWellFormed(stored.input, stored.valid);
+  if (reproducer.reach.empty() && !reproducer.wellFormed)
+    reproducer.reach = oracle::Reaches.back();
   if (!checked.find(stored.finding.signature))
     reproducer.target = stored.target;
   addReleases(reproducer, stored);
@@ -133,6 +135,13 @@ Command promoteCommand() {
                    "WHO",
                    false,
                    {"bitwring", "other"}},
+                  {"--reach",
+                   &flags->stated.reach,
+                   "What it takes to meet the fault",
+                   "WHO",
+                   false,
+                   {oracle::Reaches.begin(), oracle::Reaches.end()}},
+                  {"--duplicate-of", &flags->stated.duplicateOf, "The reproducer that has the same cause", "NAME"},
                   {"--intended", &flags->intended, "LLVM means to behave so"},
                   {"--signature", &flags->signature, "Which of the input's findings (default: the first new one)", "S"},
                   {"--target", &flags->target, "The target that the input is for (default: try each)", "NAME", false,

@@ -43,6 +43,11 @@ set(CPACK_PACKAGE_CONTACT "The bitwring maintainers")
 set(CPACK_PACKAGE_FILE_NAME "bitwring-${PROJECT_VERSION}-llvm${LLVM_VERSION_MAJOR}-${CMAKE_SYSTEM_PROCESSOR}")
 # Crash signatures come from the programs' own symbol tables.
 set(CPACK_STRIP_FILES OFF)
+# The packages for different LLVMs have the same files, so each takes the place of any other.
+set(CPACK_DEBIAN_PACKAGE_NAME "bitwring-llvm${LLVM_VERSION_MAJOR}")
+foreach(relation PROVIDES CONFLICTS REPLACES)
+  set(CPACK_DEBIAN_PACKAGE_${relation} bitwring)
+endforeach()
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-${LLVM_VERSION_MAJOR}")

@@ -1,8 +1,8 @@
 // Claims and prunes a report's folder.
 #include "conformance/folder.h"
 
-#include "conformance/results.h"
 #include "triage/files.h"
+#include "triage/json.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -18,7 +18,7 @@ constexpr const char *Mark = "/.bitwring-report";
 bool hasKey(const std::string &file, const char *key) {
   if (!file.ends_with(".json"))
     return false;
-  const std::optional<llvm::json::Object> object = llvm::expectedToOptional(readJsonFile(file));
+  const std::optional<llvm::json::Object> object = llvm::expectedToOptional(triage::readJsonFile(file));
   return object && object->get(key);
 }
 

@@ -96,7 +96,7 @@ std::size_t PastRun::count(Status from, Status to) const {
 llvm::Expected<std::vector<PastRun>> readHistory(const std::string &out) {
   std::vector<PastRun> history;
   for (const std::string &path : filesOf(out)) {
-    llvm::Expected<json::Object> file = readJsonFile(path);
+    llvm::Expected<json::Object> file = triage::readJsonFile(path);
     if (!file)
       return llvm::createStringError(llvm::toString(file.takeError()) + "; remove the file to go on without that run");
     const json::Value value = std::move(*file);

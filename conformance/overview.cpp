@@ -30,7 +30,7 @@ bool wasKnownTo(const llvm::json::Object &summary, const triage::StoredFinding &
 
 llvm::Expected<Campaign> readCampaign(const std::string &folder, const oracle::KnownFindings *known,
                                       std::optional<triage::FailOn> failOn) {
-  llvm::Expected<llvm::json::Object> summary = readJsonFile(folder + "/summary.json");
+  llvm::Expected<llvm::json::Object> summary = triage::readJsonFile(folder + "/summary.json");
   if (!summary)
     return summary.takeError();
   llvm::Expected<std::vector<triage::StoredFinding>> findings = triage::loadFindings(folder + "/findings");

@@ -35,7 +35,7 @@ bool isHeldBack(const records::Rewrite &rewrite, const records::Graph &graph) {
                                        graph.kind(node));
     });
   // From 21 a struct is refused as a parameter until its record has been read: see
-  // cases/recursive-parameter-rejected.ll.
+  // reproducers/recursive-parameter-rejected.
   if (rewrite.name == "shuffle-types")
     graph.forEach([&](records::NodeId node) {
       if (graph.row(node).is(records::trait::FunctionType))

@@ -1,8 +1,6 @@
 // Results to and from JSON, and the merging of shards.
 #include "conformance/results.h"
 
-#include "inputs/inputs.h"
-#include "support/text.h"
 #include "triage/json.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -140,21 +138,8 @@ std::string resultsJson(const Results &results) {
   return llvm::formatv("{0:1}\n", json::Value(std::move(object)));
 }
 
-llvm::Expected<json::Object> readJsonFile(const std::string &path) {
-  llvm::Expected<std::string> text = inputs::readOwnFile(path);
-  if (!text)
-    return text.takeError();
-  llvm::Expected<json::Value> value = json::parse(support::decodeText(*text));
-  if (!value)
-    return llvm::createStringError(path + ": " + llvm::toString(value.takeError()));
-  json::Object *object = value->getAsObject();
-  if (!object || object->getInteger("format") != triage::JsonFormat)
-    return llvm::createStringError(path + ": not in a format that this version of bitwring writes");
-  return std::move(*object);
-}
-
 static llvm::Expected<Results> readResults(const std::string &path) {
-  llvm::Expected<json::Object> file = readJsonFile(path);
+  llvm::Expected<json::Object> file = triage::readJsonFile(path);
   if (!file)
     return file.takeError();
   const json::Value value = std::move(*file);

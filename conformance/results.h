@@ -102,7 +102,4 @@ std::string resultsJson(const Results &results);
 /// The results of one whole run, from the folders of all its shards.
 llvm::Expected<Results> mergeShards(const std::vector<std::string> &folders);
 
-/// The object in a JSON file of our format. The error names the path.
-llvm::Expected<llvm::json::Object> readJsonFile(const std::string &path);
-
 } // namespace bitwring::conformance

@@ -48,7 +48,7 @@ public:
         // Commands name their programs from where the folder is.
         identity(triage::digest(std::filesystem::absolute(out).string() + subject.group + subject.author +
                                 subject.extension + subject.contents)) {
-    std::optional<json::Object> file = llvm::expectedToStdOptional(readJsonFile(path));
+    std::optional<json::Object> file = llvm::expectedToStdOptional(triage::readJsonFile(path));
     if (file && file->getString("build") == triage::thisBuild() && file->getString("identity") == identity &&
         file->getObject("entries"))
       cached = std::move(*file->getObject("entries"));
@@ -189,7 +189,7 @@ Results runCases(const std::vector<Case> &cases, const Lineup &lineup, unsigned 
 void pruneCache(const std::string &out, const std::set<std::string> &caseNames, const Lineup &lineup) {
   std::set<std::string> live;
   for (const std::string &caseName : caseNames)
-    if (const auto file = llvm::expectedToStdOptional(readJsonFile(out + "/" + cacheFileOf(caseName)));
+    if (const auto file = llvm::expectedToStdOptional(triage::readJsonFile(out + "/" + cacheFileOf(caseName)));
         file && file->getString("build") == triage::thisBuild())
       live.insert(cacheFileOf(caseName));
   prune(out, "cache/results", live);

@@ -21,9 +21,6 @@ std::span<const EmbeddedFile> embeddedFindings();
 namespace bitwring::oracle {
 namespace {
 
-/// The newest release that every reproducer of this project has been tried on.
-constexpr unsigned NewestTriedRelease = 22;
-
 /// Reads the keys of one file, and keeps the first complaint.
 class Keys {
 public:
@@ -101,6 +98,7 @@ llvm::Expected<Reproducer> parseReproducer(std::string_view path, std::string_vi
 
   constexpr std::string_view Releases = "a list of LLVM releases, such as [19, 22]";
   constexpr std::string_view Statuses = R"("fault" or "intended")";
+  constexpr std::string_view ReachNames = R"("front-end", "hand-written", "invalid-ir" or "ill-formed")";
   Reproducer reproducer{.name = llvm::sys::path::filename(llvm::sys::path::parent_path(path)).str()};
   std::string status = "fault";
   Keys keys(*parsed);
@@ -115,6 +113,11 @@ llvm::Expected<Reproducer> parseReproducer(std::string_view path, std::string_vi
   keys.optional("target", reproducer.target, "a string");
   keys.optional("function", reproducer.function, "a string");
   keys.optional("in_report", reproducer.inReport, "a list of strings");
+  keys.optional("reach", reproducer.reach, ReachNames);
+  keys.optional("duplicate_of", reproducer.duplicateOf, "a string");
+  keys.optional("cosmetic", reproducer.cosmetic, "true or false");
+  if (!reproducer.reach.empty() && !llvm::is_contained(Reaches, reproducer.reach))
+    keys.complain("reach", ReachNames);
   keys.findMisspelling();
   if (status == "intended")
     reproducer.status = Reproducer::Status::Intended;

@@ -5,6 +5,7 @@
 
 #include "llvm/Support/Error.h"
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,13 @@ namespace bitwring::oracle {
 
 /// The major version of the LLVM under test.
 unsigned llvmRelease();
+
+/// The newest release that every reproducer of this project has been tried on.
+inline constexpr unsigned NewestTriedRelease = 22;
+
+/// What it takes to meet a fault, the likeliest first: a compiler or an old release writes the input; it is valid, but
+/// only people and fuzzers write it; the LangRef forbids it, and the verifier misses that; it breaks the format.
+inline constexpr std::array<std::string_view, 4> Reaches = {"front-end", "hand-written", "invalid-ir", "ill-formed"};
 
 struct Reproducer {
   enum class Status { Fault, Intended };
@@ -31,6 +39,12 @@ struct Reproducer {
   std::string foundBy;
   /// `lint` finds no error in the input.
   bool wellFormed = true;
+  /// One of `Reaches`, or empty when nobody has said.
+  std::string reach;
+  /// The reproducer that has the same cause, or empty.
+  std::string duplicateOf;
+  /// Nothing that has a meaning is lost.
+  bool cosmetic = false;
   /// The LLVM function at fault, or empty.
   std::string function;
   /// The fuzz target that shows it, where `check` does not; else empty.

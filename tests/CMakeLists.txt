@@ -42,4 +42,4 @@ add_subdirectory(fuzz)
 
 configure_file(cli/lit.site.cfg.py.in cli/lit.site.cfg.py @ONLY)
 add_dependencies(all_tests manual write-assets bitwring fuzz_programs)
-add_test(NAME cli COMMAND Python3::Interpreter "${BITWRING_LIT}" -sv "${CMAKE_CURRENT_BINARY_DIR}/cli")
+add_test(NAME cli COMMAND Python3::Interpreter "${BITWRING_LIT}" -sv --show-unsupported "${CMAKE_CURRENT_BINARY_DIR}/cli")

@@ -52,14 +52,16 @@ std::string replayCommand(const StoredFinding &stored) {
   return "bitwring replay --quick --no-known --target " + shellQuote(stored.target);
 }
 
-/// Fails while the fault is there.
+/// Fails while the fault is there. It keeps to what lit's internal shell has, as LLVM's own tests must.
 std::string litTest(const StoredFinding &stored, const Demonstration &demonstration) {
   const std::string file = fileOf(stored);
   const bool holdsInput = isQuotedInTest(stored);
   std::vector<std::string> steps = demonstration.steps;
   const bool expectsError = !stored.valid && !stored.wellFormed;
-  if (steps.empty())
-    steps = {replayCommand(stored) + " %s" + (stored.valid ? "" : " || test $? = 3")};
+  // lit sets no limit on memory, so a tool might get by.
+  if (steps.empty() || stored.verdict == oracle::Verdict::OutOfMemory)
+    steps = {replayCommand(stored) + " --json %s > %t.json || true", "grep verdict %t.json",
+             "not grep -F " + shellQuote("\"" + printableLine(stored.finding.signature) + "\"") + " %t.json"};
   else if (expectsError)
     steps.back() = "not " + steps.back();
   std::string test;
@@ -111,8 +113,8 @@ std::string markdownReport(const StoredFinding &stored, const Demonstration &dem
            "No command of the installed LLVM tools was seen to show this. It may need assertions, a sanitizer " +
            "or a look at the module in memory.\n\n" + codeBlock("sh", replayCommand(stored) + " " + fileOf(stored));
   report += codeBlock("sh", shellCommands(demonstration, fileOf(stored)));
-  report += "With LLVM " + codeSpan(demonstration.llvm) + " the last command " +
-            (stored.anonymous ? "gives:\n\n" + codeBlock("", demonstration.output) : "fails.\n\n");
+  report += "With LLVM " + codeSpan(demonstration.llvm) + " that fails" +
+            (stored.anonymous ? ":\n\n" + codeBlock("", demonstration.output) : ".\n\n");
   report += "## Releases\n\n| LLVM | Result |\n|---|---|\n";
   for (const Trial &trial : demonstration.trials)
     report += "| " + printableLine(trial.llvm) + " | " +

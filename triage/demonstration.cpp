@@ -54,7 +54,7 @@ const std::vector<Recipe> &recipes() {
       {{"summary"}, {"opt -disable-output %s", "opt -module-summary %s -o %t.bc", "llvm-dis %t.bc -o %t.ll"}},
       {{"determinism"},
        {"opt %s -o %t.0.bc", "opt %s -o %t.1.bc", "opt %s -o %t.2.bc", "opt %s -o %t.3.bc", "opt %s -o %t.4.bc",
-        "diff -q --from-file %t.0.bc %t.1.bc %t.2.bc %t.3.bc %t.4.bc"}},
+        "cmp %t.0.bc %t.1.bc", "cmp %t.0.bc %t.2.bc", "cmp %t.0.bc %t.3.bc", "cmp %t.0.bc %t.4.bc"}},
   };
   return All;
 }
@@ -108,7 +108,9 @@ public:
       if (step.starts_with("diff -u"))
         output = llvm::StringRef(output).split('\n').second.split('\n').second.str(); // The header has dates in it.
       output = withoutFolders(replaced(output.substr(0, MaxOutput), release.bin + "/", ""));
-      return {Result::Fails, position + 1, died ? output + "(" + outcome.describe() + ")\n" : output};
+      // Which of the comparisons fails is chance.
+      return {Result::Fails, step.starts_with("cmp") ? recipe.steps.size() : position + 1,
+              died ? output + "(" + outcome.describe() + ")\n" : output};
     }
     return {};
   }
@@ -119,7 +121,7 @@ private:
     const auto [words, redirected] = llvm::StringRef(line).split(" < ");
     Job job = {
         .command = splitCommand(words), .directory = scratch.path(), .scratch = scratch.path(), .limits = ToolLimits};
-    if (job.command[0] != "diff") {
+    if (job.command[0] != "diff" && job.command[0] != "cmp") {
       job.command[0] = release.tool(job.command[0]);
       if (std::error_code ignored; !fs::exists(job.command[0], ignored))
         return {.ending = Ending::NotOffered};

@@ -112,6 +112,8 @@ std::vector<std::string> listFolder(const std::string &folder) {
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
     if (!llvm::sys::path::filename(entry->path()).starts_with("."))
       paths.push_back(entry->path());
+  if (error && error != std::errc::no_such_file_or_directory && error != std::errc::not_a_directory)
+    throw CouldNotRun("cannot read " + folder + ": " + error.message());
   std::ranges::sort(paths);
   return paths;
 }

@@ -22,7 +22,8 @@ struct NamedFile {
 /// files.
 llvm::Expected<bool> writeFolder(const std::string &folder, const std::vector<NamedFile> &files);
 
-/// The paths in a folder, sorted, but for those whose names start with a dot. None when it cannot be read.
+/// The paths in a folder, sorted, but for those whose names start with a dot. None when it is not there.
+/// Throws `CouldNotRun` when it cannot be read.
 std::vector<std::string> listFolder(const std::string &folder);
 
 /// Sixteen hexadecimal digits that stand for `bytes`.

@@ -156,7 +156,8 @@ std::string folderName(std::string_view signature) {
   return readableName(signature) + "-" + llvm::utohexstr(hash >> 32, true, 8);
 }
 
-llvm::Expected<bool> saveFinding(const std::string &findings, StoredFinding &stored) {
+static llvm::Expected<bool> place(const std::string &findings, StoredFinding &stored,
+                                  const std::vector<NamedFile> &files) {
   // A damaged input is soon found, and must not keep out a sound one that dies in the same way.
   const fs::path plain = fs::path(findings) / folderName(stored.finding.signature),
                  damaged = plain.string() + "-ill-formed";
@@ -172,15 +173,27 @@ llvm::Expected<bool> saveFinding(const std::string &findings, StoredFinding &sto
       return false;
     fs::rename(stored.folder, earlier, none);
   }
-  std::vector<NamedFile> files = {{"input" + extensionOf(stored.input), stored.input},
-                                  {"finding.json", textOf(objectOf(stored))}};
-  if (!stored.finding.reencoded.empty())
-    files.push_back({"reencoded.bc", stored.finding.reencoded});
   llvm::Expected<bool> written = writeFolder(stored.folder, files);
   fs::rename(earlier, fs::path(stored.folder) / "earlier", none);
   if (isPlain)
     fs::rename(damaged, plain / "ill-formed", none);
   return written;
+}
+
+llvm::Expected<bool> saveFinding(const std::string &findings, StoredFinding &stored) {
+  std::vector<NamedFile> files = {{"input" + extensionOf(stored.input), stored.input},
+                                  {"finding.json", textOf(objectOf(stored))}};
+  if (!stored.finding.reencoded.empty())
+    files.push_back({"reencoded.bc", stored.finding.reencoded});
+  return place(findings, stored, files);
+}
+
+llvm::Expected<bool> copyFinding(const std::string &findings, StoredFinding &stored) {
+  std::vector<NamedFile> files;
+  for (const fs::directory_entry &entry : fs::recursive_directory_iterator(stored.folder))
+    if (entry.is_regular_file())
+      files.push_back({entry.path().lexically_relative(stored.folder), require(inputs::readOwnFile(entry.path()))});
+  return place(findings, stored, files);
 }
 
 llvm::Error updateFinding(const StoredFinding &stored) {

@@ -61,6 +61,8 @@ std::string folderName(std::string_view signature);
 /// when the signature is already there, whichever process put it there. One that is gone, or on an input that is less
 /// sound, gives way, and moves inside the new folder.
 llvm::Expected<bool> saveFinding(const std::string &findings, StoredFinding &stored);
+/// The same for a finding that was loaded, with every file of its folder.
+llvm::Expected<bool> copyFinding(const std::string &findings, StoredFinding &stored);
 /// Records in a saved finding what has been learnt since: the build that ran it, and the message of its reduction.
 llvm::Error updateFinding(const StoredFinding &stored);
 

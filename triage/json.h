@@ -10,6 +10,9 @@ namespace bitwring::triage {
 /// The version of results and of finding.json.
 inline constexpr int JsonFormat = 1;
 
+/// The object in a JSON file of that format. The error names the path.
+llvm::Expected<llvm::json::Object> readJsonFile(const std::string &path);
+
 /// JSON holds only UTF-8, and text from an input need not be.
 inline llvm::json::Value jsonText(std::string_view text) {
   return llvm::json::isUTF8(text) ? std::string(text) : llvm::json::fixUTF8(text);

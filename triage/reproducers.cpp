@@ -37,6 +37,8 @@ std::string tomlOf(const Reproducer &reproducer) {
     toml += "well_formed = false\n";
   for (const auto &[key, value] : {std::pair{"target", reproducer.target},
                                    {"found_by", reproducer.foundBy},
+                                   {"reach", reproducer.reach},
+                                   {"duplicate_of", reproducer.duplicateOf},
                                    {"function", reproducer.function},
                                    {"upstream", reproducer.upstream}})
     if (!value.empty())
@@ -70,28 +72,56 @@ std::string row(const Reproducer &reproducer) {
   std::string summary = cell(reproducer.summary);
   if (!reproducer.function.empty())
     summary += " " + cell("(`" + reproducer.function + "`)");
+  if (!reproducer.duplicateOf.empty())
+    summary += " A duplicate of " + cell(reproducer.duplicateOf) + ".";
   if (reproducer.upstream.starts_with("https://") || reproducer.upstream.starts_with("http://"))
     summary += " " + link("Upstream", reproducer.upstream);
   return "| " + link(reproducer.name, reproducer.name + "/") + " | " + summary + " | " + numbers(reproducer.failsIn) +
-         " | " + numbers(reproducer.cleanIn) + " | " + (reproducer.foundBy == "bitwring" ? "yes" : "no") + " |\n";
+         " | " + numbers(reproducer.cleanIn) + " | " + cell(reproducer.reach) + " | " +
+         (reproducer.foundBy == "bitwring" ? "yes" : "no") + " |\n";
 }
 
-std::string section(std::string_view title, const std::vector<Reproducer> &all, bool (*belongs)(const Reproducer &)) {
+enum class Group { Valid, InvalidOrCosmetic, IllFormed, Intended };
+
+Group groupOf(const Reproducer &reproducer) {
+  if (reproducer.status == Reproducer::Status::Intended)
+    return Group::Intended;
+  if (!reproducer.wellFormed || reproducer.reach == "ill-formed")
+    return Group::IllFormed;
+  return reproducer.cosmetic || reproducer.reach == "invalid-ir" ? Group::InvalidOrCosmetic : Group::Valid;
+}
+
+std::string section(std::string_view title, const std::vector<Reproducer> &all, Group group) {
   std::string rows;
-  std::size_t count = 0, own = 0;
-  for (const Reproducer &reproducer : llvm::make_filter_range(all, belongs)) {
-    rows += row(reproducer);
-    ++count;
-    own += reproducer.foundBy == "bitwring";
-  }
-  if (count == 0)
+  for (const Reproducer &reproducer : all)
+    if (groupOf(reproducer) == group)
+      rows += row(reproducer);
+  if (rows.empty())
     return {};
-  return "\n## " + std::string(title) + "\n\n" + std::to_string(count) + " in all, of which bitwring found " +
-         std::to_string(own) + " by itself.\n\n" +
-         "| Reproducer | What happens | Fails in LLVM | Clean in | Found by bitwring |\n|---|---|---|---|---|\n" + rows;
+  return "\n## " + std::string(title) + "\n\n" +
+         "| Reproducer | What happens | Fails in LLVM | Clean in | Reach | Found by bitwring "
+         "|\n|---|---|---|---|---|---|\n" +
+         rows;
 }
 
-bool isIntended(const Reproducer &reproducer) { return reproducer.status == Reproducer::Status::Intended; }
+/// Counts causes, and only those whose input someone has judged valid.
+std::string headline(const std::vector<Reproducer> &all) {
+  std::size_t live = 0, own = 0, written = 0, others = 0;
+  for (const Reproducer &reproducer : all) {
+    if (groupOf(reproducer) != Group::Valid || reproducer.reach.empty() || !reproducer.duplicateOf.empty())
+      continue;
+    const bool isLive = reproducer.appliesTo(oracle::NewestTriedRelease);
+    ++(isLive ? live : others);
+    own += isLive && reproducer.foundBy == "bitwring";
+    written += isLive && reproducer.reach == "front-end";
+  }
+  if (live + others == 0)
+    return {};
+  return llvm::formatv(
+      "\nLLVM {0} has {1} distinct faults on valid input, {2} of them found by bitwring.\n"
+      "A compiler or an old release writes the input of {3}. Another {4} show only in earlier releases.\n",
+      oracle::NewestTriedRelease, live, own, written, others);
+}
 
 } // namespace
 
@@ -130,14 +160,13 @@ llvm::Error writeIndex(const std::string &reproducers) {
     return llvm::createStringError(path + " is not a generated index, so it was left as it is");
   const std::vector<Reproducer> &all = known.reproducers();
   return writeFile(
-      path,
-      IndexMark.str() +
-          "\n# Known faults in LLVM's bitcode reader and writer\n\n"
-          "Each folder holds an input and a `finding.toml`. `bitwring replay FOLDER` shows the fault.\n" +
-          section("Valid modules mishandled", all, [](const Reproducer &r) { return !isIntended(r) && r.wellFormed; }) +
-          section("Crashes on ill-formed input", all,
-                  [](const Reproducer &r) { return !isIntended(r) && !r.wellFormed; }) +
-          section("Behaviour that LLVM intends", all, isIntended));
+      path, IndexMark.str() +
+                "\n# Known faults in LLVM's bitcode reader and writer\n\n"
+                "Each folder holds an input and a `finding.toml`. `bitwring replay FOLDER` shows the fault.\n" +
+                headline(all) + section("Valid modules mishandled", all, Group::Valid) +
+                section("Invalid IR that the verifier passes, and cosmetic changes", all, Group::InvalidOrCosmetic) +
+                section("Crashes on ill-formed input", all, Group::IllFormed) +
+                section("Behaviour that LLVM intends", all, Group::Intended));
 }
 
 } // namespace bitwring::triage

@@ -38,6 +38,10 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 150
+    strategy:
+      fail-fast: false
+      matrix:
+        machine: [1, 2]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
@@ -51,19 +55,11 @@ jobs:
           restore-keys: campaign-
       - run: scripts/nightly --dir nightly --time 3600 --no-report
       # A new finding fails this job, and the corpus and the finding are kept all the same.
-      - uses: actions/cache/save@v4
-        if: ${{ !cancelled() }}
-        with:
-          path: nightly/campaign
-          key: campaign-${{ github.run_id }}-${{ github.run_attempt }}
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
-          name: findings
-          path: |
-            nightly/campaign/summary.json
-            nightly/campaign/findings
-            nightly/triage
+          name: fuzz-${{ matrix.machine }}
+          path: nightly
 
   shard:
     needs: build
@@ -93,7 +89,7 @@ jobs:
 
   merge:
     needs: [fuzz, shard]
-    if: ${{ !cancelled() && needs.shard.result == 'success' }}
+    if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     container: debian:12
     outputs:
@@ -104,6 +100,13 @@ jobs:
         with:
           path: artifacts
       - run: tar -xzf artifacts/programs/programs.tar.gz && scripts/install-llvms 19
+      # Each machine began with last night's campaign, whose runs count once.
+      - name: Merge the campaigns, whose findings the report then judges
+        run: $BITWRING fuzz --out nightly/campaign --merge artifacts/fuzz-*/campaign || (($? == 1))
+      - uses: actions/cache/save@v4
+        with:
+          path: nightly/campaign
+          key: campaign-${{ github.run_id }}-${{ github.run_attempt }}
       - uses: actions/cache@v4
         with:
           path: nightly/report/history
@@ -111,8 +114,6 @@ jobs:
           restore-keys: history-
       - id: report
         run: |
-          mkdir -p nightly
-          if [[ -d artifacts/findings/campaign ]]; then mv artifacts/findings/campaign nightly/; fi
           status=0
           scripts/nightly --dir nightly --no-fuzz -- --merge artifacts/shard-* || status=$?
           echo "status=$status" >>"$GITHUB_OUTPUT"

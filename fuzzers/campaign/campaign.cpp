@@ -73,7 +73,7 @@ public:
 private:
   llvm::Error fuzz() {
     const Clock::time_point start = Clock::now();
-    for (Seconds nextSave{}, nextStatus{};; std::this_thread::sleep_for(Tick)) {
+    for (Seconds nextSave{}, nextStatus{}; settings.time != Seconds(); std::this_thread::sleep_for(Tick)) {
       elapsed = Clock::now() - start;
       if (triage::interrupted() || (settings.time && elapsed >= *settings.time))
         return llvm::Error::success();
@@ -94,6 +94,7 @@ private:
         progress.update(summariser.status(elapsed));
       }
     }
+    return llvm::Error::success();
   }
 
   /// What is left over stays in the folder, for the next run.
@@ -122,7 +123,8 @@ private:
 
   llvm::Error save() {
     const llvm::json::Object summary = summariser.summary(elapsed);
-    return folder.save(summary, renderSummary(summary));
+    return folder.save(settings.onlyMerges() ? llvm::json::Object() : summariser.counts(elapsed), summary,
+                       renderSummary(summary));
   }
 
   llvm::Error writeFailure() const {
@@ -157,11 +159,16 @@ llvm::Expected<Result> runCampaign(const Settings &settings) {
   for (const std::string &path : settings.seeds)
     if (std::error_code error; path != "-" && !exists(std::filesystem::status(path, error)))
       return llvm::createStringError(path + ": " + error.message());
+  for (const std::string &other : settings.merged)
+    if (llvm::Error error = Folder::summaryOf(other).takeError())
+      return error;
   triage::catchInterrupts();
   llvm::Expected<std::unique_ptr<Folder>> folder = Folder::open(settings.out, Workers::count(settings));
   if (!folder)
     return folder.takeError();
   (*folder)->board().useKnown = settings.screenKnown;
+  for (const std::string &other : settings.merged)
+    (*folder)->merge(other);
   llvm::Expected<std::size_t> seeds = addSeeds(settings, (*folder)->board());
   if (!seeds)
     return seeds.takeError();

@@ -28,6 +28,8 @@ struct Settings {
   std::string out;
   /// Files and folders, added to the built-in seeds.
   std::vector<std::string> seeds;
+  /// Other campaigns' folders, to add to `out` first.
+  std::vector<std::string> merged;
   /// Without it, until interrupted.
   std::optional<Seconds> time;
   unsigned jobs = 1;
@@ -40,6 +42,9 @@ struct Settings {
   oracle::KnownFindings known;
   /// Keeps the shapes of the built-in known crashes from LLVM.
   bool screenKnown = true;
+
+  /// Then it is not itself a run.
+  bool onlyMerges() const { return !merged.empty() && time == Seconds(); }
 };
 
 struct Result {

@@ -3,13 +3,12 @@
 
 #include "fuzzers/engines/counters.h"
 #include "inputs/inputs.h"
-#include "support/text.h"
 #include "triage/files.h"
 #include "triage/installed_llvm.h"
-#include "triage/json.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
+#include <algorithm>
 #include <cstring>
 #include <filesystem>
 #include <thread>
@@ -56,7 +55,15 @@ llvm::Expected<std::unique_ptr<Folder>> Folder::open(const std::string &path, st
   for (const std::string &inside : folders)
     if (fs::create_directories(inside, error); error)
       return llvm::createStringError("cannot make " + inside + ": " + error.message());
-  folder->recall();
+  const std::string own = board.path("");
+  if (llvm::Error unread = readRuns(own, folder->earlierSummary).moveInto(folder->runs))
+    return unread;
+  // A summary that stands for the earlier runs is about to be replaced.
+  if (folder->runs.size() == 1)
+    if (llvm::Error unwritten = writeRun(own, folder->runs.begin()->first, folder->runs.begin()->second))
+      return unwritten;
+  if (!folder->earlierSummary.empty())
+    folder->recall(own);
   return folder;
 }
 
@@ -92,17 +99,14 @@ llvm::Error Folder::readSummary() {
   const std::string path = scoreboard->path("/summary.json");
   std::error_code ignored;
   if (!fs::exists(path, ignored)) {
-    for (const std::string &other : {scoreboard->path("/index.html"), scoreboard->path(Scoreboard::Scratch)})
+    for (const std::string &other :
+         {scoreboard->path("/index.html"), scoreboard->path("/runs"), scoreboard->path(Scoreboard::Scratch)})
       if (fs::exists(other, ignored) && !fs::exists(scoreboard->path("/state/lock"), ignored))
         return llvm::createStringError(other + " is not a campaign's, and would be overwritten: choose another --out");
     return llvm::Error::success();
   }
-  llvm::Expected<std::string> text = inputs::readOwnFile(path);
-  if (!text)
-    return text.takeError();
-  std::optional<llvm::json::Value> value = llvm::expectedToOptional(llvm::json::parse(support::decodeText(*text)));
-  llvm::json::Object *object = value ? value->getAsObject() : nullptr;
-  if (!object || object->getInteger("format") != triage::JsonFormat || !object->getInteger("executions"))
+  std::optional<llvm::json::Object> object = llvm::expectedToOptional(summaryOf(scoreboard->path("")));
+  if (!object)
     return llvm::createStringError(path + " is not a campaign's, and would be overwritten: choose another --out");
   earlierSummary = std::move(*object);
   return llvm::Error::success();
@@ -128,20 +132,28 @@ llvm::Error Folder::lock() {
   return llvm::Error::success();
 }
 
-void Folder::recall() {
-  const std::string saved = llvm::expectedToOptional(inputs::readOwnFile(scoreboard->path(MemoryFile))).value_or("");
+void Folder::recall(const std::string &path) {
+  const std::string saved = llvm::expectedToOptional(inputs::readOwnFile(path + std::string(MemoryFile))).value_or("");
   const std::size_t start = saved.find('\n') + 1;
-  if (saved.size() != start + sizeof(Memory) || earlierSummary.empty())
+  if (saved.size() != start + sizeof(Memory))
     return;
-  Memory &memory = scoreboard->memory;
-  std::memcpy(&memory, saved.data() + start, sizeof memory);
+  const auto theirs = std::make_unique<Memory>();
+  std::memcpy(theirs.get(), saved.data() + start, sizeof *theirs);
+  const auto join = [](std::span<std::uint8_t> ours, std::span<const std::uint8_t> more) {
+    std::ranges::transform(ours, more, ours.begin(), [](std::uint8_t a, std::uint8_t b) { return std::max(a, b); });
+  };
+  join(scoreboard->memory.sketch, theirs->sketch);
   for (std::size_t target = 0; target < TargetNames.size(); ++target)
-    if (!saved.starts_with(memoryHeader()) ||
-        triage::listFolder(scoreboard->path(Scoreboard::Corpus).append("/").append(TargetNames[target])).empty())
-      std::ranges::fill(memory.seen[target], 0);
+    if (saved.starts_with(memoryHeader()) &&
+        !triage::listFolder((path + std::string(Scoreboard::Corpus)).append("/").append(TargetNames[target])).empty())
+      join(scoreboard->memory.seen[target], theirs->seen[target]);
 }
 
-llvm::Error Folder::save(const llvm::json::Object &summary, std::string_view page) const {
+llvm::Error Folder::save(const llvm::json::Object &counts, const llvm::json::Object &summary,
+                         std::string_view page) const {
+  if (!counts.empty())
+    if (llvm::Error error = writeRun(scoreboard->path(""), runId, counts))
+      return error;
   const std::string json = llvm::formatv("{0:2}\n", llvm::json::Value(llvm::json::Object(summary)));
   const std::string memory = memoryHeader().append(reinterpret_cast<const char *>(&scoreboard->memory), sizeof(Memory));
   if (llvm::Error error = triage::writeFile(scoreboard->path("/summary.json"), json))

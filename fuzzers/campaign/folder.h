@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fuzzers/campaign/campaign.h"
+#include "fuzzers/campaign/runs.h"
 #include "fuzzers/engines/scoreboard.h"
 
 #include <memory>
@@ -23,22 +24,32 @@ public:
   int boardDescriptor() const { return descriptor; }
   /// The summary.json that was there; empty for a new campaign.
   const llvm::json::Object &earlier() const { return earlierSummary; }
+  const Runs &earlierRuns() const { return runs; }
 
-  /// Writes summary.json, index.html and what the scoreboard should remember.
-  llvm::Error save(const llvm::json::Object &summary, std::string_view page) const;
+  /// The summary.json of another campaign, or why that is none.
+  static llvm::Expected<llvm::json::Object> summaryOf(const std::string &campaign);
+  /// Takes in what the other campaign has and this one lacks. Throws `CouldNotRun`.
+  void merge(const std::string &other);
+
+  /// Writes this run's `counts`, unless there are none, and summary.json, index.html and what the scoreboard should
+  /// remember.
+  llvm::Error save(const llvm::json::Object &counts, const llvm::json::Object &summary, std::string_view page) const;
 
 private:
   Folder() = default;
   llvm::Error mapBoard(const std::string &path);
   llvm::Error readSummary();
   llvm::Error lock();
-  void recall();
+  /// Adds the coverage and the distinct modules of the campaign at `path`.
+  void recall(const std::string &path);
 
   Scoreboard *scoreboard = nullptr;
   std::size_t slotCount = 0;
   int descriptor = -1, lockDescriptor = -1;
   bool locked = false;
   llvm::json::Object earlierSummary;
+  Runs runs;
+  std::string runId = newRunId();
 };
 
 } // namespace bitwring::fuzzers

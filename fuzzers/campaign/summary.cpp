@@ -102,6 +102,11 @@ std::string withCommas(std::uint64_t number) { return llvm::formatv("{0:N}", num
 
 Summariser::Summariser(const Settings &chosen, const Folder &of, const Workers &fuzzing, const Clerks &triaging)
     : settings(chosen), folder(of), workers(fuzzing), clerks(triaging) {
+  // The workers have yet to start, so this gives each count its place.
+  earlierCounts = counts({});
+  earlierCounts["runs"] = 0;
+  for (const auto &[id, run] : folder.earlierRuns())
+    addUp(earlierCounts, run);
   if (const Array *earlier = folder.earlier().getArray("history"))
     for (const Value &point : *earlier)
       if (point.getAsObject())
@@ -121,7 +126,7 @@ Object Summariser::counts(Seconds elapsed) const {
     byTarget[std::string(TargetNames[target])] = std::move(ofTarget);
   }
   all["seconds"] = hundredths(elapsed.count());
-  all["runs"] = 1;
+  all["runs"] = settings.onlyMerges() ? 0 : 1;
   all["restarts"] = workers.restarts();
   all["unconfirmed"] = folder.board().unconfirmed.load();
   all["targets"] = std::move(byTarget);
@@ -132,7 +137,7 @@ Object Summariser::counts(Seconds elapsed) const {
 
 Object Summariser::summary(Seconds elapsed) {
   Object all = counts(elapsed), lastRun = executionCounts(folder.slots());
-  addUp(all, folder.earlier());
+  addUp(all, earlierCounts);
   lastRun["seconds"] = hundredths(elapsed.count());
   lastRun["engine"] = settings.engine == Engine::Afl ? "afl" : "libfuzzer";
   lastRun["jobs"] = settings.jobs;

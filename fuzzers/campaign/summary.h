@@ -15,14 +15,15 @@ public:
   /// The counts include those of the folder's earlier runs. Each call may add a point to the history.
   llvm::json::Object summary(Seconds elapsed);
   std::string status(Seconds elapsed) const;
-
-private:
+  /// This run's own.
   llvm::json::Object counts(Seconds elapsed) const;
 
+private:
   const Settings &settings;
   const Folder &folder;
   const Workers &workers;
   const Clerks &clerks;
+  llvm::json::Object earlierCounts;
   llvm::json::Array history;
 };
 

@@ -99,15 +99,16 @@ llvm::Expected<std::vector<CorpusEntry>> loadCorpus(const std::vector<std::strin
   for (const std::string &path : paths) {
     const std::size_t before = entries.size();
     std::vector<fs::path> files;
-    std::error_code error, ignored;
-    if (!fs::is_directory(path, ignored))
-      files.emplace_back(path);
-    else
-      for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error))
-        if (entry->is_regular_file(ignored))
-          files.push_back(entry->path());
-    if (error)
-      return llvm::createStringError(path + ": " + error.message());
+    // A target's input need be no module, so every file is claimed.
+    inputs::Walk walk({path}, inputs::Accept::BitcodeAndAssembly, [&](const std::string &found) {
+      std::error_code ignored;
+      const bool isFile = found == path ? !fs::is_directory(found, ignored) : fs::is_regular_file(found, ignored);
+      if (isFile)
+        files.emplace_back(found);
+      return isFile;
+    });
+    if (const std::optional<inputs::Input> trouble = walk.next(); trouble && trouble->problem != inputs::EmptyFolder)
+      return llvm::createStringError(trouble->name + ": " + trouble->problem);
     for (const fs::path &file : files)
       if (llvm::Error failure = addFile(file, only, entries))
         return failure;

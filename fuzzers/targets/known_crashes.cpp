@@ -71,6 +71,12 @@ bool namesValueLater(const Graph &graph, NodeId variable) {
   return value != nullptr && value->forward() && graph.kind(value->node()) == Kind::MdValue;
 }
 
+// It takes a second import of the same entity, and hashes that collide, which no shape can tell.
+bool importsBeforeFile(const Graph &graph, NodeId import) {
+  const records::Operand *file = graph.find(import, "file");
+  return file != nullptr && file->forward();
+}
+
 // The reader's list of users grows while it walks it, if a second one is waiting when the first has users of its own.
 bool mayChainBlockAddresses(const Graph &graph) {
   std::set<NodeId> owners;
@@ -118,6 +124,7 @@ constexpr KnownCrash Crashes[] = {
     {"import-shared-value", "lazy", Kind::File, anywhere<oracle::mayLoadValueTwice>},
     {"forward-old-variable", "", Kind::DIGlobalVariable, namesValueLater},
     {"forward-subprogram-list", "", Kind::DICompileUnit, listsSubprogramsLater},
+    {"imported-entity-forward-file", "", Kind::DIImportedEntity, importsBeforeFile},
     {"import-template-default", "lazy", Kind::File, anywhere<oracle::mayMisreadDefaulted>},
     {"import-unlisted-node", "lazy", Kind::File, anywhere<oracle::hasUnlistedNode>},
     {"printer-unknown-flags", "", Kind::File, anywhere<hasUnknownDebugFlags>},

@@ -3,7 +3,7 @@
 ; The seed decides the mutants, all different, and a second run changes nothing.
 ; RUN: bitwring mutate in.bc --out a --count 20 --seed 3 | FileCheck %s
 ; RUN: bitwring mutate in.bc --out b --count 20 --seed 3 && bitwring mutate in.bc --out b --count 20 --seed 3
-; RUN: diff -r a b && test "$(cat a/* | wc -c)" -gt 0 && test "$(md5sum a/* | cut -c-32 | sort -u | wc -l)" = 20
+; RUN: diff -r a b && md5sum a/* | cut -c-32 | sort -u | count 20
 ; RUN: bitwring mutate in.bc --out c --count 1 --seed 4 && %exits 1 cmp -s a/in-3-000000.bc c/in-4-000000.bc
 ; CHECK: a/in-3-000000.bc: {{[a-z-]+}}
 ; CHECK: a/in-3-000019.bc:
