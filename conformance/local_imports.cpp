@@ -1,6 +1,7 @@
 // Makes the reader's move of local imports on a printed module.
 #include "conformance/local_imports.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace bitwring::conformance {
