@@ -48,4 +48,9 @@ inline NodeId lastOrNewBlock(Graph &graph, NodeId parent, Kind kind, std::initia
   return last;
 }
 
+/// No rewrite puts such a file after its import: that is the known fault forward-import-file, and would hide any other.
+inline bool isFileOfImport(const Graph &graph, NodeId user, NodeId operand) {
+  return graph.kind(user) == Kind::DIImportedEntity && graph.kind(operand) == Kind::DIFile;
+}
+
 } // namespace bitwring::records

@@ -96,7 +96,8 @@ void sinkMetadata(Graph &graph, Random &random) {
     for (const NodeId user : users) {
       for (std::size_t i = 0; i < graph.operands(user).size(); ++i) {
         const NodeId target = graph.linkAt(user, i);
-        if (!isUniqued(graph, target) || graph.enclosingBody(target) != NodeId::None || random.oneIn(2))
+        if (!isUniqued(graph, target) || graph.enclosingBody(target) != NodeId::None ||
+            isFileOfImport(graph, user, target) || random.oneIn(2))
           continue;
         NodeId &copy = copyOf[target];
         if (copy == NodeId::None)

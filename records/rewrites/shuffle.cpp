@@ -66,7 +66,8 @@ void shuffleMetadata(Graph &graph, Random &random) {
       return graph.row(node).is(trait::Node | trait::ValueAsMetadata | trait::ArgList);
     });
     placeAfterNeeds(graph, block, copyOfChildren(graph, block), seen, [&](NodeId user, NodeId operand) {
-      return graph.kind(user) == Kind::DIArgList || graph.row(operand).is(trait::String);
+      return graph.kind(user) == Kind::DIArgList || graph.row(operand).is(trait::String) ||
+             isFileOfImport(graph, user, operand);
     });
   }
 }
