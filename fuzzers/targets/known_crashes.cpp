@@ -71,6 +71,20 @@ bool namesValueLater(const Graph &graph, NodeId variable) {
   return value != nullptr && value->forward() && graph.kind(value->node()) == Kind::MdValue;
 }
 
+// Which imports LLVM compares depends on their addresses, and on which of their operands it has merged.
+bool mayCompareImportTooSoon(const Graph &graph) {
+  unsigned imports = 0;
+  bool fileLater = false;
+  graph.forEach([&](NodeId node) {
+    if (graph.kind(node) != Kind::DIImportedEntity || graph.isDistinct(node))
+      return;
+    ++imports;
+    const records::Operand *file = graph.find(node, "file");
+    fileLater |= file != nullptr && file->forward();
+  });
+  return imports > 1 && fileLater;
+}
+
 // The reader's list of users grows while it walks it, if a second one is waiting when the first has users of its own.
 bool mayChainBlockAddresses(const Graph &graph) {
   std::set<NodeId> owners;
@@ -116,6 +130,7 @@ bool hasFieldOfWrongKind(const Graph &graph) {
 constexpr KnownCrash Crashes[] = {
     {"lazy-blockaddress-chain", "lazy", Kind::File, anywhere<mayChainBlockAddresses>},
     {"import-shared-value", "lazy", Kind::File, anywhere<oracle::mayLoadValueTwice>},
+    {"forward-import-file", "", Kind::File, anywhere<mayCompareImportTooSoon>},
     {"forward-old-variable", "", Kind::DIGlobalVariable, namesValueLater},
     {"forward-subprogram-list", "", Kind::DICompileUnit, listsSubprogramsLater},
     {"import-template-default", "lazy", Kind::File, anywhere<oracle::mayMisreadDefaulted>},

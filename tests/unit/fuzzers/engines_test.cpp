@@ -11,6 +11,7 @@
 #include "oracle/check.h"
 #include "records/graph/encode.h"
 #include "records/graph/link.h"
+#include "records/rewrites/rewrite.h"
 #include "triage/files.h"
 
 #include "llvm/Support/ErrorHandling.h"
@@ -105,6 +106,23 @@ TEST(KnownCrashes, ALateCheckIsScreenedByWhatWasWritten) {
   const TargetOptions screening = {.oracle = {.known = &known}, .screenKnownCrashes = true};
   EXPECT_THAT(runRoundTrip(records::encode(graph).value(), screening).skipped, Contains("lazy"));
   EXPECT_THAT(runAssembly(text, screening).skipped, Contains("lazy"));
+}
+
+TEST(KnownCrashes, NoRewritePutsAFileAfterItsImport) {
+  const std::string bitcode = oracle::Codec().write(*llvm::cantFail(oracle::loadModule(R"(
+    define void @f() { ret void, !note !2 }
+    !n = !{!1}
+    !0 = !DIFile(filename: "a", directory: "")
+    !1 = !DIImportedEntity(tag: DW_TAG_imported_module, scope: null, file: !0)
+    !2 = !DIImportedEntity(tag: DW_TAG_imported_declaration, scope: null, file: !0))")),
+                                                    {});
+  const records::Graph graph = records::link(bitcode).graph;
+  oracle::KnownFindings known;
+  known.add({.name = "forward-import-file", .failsIn = {oracle::llvmRelease()}});
+  for (std::uint64_t seed = 0; seed < 50; ++seed) {
+    const std::string rewritten = records::rewrite(graph, records::chooseRewrites(seed), seed).value();
+    EXPECT_THAT(findKnownCrashes(records::link(rewritten).graph, known), IsEmpty()) << seed;
+  }
 }
 
 TEST(KnownCrashes, NoShapeKeepsASeedFromLlvm) {
