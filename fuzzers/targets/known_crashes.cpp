@@ -71,6 +71,12 @@ bool namesValueLater(const Graph &graph, NodeId variable) {
   return value != nullptr && value->forward() && graph.kind(value->node()) == Kind::MdValue;
 }
 
+// The pointer's type makes the record one operand longer, and the reader takes that for the next optional field.
+bool isShortWithPointerLater(const Graph &graph, NodeId exchange) {
+  const records::Operand *pointer = graph.find(exchange, "pointer");
+  return pointer != nullptr && pointer->forward() && !graph.find(exchange, "weak");
+}
+
 // Which imports LLVM compares depends on their addresses, and on which of their operands it has merged.
 bool mayCompareImportTooSoon(const Graph &graph) {
   unsigned imports = 0;
@@ -130,6 +136,7 @@ bool hasFieldOfWrongKind(const Graph &graph) {
 constexpr KnownCrash Crashes[] = {
     {"lazy-blockaddress-chain", "lazy", Kind::File, anywhere<mayChainBlockAddresses>},
     {"import-shared-value", "lazy", Kind::File, anywhere<oracle::mayLoadValueTwice>},
+    {"cmpxchg-forward-pointer", "", Kind::CmpXchgOld, isShortWithPointerLater},
     {"forward-import-file", "", Kind::File, anywhere<mayCompareImportTooSoon>},
     {"forward-old-variable", "", Kind::DIGlobalVariable, namesValueLater},
     {"forward-subprogram-list", "", Kind::DICompileUnit, listsSubprogramsLater},
