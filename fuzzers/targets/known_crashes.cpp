@@ -77,6 +77,12 @@ bool importsBeforeFile(const Graph &graph, NodeId import) {
   return file != nullptr && file->forward();
 }
 
+// The pointer's type makes the record one operand longer, and the reader takes that for the next optional field.
+bool isShortWithPointerLater(const Graph &graph, NodeId exchange) {
+  const records::Operand *pointer = graph.find(exchange, "pointer");
+  return pointer != nullptr && pointer->forward() && !graph.find(exchange, "weak");
+}
+
 // The reader's list of users grows while it walks it, if a second one is waiting when the first has users of its own.
 bool mayChainBlockAddresses(const Graph &graph) {
   std::set<NodeId> owners;
@@ -122,6 +128,7 @@ bool hasFieldOfWrongKind(const Graph &graph) {
 constexpr KnownCrash Crashes[] = {
     {"lazy-blockaddress-chain", "lazy", Kind::File, anywhere<mayChainBlockAddresses>},
     {"import-shared-value", "lazy", Kind::File, anywhere<oracle::mayLoadValueTwice>},
+    {"cmpxchg-forward-pointer", "", Kind::CmpXchgOld, isShortWithPointerLater},
     {"forward-old-variable", "", Kind::DIGlobalVariable, namesValueLater},
     {"forward-subprogram-list", "", Kind::DICompileUnit, listsSubprogramsLater},
     {"imported-entity-forward-file", "", Kind::DIImportedEntity, importsBeforeFile},

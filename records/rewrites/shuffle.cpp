@@ -67,7 +67,7 @@ void shuffleMetadata(Graph &graph, Random &random) {
     });
     placeAfterNeeds(graph, block, copyOfChildren(graph, block), seen, [&](NodeId user, NodeId operand) {
       return graph.kind(user) == Kind::DIArgList || graph.row(operand).is(trait::String) ||
-             (graph.kind(user) == Kind::DIImportedEntity && graph.kind(operand) == Kind::DIFile);
+             isFileOfImport(graph, user, operand);
     });
   }
 }
