@@ -13,6 +13,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/TypeFinder.h"
 
 #include <functional>
 #include <set>
@@ -126,7 +127,9 @@ std::vector<Suspect> takeSuspects(llvm::Module &module, llvm::StringRef problem)
 
 /// No type table can order such a type after its parts. Since LLVM 20 there are none.
 bool hasRecursiveStruct(const llvm::Module &module) {
-  return llvm::any_of(module.getIdentifiedStructTypes(), [](llvm::Type *whole) {
+  llvm::TypeFinder structs;
+  structs.run(module, /*onlyNamed=*/false);
+  return llvm::any_of(structs, [](llvm::Type *whole) {
     llvm::SetVector<llvm::Type *> parts(whole->subtype_begin(), whole->subtype_end());
     for (std::size_t next = 0; next < parts.size() && !parts.contains(whole); ++next)
       parts.insert(parts[next]->subtype_begin(), parts[next]->subtype_end());
