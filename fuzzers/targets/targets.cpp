@@ -67,6 +67,16 @@ bool mayWrapToken(llvm::StringRef text) {
   });
 }
 
+/// For the known fault label-result-freed, the parser leaves a freed block in its function. It takes an instruction
+/// whose result is a label, and only these three name a label beside a result of another type.
+bool mayYieldLabel(llvm::StringRef text) {
+  return llvm::any_of(llvm::split(text, '\n'), [](llvm::StringRef line) {
+    const llvm::StringRef instruction = line.split(" = ").second;
+    return line.ltrim().starts_with("%") && instruction.contains(" label") && !instruction.starts_with("invoke ") &&
+           !instruction.starts_with("callbr ") && !instruction.starts_with("catchswitch ");
+  });
+}
+
 /// Text has no records, so its features are those of the first bitcode written from it.
 class MarkingCodec : public oracle::Codec {
 public:
@@ -103,6 +113,8 @@ oracle::Report runAssembly(std::string_view input, const TargetOptions &options)
     return {oracle::Verdict::Rejected, "screened out: not text"};
   if (options.screenKnownCrashes && options.oracle.known && mayWrapToken(input))
     return {oracle::Verdict::Rejected, "screened out: token-in-metadata"};
+  if (options.screenKnownCrashes && options.oracle.known && mayYieldLabel(input))
+    return {oracle::Verdict::Rejected, "screened out: label-result-freed"};
   const MarkingCodec codec(options.features);
   oracle::Options chosen = chooseChecks(input, options, oracle::CoreCheckCount);
   if (!chosen.codec && !options.features.empty())

@@ -132,6 +132,17 @@ TEST(KnownCrashes, NoShapeKeepsASeedFromLlvm) {
       EXPECT_NE(crash->check, "") << seed.name << " has the shape of " << crash->reproducer;
 }
 
+TEST(KnownCrashes, TextWithALabelAsAResultIsScreenedOut) {
+  const TargetOptions screening = {.oracle = {.known = &oracle::KnownFindings::builtIn()}, .screenKnownCrashes = true};
+  const auto reasonFor = [&](const std::string &body) {
+    return runAssembly("define i8 @f() personality ptr null {\n" + body + "\nb:\n ret i8 0\n}", screening).reason;
+  };
+  EXPECT_THAT(reasonFor(" %c = bitcast label %c to label\n br label %b"), StartsWith("screened out"));
+  EXPECT_THAT(reasonFor(" %c = select i1 true, label %c, label %b\n br label %b"), StartsWith("screened out"));
+  EXPECT_EQ(reasonFor(" %c = invoke i8 @f() to label %b unwind label %u\nu:\n landingpad i8 cleanup\n br label %b"),
+            "");
+}
+
 TEST(KnownCrashes, TextWithATokenInMetadataIsScreenedOut) {
   const TargetOptions screening = {.oracle = {.known = &oracle::KnownFindings::builtIn()}, .screenKnownCrashes = true};
   EXPECT_THAT(runAssembly("!n = !{!0}\n!0 = !{token none}", screening).reason, StartsWith("screened out"));
