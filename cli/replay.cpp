@@ -106,6 +106,8 @@ bool isUndefined(const Crasher &crasher) {
                                        : llvm::expectedToOptional(triage::loadReproducer(crasher.reproducerFolder));
   if (!reproducer)
     return false;
+  if (reproducer->erratic)
+    return true;
   const auto usesFreed = [](llvm::StringRef signature) { return signature.ends_with("use-after-free"); };
   const auto isSignal = [](llvm::StringRef signature) { return signature.contains("/SIG"); };
   if (!LLVM_ADDRESS_SANITIZER_BUILD && llvm::any_of(reproducer->signatures, usesFreed))

@@ -42,7 +42,7 @@ void addBuiltIn(ByName &cases) {
   }
   for (const oracle::Reproducer &reproducer : oracle::KnownFindings::builtIn().reproducers())
     for (const EmbeddedFile &file : embeddedReproducers()) {
-      if (!reproducer.wellFormed || path::parent_path(file.name) != reproducer.name)
+      if (!reproducer.wellFormed || reproducer.erratic || path::parent_path(file.name) != reproducer.name)
         continue;
       Case each = triage::require(makeCase(file.name, "reproducers", file.contents));
       each.name = reproducer.name;

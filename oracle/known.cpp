@@ -116,6 +116,7 @@ llvm::Expected<Reproducer> parseReproducer(std::string_view path, std::string_vi
   keys.optional("reach", reproducer.reach, ReachNames);
   keys.optional("duplicate_of", reproducer.duplicateOf, "a string");
   keys.optional("cosmetic", reproducer.cosmetic, "true or false");
+  keys.optional("erratic", reproducer.erratic, "true or false");
   if (!reproducer.reach.empty() && !llvm::is_contained(Reaches, reproducer.reach))
     keys.complain("reach", ReachNames);
   keys.findMisspelling();

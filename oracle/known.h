@@ -45,6 +45,8 @@ struct Reproducer {
   std::string duplicateOf;
   /// Nothing that has a meaning is lost.
   bool cosmetic = false;
+  /// What it does changes with the state of the heap, so nothing is expected of it.
+  bool erratic = false;
   /// The LLVM function at fault, or empty.
   std::string function;
   /// The fuzz target that shows it, where `check` does not; else empty.

@@ -197,6 +197,14 @@ TEST(Cases, AssemblyThatCouldReadAFileIsFoundHoweverItIsWritten) {
     EXPECT_EQ(hazardOf(text), "") << text;
 }
 
+TEST(Cases, AnErraticReproducerIsNone) {
+  std::set<std::string> names;
+  for (const Case &each : llvm::cantFail(gatherCases({}, {})))
+    names.insert(each.name);
+  EXPECT_TRUE(names.contains("token-in-metadata"));
+  EXPECT_FALSE(names.contains("label-result-freed"));
+}
+
 TEST(Seeds, HaveUniqueStemsAndOpenWithAComment) {
   std::set<std::string> stems;
   for (const EmbeddedFile &file : corpus::seedSources()) {
