@@ -209,6 +209,9 @@ void checkMetadata(Checker &check, NodeId node) {
     if (const At flags = check.field(node, "flags");
         (flags.number() >> OldMainSubprogram & 1) != 0 && flags.number() >> DebugFlagBits != 0)
       check.error("operand-range", flags, "is {}, which has bits that mean nothing", {flags.number()});
+    // The reader looks at this operand once the node has replaced its own placeholder, which is then freed.
+    if (const At function = check.field(node, "function"); function.target() == node)
+      check.error("wrong-kind", function, "is {}, the subprogram itself, where a function is needed", {node});
     if ((graph.numberAt(node, 0) & 6) == 4)
       check.error("operand-range", check.field(node, "header"), "is {}, but 'hasSpFlags' needs 'hasUnit'",
                   {graph.numberAt(node, 0)});

@@ -4,6 +4,7 @@
 #include "records/lint/lint.h"
 #include "records/lint/strings.h"
 #include "records/random.h"
+#include "records/text/text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/Parser.h"
@@ -354,6 +355,17 @@ TEST(Lint, AnErrorSaysWhereAndWhat) {
     ++stream.operands(block)[0], block.pinned = true;
   })(assembled(Load));
   EXPECT_THAT(lint(longer).errors.at(0).text(), HasSubstr("module/body/symbols in @f: the block says it has"));
+}
+
+TEST(Lint, AnOldSubprogramCannotBeItsOwnFunction) {
+  const auto findingsWith = [](const std::string &function) {
+    return findings(lint(
+        assemble("bitwring-text 1\nmodule {\nversion 1\nmetadata {\n!0 = DISubprogram_unitless function=" + function +
+                 "\n}\n}\n")
+            .bytes));
+  };
+  EXPECT_THAT(findingsWith("!0"), Contains("error wrong-kind DISubprogram_unitless.function"));
+  EXPECT_THAT(findingsWith("none"), testing::Each(testing::StartsWith("warning")));
 }
 
 TEST(Lint, AnOffsetThatEncodingCannotComputeIsPinned) {
