@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace bitwring::oracle {
 namespace {
@@ -43,6 +44,16 @@ bool assemblyRedefinesGlobal(const llvm::Module &module) {
     redefines |= (flags & (Symbol::SF_Weak | Symbol::SF_Global)) == 0 && global && !global->isDeclaration();
   });
   return redefines;
+}
+
+/// A summary has one entry for each key, and "\01f" has the key of "f".
+std::vector<const llvm::GlobalValue *> globalsWithTakenKeys(const llvm::Module &module) {
+  std::vector<const llvm::GlobalValue *> found;
+  std::set<llvm::GlobalValue::GUID> keys;
+  for (const llvm::GlobalValue &global : module.global_values())
+    if (!keys.insert(global.getGUID()).second)
+      found.push_back(&global);
+  return found;
 }
 
 void replaceWithVariable(llvm::GlobalValue &global) {
@@ -139,7 +150,7 @@ bool needsPreparing(const llvm::Module &module) {
          !module.getModuleInlineAsm().empty() || !isCString(module.getSourceFileName()) ||
          llvm::needsParamAccessSummary(module) || llvm::any_of(module.aliases(), aliasesNothing) ||
          llvm::any_of(module.globals(), hasMalformedTypeMetadata) || llvm::any_of(module, hasMalformedProfile) ||
-         hasMalformedProfileSummary(module);
+         hasMalformedProfileSummary(module) || !globalsWithTakenKeys(module).empty();
 }
 
 LoadedModule preparedCopy(const RoundTrip &trip, bool keepIFuncs) {
@@ -149,6 +160,8 @@ LoadedModule preparedCopy(const RoundTrip &trip, bool keepIFuncs) {
       global.setName("anon");
   if (!isCString(copy->getSourceFileName()))
     copy->setSourceFileName("anon");
+  for (const llvm::GlobalValue *global : globalsWithTakenKeys(*copy))
+    const_cast<llvm::GlobalValue *>(global)->setName("renamed.for.its.key");
   if (!canParseAssembly(*copy) || assemblyRedefinesGlobal(*copy))
     copy->setModuleInlineAsm("");
   for (llvm::GlobalAlias &alias : llvm::make_early_inc_range(copy->aliases()))

@@ -307,6 +307,13 @@ TEST(Summary, TakesUnnamedGlobalsAndAssemblyWithoutATarget) {
   EXPECT_THAT(signaturesOf(R"(module asm "nop" define internal void @0() { ret void })", {"summary"}), IsEmpty());
 }
 
+TEST(Summary, TakesTwoGlobalsWithOneKey) {
+  EXPECT_THAT(signaturesOf(R"(@a = alias void (), ptr @f define void @f() { ret void }
+                              define ptr @"\01f"() { ret ptr @f })",
+                           {"summary"}),
+              IsEmpty());
+}
+
 TEST(Summary, TakesProfilesThatTheAnalysisWouldDieOf) {
   EXPECT_THAT(signaturesOf(R"(define void @f() !prof !{!"function_entry_count", [2 x i8] undef} { ret void }
                               !llvm.module.flags = !{!0} !0 = !{i32 1, !"ProfileSummary", !{!1, !2, !2, !2, !2, !2, !2, null}}
