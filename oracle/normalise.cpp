@@ -1,6 +1,7 @@
 // One function for each difference that LLVM intends, with its reason.
 #include "oracle/normalise.h"
 
+#include "oracle/graph/order_model.h"
 #include "oracle/llvm/compat.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -178,6 +179,14 @@ bool hasCurrentDebugInfoVersion(const llvm::Module &module) {
 
 bool stripUnversionedDebugInfo(llvm::Module &module) {
   return !hasCurrentDebugInfoVersion(module) && llvm::StripDebugInfo(module);
+}
+
+bool hasRetiredSubprogramFlag(const llvm::Module &module) {
+  constexpr std::uint32_t OldMainSubprogram = 1U << 21;
+  return llvm::any_of(predictMetadataOrder(module).places, [](const auto &reached) {
+    const auto *subprogram = llvm::dyn_cast<llvm::DISubprogram>(reached.first);
+    return subprogram && (static_cast<std::uint32_t>(subprogram->getFlags()) & OldMainSubprogram) != 0;
+  });
 }
 
 void normalise(llvm::Module &module, bool fromText) {

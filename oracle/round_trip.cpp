@@ -138,6 +138,10 @@ RoundTrip::RoundTrip(std::string_view input, const Options &options)
     outcome = {Verdict::Invalid, std::move(*complaint)};
     return;
   }
+  if (isText && hasRetiredSubprogramFlag(**first)) {
+    outcome = {Verdict::Invalid, "a DISubprogram's flags have bit 21, which is retired: use DISPFlagMainSubprogram"};
+    return;
+  }
   normalise(**first, isText);
 
   enter("write");

@@ -99,10 +99,8 @@ bool isWideAlignment(llvm::Attribute attribute) {
   return attribute.hasAttribute(llvm::Attribute::Alignment) && !llvm::isUInt<32>(attribute.getValueAsInt());
 }
 
-/// The values that are known to be lost have symptoms of their own.
+/// A value that is known to be lost has a symptom of its own.
 const char *symptomOf(llvm::Attribute attribute) {
-  if (hasZeroByte(attribute))
-    return "zero-byte";
   return isWideAlignment(attribute) ? "wide-align" : nameOf(attribute);
 }
 
@@ -301,20 +299,19 @@ void Comparer::compareAttributes(const Owner &owner, llvm::AttributeSet expected
 
   const llvm::Attribute *next = actual.begin();
   unsigned found = 0;
-  bool cutShort = false;
+  // A zero byte ends a string in the record. The reader takes the rest for more attributes, which may replace others.
+  const bool cutShort = llvm::any_of(expected, hasZeroByte);
   for (llvm::Attribute attribute : expected) {
     // Both sets are sorted, so the next one is nearly always the one.
     llvm::Attribute mate =
         next != actual.end() && sameKind(attribute, *next) ? *next++ : counterpart(attribute, actual);
     found += mate.isValid();
     if (!mate.isValid() || !sameValue(attribute, mate)) {
-      cutShort |= hasZeroByte(attribute);
-      differs(symptomOf(attribute), attribute, mate);
+      differs(cutShort ? "zero-byte" : symptomOf(attribute), attribute, mate);
     } else if (attribute.isTypeAttribute()) {
       compareType(inner, nameOf(attribute), {attribute.getValueAsType(), mate.getValueAsType()});
     }
   }
-  // A zero byte ends a string in the record, and the reader takes the rest for more attributes.
   if (found != actual.getNumAttributes() && !cutShort)
     for (llvm::Attribute attribute : actual)
       if (!counterpart(attribute, expected).isValid())

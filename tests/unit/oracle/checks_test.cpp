@@ -149,6 +149,11 @@ TEST(Reread, FindsAZeroByteAmongBytesOfAnyValue) {
               ElementsAre("reread/zero-byte-in-attribute"));
 }
 
+TEST(Reread, WhatFollowsAZeroByteMayReplaceAnotherAttribute) {
+  EXPECT_THAT(signaturesOf(R"(@g = global i8 1 "a"="b" "c"="s\00\03a")", {"module"}),
+              ElementsAre("module/Attribute/zero-byte"));
+}
+
 TEST(Reread, KnownCausesThatFailOnlyTogetherAreNoNewFinding) {
   struct Choosy : Codec {
     std::string write(const llvm::Module &module, const WriteOptions &options) const override {
@@ -340,6 +345,15 @@ TEST(Intended, AStrictFpCallBecomesNoBuiltinOnlyOutsideAStrictFpFunction) {
   EXPECT_THAT(signaturesOf("define void @f() strictfp { call void @f() strictfp ret void }", {"module"},
                            {.afterRead = upgrade}),
               UnorderedElementsAre("module/Attribute/strictfp", "module/Attribute/nobuiltin"));
+}
+
+TEST(Intended, ASubprogramWithTheRetiredMainFlagIsInvalid) {
+  const auto withFlags = [](std::uint32_t flags) {
+    return "!a = !{!0} !0 = !{!1} !1 = !DISubprogram(flags: " + std::to_string(flags) + ", spFlags: 0)";
+  };
+  EXPECT_EQ(examine(withFlags(1U << 21)).verdict, Verdict::Invalid);
+  EXPECT_EQ(examine(withFlags(1U << 21 | 1U << 30)).verdict, Verdict::Invalid);
+  EXPECT_EQ(examine(withFlags(1U << 20 | 1U << 22)).verdict, Verdict::Pass);
 }
 
 TEST(Intended, AnImplicitSectionBecomesTheSection) {
