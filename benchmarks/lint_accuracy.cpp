@@ -6,8 +6,8 @@
 #include "records/graph/encode.h"
 #include "records/lint/lint.h"
 #include "records/random.h"
-#include "triage/files.h"
-#include "triage/process.h"
+#include "support/files.h"
+#include "support/process.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -33,7 +33,7 @@ cl::opt<unsigned> seed("seed", cl::init(1), cl::desc("Chooses the edits"));
 cl::opt<unsigned> jobs("jobs", cl::init(1), cl::desc("Modules that LLVM reads at once"));
 cl::opt<std::string> keep("keep", cl::desc("Save each valid module, or each misjudged edit, in this folder"));
 
-constexpr triage::Limits Limits = {.time = std::chrono::seconds(2), .memoryMb = 1024};
+constexpr support::Limits Limits = {.time = std::chrono::seconds(2), .memoryMb = 1024};
 
 struct Silence : llvm::DiagnosticHandler {
   bool handleDiagnostics(const llvm::DiagnosticInfo &) override { return true; }
@@ -75,7 +75,7 @@ struct Loaded {
 };
 
 /// Sends the module's bitcode if LLVM reads and verifies it, and then what we hold against it, if anything.
-void examine(const inputs::Input &input, triage::Channel &parent) {
+void examine(const inputs::Input &input, support::Channel &parent) {
   std::string bytes = input.bytes;
   if (input.kind == inputs::Kind::Assembly) {
     const Loaded parsed(input.bytes, input.kind);
@@ -100,12 +100,12 @@ void examine(const inputs::Input &input, triage::Channel &parent) {
 /// Calls `use` with each module that LLVM reads and verifies. Returns how many of them we got wrong.
 unsigned forEachValidModule(const std::function<void(const std::string &name, const std::string &bytes)> &use) {
   unsigned wrong = 0;
-  triage::Pool pool(jobs);
+  support::Pool pool(jobs);
   inputs::Walk walk(paths);
   while (const std::optional<inputs::Input> input = walk.next())
     if (input->isModule())
-      pool.submit({.function = [&](triage::Channel &parent) { examine(*input, parent); }},
-                  [&, name = input->name](const triage::Outcome &outcome) {
+      pool.submit({.function = [&](support::Channel &parent) { examine(*input, parent); }},
+                  [&, name = input->name](const support::Outcome &outcome) {
                     if (outcome.messages.empty())
                       return;
                     use(name, outcome.messages.front());
@@ -122,7 +122,7 @@ unsigned forEachValidModule(const std::function<void(const std::string &name, co
 void save(std::string name, std::string_view bytes) {
   std::ranges::replace(name, '/', '_');
   if (!keep.empty())
-    llvm::ExitOnError()(triage::writeFile(keep + "/" + name + ".bc", bytes));
+    llvm::ExitOnError()(support::writeFile(keep + "/" + name + ".bc", bytes));
 }
 
 int sweep() {
@@ -164,7 +164,7 @@ Edit editOneOperand(records::Stream stream, records::Random &random) {
   }
 }
 
-void judge(std::string_view bytes, triage::Channel &parent) {
+void judge(std::string_view bytes, support::Channel &parent) {
   const Loaded loaded(bytes);
   parent.send(loaded.module ? "invalid" : "rejected");
   if (!loaded.module || loaded.valid())
@@ -187,11 +187,11 @@ int measureEdits() {
   std::map<std::string, Tally> byVerdict;
   Tally refused;
   records::Random random(seed);
-  triage::Pool pool(jobs);
+  support::Pool pool(jobs);
   for (unsigned number = 0; refused.edits < wantedEdits; ++number) {
     const auto &[name, stream] = modules[random.below(modules.size())];
     const Edit edit = editOneOperand(stream, random);
-    const auto count = [&, edit, number, name](const triage::Outcome &outcome) {
+    const auto count = [&, edit, number, name](const support::Outcome &outcome) {
       const std::string verdict = outcome.messages.empty()             ? "died"
                                   : outcome.messages.back() == "valid" ? "valid"
                                                                        : outcome.messages.front();
@@ -210,7 +210,7 @@ int measureEdits() {
       llvm::outs() << llvm::formatv("{0}\t{1}\t{2}\t{3}\t{4}\n", verdict, why, number, name, edit.description);
       save(std::to_string(number), edit.bytes);
     };
-    pool.submit({.function = [&](triage::Channel &parent) { judge(edit.bytes, parent); }, .limits = Limits}, count);
+    pool.submit({.function = [&](support::Channel &parent) { judge(edit.bytes, parent); }, .limits = Limits}, count);
   }
   pool.cancel();
 

@@ -3,6 +3,7 @@
 //   records_benchmark [benchmark options] FILE.bc...
 //   records_benchmark --enlarge IN.bc OUT.bc   writes the module with ten of each function, to show growth
 #include "records/lint/lint.h"
+#include "support/fork.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -84,13 +85,9 @@ void enlarge(const std::string &input, const std::string &output) {
 
 /// Of a process that only loads the file and runs the contender once.
 double peakBytes(const Contender &contender, const std::string &path) {
-  const pid_t child = fork();
-  if (child == 0) {
-    contender.run(load(path)->getBuffer());
-    _exit(0);
-  }
   rusage usage{};
-  wait4(child, nullptr, 0, &usage);
+  bitwring::support::waitForChild(bitwring::support::forkChild([&] { contender.run(load(path)->getBuffer()); }),
+                                  &usage);
   return 1024.0 * usage.ru_maxrss;
 }
 

@@ -1,8 +1,9 @@
 // `bitwring asm`: the text form back to bitcode.
 #include "cli/converting.h"
 #include "records/text/text.h"
+#include "support/reading.h"
+#include "support/terminal.h"
 #include "support/text.h"
-#include "triage/terminal.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -16,7 +17,7 @@ struct AsmFlags {
 };
 
 Exit runAsm(const AsmFlags &flags) {
-  llvm::Expected<std::string> contents = inputs::readFile(flags.path);
+  llvm::Expected<std::string> contents = support::readFile(flags.path);
   if (!contents)
     return failWith(contents.takeError());
   const std::string name = flags.path == "-" ? "<stdin>" : flags.path;
@@ -25,7 +26,7 @@ Exit runAsm(const AsmFlags &flags) {
   const records::Assembled assembled = records::assemble(support::decodeText(*contents));
   if (!assembled.error)
     return writeResult(flags.output, assembled.bytes);
-  llvm::errs() << triage::printableLine(name) << ":" << assembled.error->text() << "\n";
+  llvm::errs() << support::printableLine(name) << ":" << assembled.error->text() << "\n";
   return Exit::Refused;
 }
 

@@ -2,7 +2,7 @@
 #include "cli/examining.h"
 #include "inputs/inputs.h"
 #include "oracle/llvm/targets.h"
-#include "triage/terminal.h"
+#include "support/terminal.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -13,7 +13,7 @@ namespace bitwring::cli {
 namespace {
 
 using oracle::Verdict;
-using triage::Colour;
+using support::Colour;
 
 struct CheckFlags {
   std::vector<std::string> paths, only;
@@ -29,13 +29,12 @@ public:
 
   void add(const inputs::Input &input, const triage::Examination &examination) {
     const oracle::Report &report = examination.report;
-    const triage::SecondOpinion opinion =
-        examination.valid ? triage::SecondOpinion() : triage::secondOpinion(input.bytes);
-    const std::string text = flags.json ? "" : describe(input.name, examination, opinion);
+    const triage::LintSummary linted = examination.valid ? triage::LintSummary() : triage::summariseLint(input.bytes);
+    const std::string text = flags.json ? "" : describe(input.name, examination, linted);
     if (flags.json || !text.empty())
       progress.clear();
     if (flags.json)
-      printJsonLine(resultJson(input.name, examination, opinion));
+      printJsonLine(resultJson(input.name, examination, linted));
     print(text);
 
     status.add(examination);
@@ -60,8 +59,9 @@ public:
     if (modules > 1 && !flags.json) {
       print("\n" + tally() + "\n");
       for (const auto &[signature, symptom] : symptoms)
-        print("  " + triage::printableLine(signature) + " (" + novelty(symptom.finding) + ") in " +
-              triage::counted(symptom.count, "module") + ", first " + triage::printableLine(symptom.firstInput) + "\n");
+        print("  " + support::printableLine(signature) + " (" + novelty(symptom.finding) + ") in " +
+              support::counted(symptom.count, "module") + ", first " + support::printableLine(symptom.firstInput) +
+              "\n");
     }
     return status.exit();
   }
@@ -74,7 +74,7 @@ private:
   };
 
   std::string describe(const std::string &name, const triage::Examination &examination,
-                       triage::SecondOpinion opinion) const {
+                       triage::LintSummary linted) const {
     const oracle::Report &report = examination.report;
     Status own(flags.failOn.value());
     own.add(examination);
@@ -83,19 +83,19 @@ private:
     const Colour colour = report.verdict == Verdict::Pass ? Colour::Green
                           : own.hasFaults()               ? Colour::Red
                                                           : Colour::Yellow;
-    std::string text = triage::printableLine(name) + ": " + triage::coloured(colour, oracle::name(report.verdict));
+    std::string text = support::printableLine(name) + ": " + support::coloured(colour, oracle::name(report.verdict));
     const auto [reason, details] = llvm::StringRef(report.reason).trim().split('\n');
     if (!reason.empty())
-      text += ": " + triage::printableLine(reason);
-    if (opinion.brokenStream) {
-      text += "; " + triage::printableLine(opinion.errors.front());
-      opinion.errors.clear();
+      text += ": " + support::printableLine(reason);
+    if (linted.brokenStream) {
+      text += "; " + support::printableLine(linted.errors.front());
+      linted.errors.clear();
     }
-    text += "\n" + (details.empty() ? "" : triage::indented(details, 2));
+    text += "\n" + (details.empty() ? "" : support::indented(details, 2));
     for (const oracle::Finding &finding : report.findings)
-      text += "  " + triage::coloured(Colour::Bold, triage::printableLine(finding.signature)) + " (" +
-              novelty(finding) + ")\n" + triage::indented(finding.message, 4);
-    return text + skipLines(report, 2) + opinionLines(opinion, 2);
+      text += "  " + support::coloured(Colour::Bold, support::printableLine(finding.signature)) + " (" +
+              novelty(finding) + ")\n" + support::indented(finding.message, 4);
+    return text + skipLines(report, 2) + lintLines(linted, 2);
   }
 
   std::string tally() const {
@@ -103,11 +103,11 @@ private:
     parts.reserve(verdicts.size());
     for (const auto &[verdict, count] : verdicts)
       parts.push_back(std::to_string(count) + " " + std::string(oracle::name(verdict)));
-    return triage::counted(modules, "module") + ": " + llvm::join(parts, ", ");
+    return support::counted(modules, "module") + ": " + llvm::join(parts, ", ");
   }
 
   const CheckFlags &flags;
-  triage::Progress progress;
+  support::Progress progress;
   Status status;
   std::size_t modules = 0;
   std::map<Verdict, std::size_t> verdicts;
@@ -122,7 +122,7 @@ Exit check(const CheckFlags &flags) {
   const triage::ExamineOptions options = {.only = flags.only, .known = &*known, .limits = flags.limits.limits()};
 
   Results results(flags);
-  triage::Pool pool(flags.limits.jobs);
+  support::Pool pool(flags.limits.jobs);
   inputs::Walk walk(flags.paths);
   while (std::optional<inputs::Input> next = walk.next()) {
     const auto input = std::make_shared<const inputs::Input>(std::move(*next));

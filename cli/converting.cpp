@@ -2,8 +2,9 @@
 #include "cli/converting.h"
 
 #include "records/text/text.h"
+#include "support/files.h"
+#include "support/reading.h"
 #include "support/text.h"
-#include "triage/files.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -13,7 +14,7 @@ std::vector<inputs::Input> loadWhole(const std::string &path, Status &status) {
   std::vector<inputs::Input> found;
   if (path != "-" && !llvm::sys::fs::exists(path)) {
     found.push_back(inputs::loadOne(path));
-  } else if (llvm::Expected<std::string> contents = inputs::readFile(path); !contents) {
+  } else if (llvm::Expected<std::string> contents = support::readFile(path); !contents) {
     status.couldNotRun(contents.takeError());
   } else {
     const std::string name = path == "-" ? "<stdin>" : path;
@@ -34,7 +35,7 @@ std::vector<inputs::Input> loadWhole(const std::string &path, Status &status) {
 }
 
 Exit writeResult(const std::string &output, std::string_view contents, Status status) {
-  status.couldNotRun(triage::writeFile(output, contents));
+  status.couldNotRun(support::writeFile(output, contents));
   status.addChecked();
   return status.exit();
 }

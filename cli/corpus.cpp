@@ -3,9 +3,9 @@
 #include "fuzzers/campaign/corpus_tools.h"
 #include "fuzzers/campaign/import.h"
 #include "fuzzers/engines/counters.h"
-#include "triage/files.h"
+#include "support/files.h"
+#include "support/terminal.h"
 #include "triage/json.h"
-#include "triage/terminal.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -30,7 +30,7 @@ struct Flags {
 void listSome(const std::vector<std::string> &lines, const char *what, bool all) {
   constexpr std::size_t Most = 5;
   for (const std::string &line : llvm::ArrayRef(lines).take_front(all ? lines.size() : Most))
-    llvm::errs() << "bitwring: " << what << ": " << triage::printableLine(line) << '\n';
+    llvm::errs() << "bitwring: " << what << ": " << support::printableLine(line) << '\n';
   if (!all && lines.size() > Most)
     llvm::errs() << "bitwring: " << what << ": " << lines.size() - Most << " more (--verbose lists them)\n";
 }
@@ -45,8 +45,8 @@ Exit importInto(Flags flags) {
   if (!imported)
     return failWith(imported.takeError());
   listSome(imported->passedOver, "passed over", flags.verbose);
-  print("Imported " + triage::counted(imported->modules, "valid module") + " into " + triage::printableLine(flags.out) +
-        ", and passed over " + std::to_string(imported->passedOver.size()) + "\n");
+  print("Imported " + support::counted(imported->modules, "valid module") + " into " +
+        support::printableLine(flags.out) + ", and passed over " + std::to_string(imported->passedOver.size()) + "\n");
   Status status;
   status.addChecked(imported->modules);
   status.addRefused(imported->modules == 0);
@@ -54,7 +54,7 @@ Exit importInto(Flags flags) {
 }
 
 Exit minimise(const Flags &flags) {
-  if (!triage::listFolder(flags.out).empty())
+  if (!support::listFolder(flags.out).empty())
     return failAt(flags.out, "the folder is not empty");
   llvm::Expected<std::vector<fuzzers::CorpusEntry>> entries =
       fuzzers::loadCorpus(flags.paths, fuzzers::findTarget(flags.target));
@@ -62,22 +62,22 @@ Exit minimise(const Flags &flags) {
     return failWith(entries.takeError());
   const fuzzers::Survey survey = fuzzers::survey(*entries, flags.jobs);
   listSome(survey.deaths, "left out", flags.verbose);
-  std::vector<triage::NamedFile> files;
+  std::vector<support::NamedFile> files;
   files.reserve(survey.essential.size());
   for (const fuzzers::CorpusEntry *entry : survey.essential) {
-    std::string name = triage::digest(entry->bytes).append(fuzzers::extensionOf(entry->target->input));
+    std::string name = support::digest(entry->bytes).append(fuzzers::extensionOf(entry->target->input));
     files.push_back({entry->filed ? std::string(entry->target->name).append("/").append(name) : name, entry->bytes});
   }
   if (files.empty())
     return fail("no input is worth keeping");
   const fs::path out = fs::path(flags.out).has_filename() ? fs::path(flags.out) : fs::path(flags.out).parent_path();
-  llvm::Expected<bool> written = triage::writeFolder(out, files);
+  llvm::Expected<bool> written = support::writeFolder(out, files);
   if (!written)
     return failWith(written.takeError());
   if (!*written)
     return failAt(flags.out, "the folder is not empty");
-  print("Kept " + std::to_string(files.size()) + " of " + triage::counted(entries->size(), "input") + " in " +
-        triage::printableLine(flags.out) + "\n");
+  print("Kept " + std::to_string(files.size()) + " of " + support::counted(entries->size(), "input") + " in " +
+        support::printableLine(flags.out) + "\n");
   return Exit::Clean;
 }
 
@@ -115,12 +115,12 @@ Object coverageJson(const fuzzers::Survey &survey, const std::vector<fuzzers::Re
                                {"modules", record.modules},
                                {"missing", Array(record.missing)}});
   for (const fuzzers::FileCoverage &file : files)
-    ofFiles.push_back(Object{{"file", triage::jsonText(file.name)},
+    ofFiles.push_back(Object{{"file", support::jsonText(file.name)},
                              {"lines", file.lines.covered},
                              {"lines_total", file.lines.total},
                              {"branches", file.branches.covered},
                              {"branches_total", file.branches.total}});
-  return Object{{"format", triage::JsonFormat},
+  return Object{{"format", support::JsonFormat},
                 {"edges", survey.edges},
                 {"edges_total", fuzzers::edgeCounters().size()},
                 {"features", survey.features},
@@ -137,7 +137,7 @@ Exit coverage(const Flags &flags) {
                           : fuzzers::loadCorpus(flags.paths, fuzzers::findTarget(flags.target));
   if (!entries)
     return failWith(entries.takeError());
-  const triage::ScratchFolder profiles;
+  const support::ScratchFolder profiles;
   const fuzzers::Survey survey = fuzzers::survey(*entries, flags.jobs, profiles.path());
   listSome(survey.deaths, "not counted", flags.verbose);
   std::vector<fuzzers::FileCoverage> files;
@@ -150,12 +150,12 @@ Exit coverage(const Flags &flags) {
     printJsonLine(coverageJson(survey, records, files));
     return Exit::Clean;
   }
-  print(triage::counted(entries->size(), "input") + ", " + triage::counted(survey.features, "record feature") + "\n");
+  print(support::counted(entries->size(), "input") + ", " + support::counted(survey.features, "record feature") + "\n");
   printRecords(records, flags.verbose);
   if (!fuzzers::edgeCounters().empty())
     print("Edges of LLVM: " + share(survey.edges, fuzzers::edgeCounters().size()) + "\n");
   for (const fuzzers::FileCoverage &file : files)
-    print(llvm::formatv("{0,-28} lines {1,-24} branches {2}\n", triage::printableLine(file.name),
+    print(llvm::formatv("{0,-28} lines {1,-24} branches {2}\n", support::printableLine(file.name),
                         share(file.lines.covered, file.lines.total), share(file.branches.covered, file.branches.total))
               .str());
   if (files.empty())

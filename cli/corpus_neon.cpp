@@ -1,7 +1,7 @@
 // bitwring corpus neon: a caller for every NEON intrinsic, as each clang compiles it.
 #include "cli/status.h"
 #include "corpus/neon/generator.h"
-#include "triage/terminal.h"
+#include "support/terminal.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -21,9 +21,9 @@ struct Flags {
 constexpr unsigned MinimalModules = 6;
 
 Exit generate(const Flags &flags) {
-  triage::catchInterrupts();
-  if (!triage::listFolder(flags.out).empty())
-    return fail(triage::printableLine(flags.out) + " is not empty");
+  support::catchInterrupts();
+  if (!support::listFolder(flags.out).empty())
+    return fail(support::printableLine(flags.out) + " is not empty");
   // Each compiler, after the folder for its modules.
   std::vector<std::pair<std::string, std::string>> compilers;
   if (!flags.clang.empty())
@@ -34,7 +34,7 @@ Exit generate(const Flags &flags) {
   if (compilers.empty())
     return fail("no installed LLVM has a clang; name one with --clang");
 
-  std::vector<triage::NamedFile> files;
+  std::vector<support::NamedFile> files;
   for (const auto &[folder, clang] : compilers)
     for (const std::string_view architecture : corpus::NeonArchitectures) {
       if (!flags.architectures.empty() && !llvm::is_contained(flags.architectures, architecture))
@@ -42,22 +42,22 @@ Exit generate(const Flags &flags) {
       llvm::Expected<corpus::NeonSuite> suite =
           corpus::generateNeon({clang, architecture, flags.minimal ? MinimalModules : 0, flags.jobs});
       if (!suite)
-        return fail(triage::printable(llvm::toString(suite.takeError())));
+        return fail(support::printable(llvm::toString(suite.takeError())));
       std::string text = clang + ", " + std::string(architecture) + ": " +
-                         triage::counted(suite->intrinsics, "intrinsic") + " with " +
-                         triage::counted(suite->immediates, "immediate") + " in " +
-                         triage::counted(suite->files.size() / 2, "module") + "; " +
+                         support::counted(suite->intrinsics, "intrinsic") + " with " +
+                         support::counted(suite->immediates, "immediate") + " in " +
+                         support::counted(suite->files.size() / 2, "module") + "; " +
                          std::to_string(suite->refused.size()) + " not compiled\n";
       for (const auto &[intrinsic, reason] : suite->refused)
         text += llvm::join_items("", "  ", intrinsic, ": ", reason, "\n");
-      print(triage::printable(text));
-      for (triage::NamedFile &file : suite->files)
+      print(support::printable(text));
+      for (support::NamedFile &file : suite->files)
         files.push_back({folder + file.name, std::move(file.contents)});
     }
-  llvm::Expected<bool> made = triage::writeFolder(flags.out, files);
+  llvm::Expected<bool> made = support::writeFolder(flags.out, files);
   if (!made)
-    return fail(triage::printable(llvm::toString(made.takeError())));
-  return *made ? Exit::Clean : fail(triage::printableLine(flags.out) + " is not empty");
+    return fail(support::printable(llvm::toString(made.takeError())));
+  return *made ? Exit::Clean : fail(support::printableLine(flags.out) + " is not empty");
 }
 
 } // namespace

@@ -1,9 +1,11 @@
 // Finds what there is to replay: finding folders, reproducers, and what libFuzzer, AFL++ and ClusterFuzz leave.
 #include "cli/crashers.h"
 
-#include "fuzzers/campaign/clerks.h"
+#include "fuzzers/campaign/triage_queue.h"
 #include "fuzzers/targets/targets.h"
 #include "inputs/inputs.h"
+#include "oracle/tracking/program.h"
+#include "support/reading.h"
 #include "triage/reproducers.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -35,7 +37,7 @@ std::string targetInName(const fs::path &path) {
 bool startsAsTargetsInput(const std::string &path) {
   std::string start(4, '\0');
   std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return inputs::isBitcode(start) || start == fuzzers::OperationsMagic;
+  return inputs::isBitcode(start) || start == oracle::tracking::OperationsMagic;
 }
 
 bool takesRecipes(const std::string &name) {
@@ -119,7 +121,7 @@ private:
     if (!isTarget(folder, target))
       return;
     for (const std::string &path : paths) {
-      llvm::Expected<std::string> bytes = inputs::readFile(path);
+      llvm::Expected<std::string> bytes = support::readFile(path);
       if (!bytes)
         return addError("", llvm::toString(bytes.takeError()));
       if (path.ends_with(".ll") || path.ends_with(".bct")) {
@@ -144,7 +146,7 @@ private:
       return false;
     if (!named && !artifact && forcedTarget != "tracking" && !startsAsTargetsInput(path))
       return false;
-    llvm::Expected<std::string> bytes = inputs::readFile(path);
+    llvm::Expected<std::string> bytes = support::readFile(path);
     if (bytes)
       addFile(name, *bytes, artifact);
     else
@@ -153,7 +155,8 @@ private:
   }
 
   void addFile(const std::string &name, const std::string &bytes, bool artifact) {
-    const std::string target = chosen(bytes.starts_with(fuzzers::OperationsMagic) ? "tracking" : targetInName(name));
+    const std::string target =
+        chosen(bytes.starts_with(oracle::tracking::OperationsMagic) ? "tracking" : targetInName(name));
     std::vector<inputs::Input> found = inputs::unpack(name, bytes);
     const bool isRawBitcode = inputs::isBitcode(bytes);
     if (!isRawBitcode && (found.front().isModule() || (target.empty() && !artifact) || target == "check")) {
@@ -214,19 +217,19 @@ std::vector<Crasher> findCrashers(const std::vector<std::string> &paths, const s
 }
 
 std::vector<std::string> targetNames() {
-  std::vector<std::string> names = {triage::Target().name};
+  std::vector<std::string> names = {triage::Procedure().name};
   for (const fuzzers::Target &target : fuzzers::targets())
     names.emplace_back(target.name);
   return names;
 }
 
-triage::Target targetNamed(const std::string &name) {
+triage::Procedure targetNamed(const std::string &name) {
   const fuzzers::Target *target = fuzzers::findTarget(name);
-  return target ? fuzzers::isolated(*target) : triage::Target();
+  return target ? fuzzers::isolated(*target) : triage::Procedure();
 }
 
-triage::Target targetOf(const Crasher::Reading &reading) {
-  triage::Target target = targetNamed(reading.target);
+triage::Procedure targetOf(const Crasher::Reading &reading) {
+  triage::Procedure target = targetNamed(reading.target);
   target.harmful &= !reading.innocent;
   return target;
 }

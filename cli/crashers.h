@@ -54,7 +54,7 @@ llvm::Expected<Culprit> findCulprit(const std::string &path, const std::string &
 /// "check" and the fuzz targets.
 std::vector<std::string> targetNames();
 /// The whole oracle for a name that is no fuzz target's.
-triage::Target targetNamed(const std::string &name);
-triage::Target targetOf(const Crasher::Reading &reading);
+triage::Procedure targetNamed(const std::string &name);
+triage::Procedure targetOf(const Crasher::Reading &reading);
 
 } // namespace bitwring::cli

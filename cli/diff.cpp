@@ -3,7 +3,7 @@
 #include "cli/converting.h"
 #include "records/bitstream/modules.h"
 #include "records/graph/link.h"
-#include "triage/terminal.h"
+#include "support/terminal.h"
 
 #include <algorithm>
 #include <memory>
@@ -47,7 +47,7 @@ Exit runDiff(const DiffFlags &flags) {
   if (!status.isClean())
     return status.exit();
   if (first.size() != second.size()) {
-    print("the first has " + triage::counted(first.size(), "module") + ", and the second " +
+    print("the first has " + support::counted(first.size(), "module") + ", and the second " +
           std::to_string(second.size()) + "\n");
     status.addFaults();
   }
@@ -57,7 +57,7 @@ Exit runDiff(const DiffFlags &flags) {
     if (differences.empty())
       continue;
     status.addFaults();
-    print("--- " + triage::printableLine(first[i].name) + "\n+++ " + triage::printableLine(second[i].name) + "\n");
+    print("--- " + support::printableLine(first[i].name) + "\n+++ " + support::printableLine(second[i].name) + "\n");
     for (std::size_t shown = 0; shown < differences.size(); ++shown)
       print(shown < flags.limit ? differences[shown].text() + "\n" : "... and more: raise --limit to see them\n");
   }

@@ -4,7 +4,7 @@
 #include "records/contracts/contract.h"
 #include "records/graph/link.h"
 #include "records/text/text.h"
-#include "triage/terminal.h"
+#include "support/terminal.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -29,13 +29,13 @@ std::string dumpAll(const std::vector<inputs::Input> &files, const DumpFlags &fl
       const std::string_view declaration = lines.substr(0, lines.find('\n') + 1);
       lines.remove_prefix(declaration.size());
       text.append(text.empty() ? declaration : "magic\n");
-      text += "; " + triage::printableLine(file.name) + "\n" + (lines.starts_with("wrapper") ? "; " : "");
+      text += "; " + support::printableLine(file.name) + "\n" + (lines.starts_with("wrapper") ? "; " : "");
     }
     text += lines;
     if (dumped.fault)
       status.refuse(file.name, "bit " + std::to_string(dumped.fault->bit) + ": " + dumped.fault->message);
     else if (dumped.firstIrregularBit)
-      llvm::errs() << triage::printableLine(file.name) << ": warning: bit " << *dumped.firstIrregularBit
+      llvm::errs() << support::printableLine(file.name) << ": warning: bit " << *dumped.firstIrregularBit
                    << ": a number or its padding is not in its plain form, so the text assembles to other bytes\n";
   }
   return text;
@@ -46,7 +46,7 @@ std::string extractionOf(const inputs::Input &module, Status &status) {
   for (const records::Problem &problem : linked.problems)
     if (problem.rule == "stream")
       status.refuse(module.name, "bit " + std::to_string(problem.bit) + ": " + problem.message);
-  const std::string name = triage::printableLine(module.name);
+  const std::string name = support::printableLine(module.name);
   const std::vector<records::Extraction> all = records::extractAll(linked.graph);
   std::string text = all.empty() ? name + ": no metadata that a known consumer extracts\n" : "";
   for (const records::Extraction &extraction : all) {

@@ -1,8 +1,8 @@
 // What the commands that run LLVM on inputs have in common.
 #include "cli/examining.h"
 
+#include "support/terminal.h"
 #include "triage/json.h"
-#include "triage/terminal.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -38,27 +38,27 @@ void FailOnFlag::addTo(Command &command, std::string help) {
 }
 
 llvm::json::Object resultJson(std::string_view name, const triage::Examination &examination,
-                              const triage::SecondOpinion &opinion) {
+                              const triage::LintSummary &linted) {
   const oracle::Report &report = examination.report;
   llvm::json::Array findings, errors;
   for (const oracle::Finding &finding : report.findings)
     findings.push_back(triage::jsonOf(finding, examination.findCrash(finding.signature)));
-  for (const std::string &error : opinion.errors)
-    errors.push_back(triage::jsonText(error));
-  llvm::json::Object object{{"format", triage::JsonFormat},
-                            {"file", triage::jsonText(name)},
-                            {"verdict", triage::jsonText(oracle::name(report.verdict))},
+  for (const std::string &error : linted.errors)
+    errors.push_back(support::jsonText(error));
+  llvm::json::Object object{{"format", support::JsonFormat},
+                            {"file", support::jsonText(name)},
+                            {"verdict", support::jsonText(oracle::name(report.verdict))},
                             {"valid", examination.valid},
                             {"findings", std::move(findings)}};
   triage::addSkipped(object, report.skipReasons);
   if (!report.findings.empty())
     object["sound"] = examination.sound;
   if (!report.reason.empty())
-    object["reason"] = triage::jsonText(report.reason);
+    object["reason"] = support::jsonText(report.reason);
   if (!errors.empty())
     object["lint"] = std::move(errors);
-  if (!opinion.note.empty())
-    object["note"] = triage::jsonText(opinion.note);
+  if (!linted.note.empty())
+    object["note"] = support::jsonText(linted.note);
   return object;
 }
 
@@ -67,8 +67,8 @@ void printJsonLine(llvm::json::Object object) {
 }
 
 std::string novelty(const oracle::Finding &finding) {
-  return finding.known ? "known: " + triage::printableLine(finding.reproducer)
-                       : triage::coloured(triage::Colour::Red, "new");
+  return finding.known ? "known: " + support::printableLine(finding.reproducer)
+                       : support::coloured(support::Colour::Red, "new");
 }
 
 std::string skipLines(const oracle::Report &report, unsigned width) {
@@ -77,21 +77,21 @@ std::string skipLines(const oracle::Report &report, unsigned width) {
     byReason[report.skipReasons.at(check)].push_back(check);
   std::string lines;
   for (const auto &[why, checks] : byReason)
-    lines += triage::indented("skipped: " + llvm::join(checks, ", ") + " (" + why.str() + ")", width);
+    lines += support::indented("skipped: " + llvm::join(checks, ", ") + " (" + why.str() + ")", width);
   return lines;
 }
 
-std::string opinionLines(const triage::SecondOpinion &opinion, unsigned width) {
+std::string lintLines(const triage::LintSummary &linted, unsigned width) {
   constexpr std::size_t MaxShown = 3;
   std::string lines;
-  for (const std::string &error : llvm::ArrayRef(opinion.errors).take_front(MaxShown))
-    lines += triage::indented("lint: " + error, width);
-  if (opinion.errors.size() > MaxShown)
-    lines += triage::indented("lint: " + triage::counted(opinion.errors.size() - MaxShown, "more error") +
-                                  ", which `bitwring lint` lists",
-                              width);
-  if (!opinion.note.empty())
-    lines += triage::indented("note: " + opinion.note, width);
+  for (const std::string &error : llvm::ArrayRef(linted.errors).take_front(MaxShown))
+    lines += support::indented("lint: " + error, width);
+  if (linted.errors.size() > MaxShown)
+    lines += support::indented("lint: " + support::counted(linted.errors.size() - MaxShown, "more error") +
+                                   ", which `bitwring lint` lists",
+                               width);
+  if (!linted.note.empty())
+    lines += support::indented("note: " + linted.note, width);
   return lines;
 }
 

@@ -4,7 +4,7 @@
 #include "cli/status.h"
 #include "oracle/known.h"
 #include "triage/examine.h"
-#include "triage/second_opinion.h"
+#include "triage/lint_summary.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -14,7 +14,7 @@ struct LimitFlags {
   unsigned jobs = 0, seconds = 60, memoryMb = 2560;
 
   void addTo(Command &command);
-  triage::Limits limits() const { return {std::chrono::seconds(seconds), memoryMb}; }
+  support::Limits limits() const { return {std::chrono::seconds(seconds), memoryMb}; }
 };
 
 struct KnownFlags {
@@ -34,7 +34,7 @@ struct FailOnFlag {
 
 /// One line of `check --json`.
 llvm::json::Object resultJson(std::string_view name, const triage::Examination &examination,
-                              const triage::SecondOpinion &opinion);
+                              const triage::LintSummary &linted);
 void printJsonLine(llvm::json::Object object);
 
 /// "new", or "known: NAME".
@@ -42,6 +42,6 @@ std::string novelty(const oracle::Finding &finding);
 /// A line for each check that was skipped, or for several with one reason, indented by `width`.
 std::string skipLines(const oracle::Report &report, unsigned width);
 /// Lint's first errors and the note on the file, as lines indented by `width`.
-std::string opinionLines(const triage::SecondOpinion &opinion, unsigned width);
+std::string lintLines(const triage::LintSummary &linted, unsigned width);
 
 } // namespace bitwring::cli

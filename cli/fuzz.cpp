@@ -2,8 +2,8 @@
 #include "cli/examining.h"
 #include "fuzzers/campaign/campaign.h"
 #include "fuzzers/campaign/summary.h"
-#include "fuzzers/engines/breeder.h"
-#include "triage/terminal.h"
+#include "fuzzers/engines/custom_mutator.h"
+#include "support/terminal.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -32,7 +32,7 @@ struct Flags {
 };
 
 std::string pathIn(const Flags &flags, const std::filesystem::path &inside) {
-  return triage::printableLine(triage::shellQuote((flags.out / inside).native()));
+  return support::printableLine(support::shellQuote((flags.out / inside).native()));
 }
 
 std::string folderOf(const Flags &flags, const StoredFinding &stored) {
@@ -42,7 +42,7 @@ std::string folderOf(const Flags &flags, const StoredFinding &stored) {
 void printGroup(const Flags &flags, const char *heading, const std::vector<const StoredFinding *> &group,
                 std::size_t mostNew) {
   const auto fresh = std::ranges::count_if(group, [](const StoredFinding *stored) { return !stored->finding.known; });
-  print(triage::coloured(triage::Colour::Bold, heading) +
+  print(support::coloured(support::Colour::Bold, heading) +
         llvm::formatv(": {0} new, {1} known\n", fresh, group.size() - fresh).str());
   constexpr std::size_t MostKnown = 3;
   std::size_t shown[2] = {};
@@ -51,10 +51,10 @@ void printGroup(const Flags &flags, const char *heading, const std::vector<const
     if (shown[known] == (known ? std::min(MostKnown, mostNew) : mostNew))
       continue;
     ++shown[known];
-    print("  " + (known ? "known  " : triage::coloured(triage::Colour::Red, "new") + "    ") +
-          triage::printableLine(stored->finding.signature) + "\n");
+    print("  " + (known ? "known  " : support::coloured(support::Colour::Red, "new") + "    ") +
+          support::printableLine(stored->finding.signature) + "\n");
     if (!known && stored->valid)
-      print(triage::indented(llvm::StringRef(stored->finding.message).split('\n').first, 9) + "         " +
+      print(support::indented(llvm::StringRef(stored->finding.message).split('\n').first, 9) + "         " +
             folderOf(flags, *stored) + "\n");
   }
   if (const std::size_t hidden = group.size() - shown[0] - shown[1]; hidden != 0)
@@ -86,18 +86,18 @@ void printClosing(const Flags &flags, const fuzzers::Result &result) {
                illFormed, 3);
   if (all.getInteger("gone") > 0)
     print("Kept, and not counted, as this build does not have them: " +
-          triage::counted(*all.getInteger("gone"), "earlier finding") + "\n");
+          support::counted(*all.getInteger("gone"), "earlier finding") + "\n");
   if (all.getInteger("pending") > 0)
-    print("Not yet confirmed, and kept for the next run: " + triage::counted(*all.getInteger("pending"), "input") +
+    print("Not yet confirmed, and kept for the next run: " + support::counted(*all.getInteger("pending"), "input") +
           "\n");
 
   print("\nNext:\n");
   const auto first =
       std::ranges::find_if(result.findings, [](const StoredFinding &stored) { return !stored.finding.known; });
-  const std::string program = triage::printableLine(triage::shellQuote(program_invocation_name));
+  const std::string program = support::printableLine(support::shellQuote(program_invocation_name));
   if (first != result.findings.end())
     print("  " + program + " replay " + folderOf(flags, *first) + "\n");
-  print("  " + program + " fuzz --out " + triage::printableLine(triage::shellQuote(flags.out)) +
+  print("  " + program + " fuzz --out " + support::printableLine(support::shellQuote(flags.out)) +
         " --time 600    # carries on from here\n");
   print("  xdg-open " + pathIn(flags, "index.html") + "\n");
 }
@@ -118,7 +118,7 @@ Exit fuzz(const Flags &flags) {
     return fail("--mutator bytes needs --engine libfuzzer");
   fuzzers::Settings settings = {.out = flags.out,
                                 .seeds = flags.seeds,
-                                .jobs = flags.jobs == 0 ? std::min(triage::coreCount(), MaxJobs) : flags.jobs,
+                                .jobs = flags.jobs == 0 ? std::min(support::coreCount(), MaxJobs) : flags.jobs,
                                 .mutators = flags.mutators,
                                 .engine = flags.engine == "afl" ? fuzzers::Engine::Afl : fuzzers::Engine::LibFuzzer,
                                 .seed = flags.seed.value_or(std::random_device()()),
@@ -151,7 +151,7 @@ Exit fuzz(const Flags &flags) {
   status.addFaults(failing.size());
   const Exit exit = status.exit();
   if (exit != Exit::CouldNotRun)
-    print(triage::verdictLine({{"new findings", failing}}) + "\n");
+    print(support::verdictLine({{"new findings", failing}}) + "\n");
   return exit;
 }
 

@@ -2,8 +2,8 @@
 #include "records/lint/lint.h"
 #include "cli/examining.h"
 #include "inputs/inputs.h"
+#include "support/terminal.h"
 #include "triage/json.h"
-#include "triage/terminal.h"
 
 #include <memory>
 
@@ -11,9 +11,9 @@ namespace bitwring::cli {
 namespace {
 
 using records::LintReport;
-using triage::Colour;
-using triage::jsonText;
-using triage::printableLine;
+using support::Colour;
+using support::jsonText;
+using support::printableLine;
 
 struct LintOptions {
   std::vector<std::string> paths;
@@ -21,14 +21,14 @@ struct LintOptions {
 };
 
 void printLine(const std::string &file, std::string_view label, Colour colour, const std::string &text) {
-  print(printableLine(file) + ": " + triage::coloured(colour, label) + ": " + printableLine(text) + "\n");
+  print(printableLine(file) + ": " + support::coloured(colour, label) + ": " + printableLine(text) + "\n");
 }
 
 void printText(const std::string &file, const LintReport &report) {
   for (const records::Diagnostic &error : report.errors)
     printLine(file, "error", Colour::Red, error.text());
   if (report.errors.size() == LintReport::MaxDiagnostics)
-    printLine(file, "note", Colour::Bold, "stopped at " + triage::counted(report.errors.size(), "error"));
+    printLine(file, "note", Colour::Bold, "stopped at " + support::counted(report.errors.size(), "error"));
   for (const records::Diagnostic &warning : report.warnings)
     printLine(file, "warning", Colour::Yellow, warning.text());
   if (!report.errors.empty())
@@ -76,7 +76,7 @@ void printJson(const std::string &file, const LintReport &report) {
     obstacles.push_back(std::move(object));
   }
   printJsonLine(llvm::json::Object{
-      {"format", triage::JsonFormat},
+      {"format", support::JsonFormat},
       {"file", jsonText(file)},
       {"errors", jsonOf(report.errors)},
       {"warnings", jsonOf(report.warnings)},

@@ -4,9 +4,10 @@
 #include "inputs/inputs.h"
 #include "records/graph/link.h"
 #include "records/random.h"
+#include "support/files.h"
+#include "support/reading.h"
+#include "support/terminal.h"
 #include "triage/convert.h"
-#include "triage/files.h"
-#include "triage/terminal.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -69,8 +70,8 @@ std::optional<std::string> parentOf(const inputs::Input &input, std::span<const 
 /// A file that is already there must be the same mutant, from an earlier run.
 llvm::Error save(const std::string &path, std::string_view bytes) {
   if (!llvm::sys::fs::exists(path))
-    return triage::writeFile(path, bytes);
-  llvm::Expected<std::string> present = inputs::readFile(path);
+    return support::writeFile(path, bytes);
+  llvm::Expected<std::string> present = support::readFile(path);
   if (!present)
     return present.takeError();
   return *present == bytes ? llvm::Error::success()
@@ -112,13 +113,13 @@ Exit run(const Flags &flags) {
     std::vector<llvm::StringRef> applied;
     for (const std::uint8_t mutator : mutant->applied)
       applied.emplace_back(mutators::mutators()[mutator].name);
-    print(triage::printable(path.str()) + ": " + llvm::join(applied, ", ") + "\n");
+    print(support::printable(path.str()) + ": " + llvm::join(applied, ", ") + "\n");
   }
   if (seen.size() == count)
     return Exit::Clean;
   if (seen.empty())
     return failAt(input.name, "it has nothing that these mutators edit");
-  llvm::errs() << "bitwring: warning: these mutators found only " << triage::counted(seen.size(), "different mutant")
+  llvm::errs() << "bitwring: warning: these mutators found only " << support::counted(seen.size(), "different mutant")
                << "\n";
   return Exit::Clean;
 }

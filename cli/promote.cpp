@@ -3,14 +3,15 @@
 #include "cli/examining.h"
 #include "oracle/llvm/targets.h"
 #include "records/text/text.h"
+#include "support/terminal.h"
 #include "triage/bug_report.h"
 #include "triage/reduce/reducer.h"
 #include "triage/reproducers.h"
-#include "triage/terminal.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Regex.h"
 
+#include <filesystem>
 #include <memory>
 #include <set>
 
@@ -26,17 +27,18 @@ struct PromoteFlags {
 
 /// A release fails if any build of it does: some faults need assertions to show.
 void addReleases(oracle::Reproducer &reproducer, const triage::StoredFinding &stored) {
-  std::vector<triage::Trial> trials = triage::demonstrate(stored, triage::installedLlvms()).trials;
+  std::vector<triage::ReleaseResult> trials = triage::demonstrate(stored, triage::installedLlvms()).trials;
   llvm::append_range(trials, triage::tryOtherBuilds(stored));
   std::set<unsigned> fails = {oracle::llvmRelease()}, clean;
   // Nor does a build without them show that an assertion has gone.
   const bool asserts = stored.crash && stored.crash->cause.starts_with("Assertion");
-  for (const triage::Trial &trial : trials)
-    if (trial.result == triage::Trial::Result::Fails || (trial.result == triage::Trial::Result::Clean && !asserts))
-      (trial.result == triage::Trial::Result::Fails ? fails : clean).insert(trial.major);
+  for (const triage::ReleaseResult &trial : trials)
+    if (trial.result == triage::ReleaseResult::Result::Fails ||
+        (trial.result == triage::ReleaseResult::Result::Clean && !asserts))
+      (trial.result == triage::ReleaseResult::Result::Fails ? fails : clean).insert(trial.major);
   reproducer.failsIn.assign(fails.begin(), fails.end());
   std::ranges::set_difference(clean, fails, std::back_inserter(reproducer.cleanIn));
-  for (const triage::Trial &trial : trials)
+  for (const triage::ReleaseResult &trial : trials)
     if (!trial.signature.empty() && !llvm::is_contained(reproducer.signatures, trial.signature))
       reproducer.signatures.push_back(trial.signature);
 }
@@ -68,10 +70,10 @@ Exit promoteFinding(const PromoteFlags &flags) {
     return fail("--name takes letters, digits, hyphens, dots and underscores");
   oracle::registerTargets();
   oracle::KnownFindings known = oracle::KnownFindings::builtIn();
-  triage::catchInterrupts();
+  support::catchInterrupts();
   oracle::KnownFindings present;
   if (llvm::sys::fs::exists(flags.into))
-    triage::require(present.addFolder(flags.into));
+    support::require(present.addFolder(flags.into));
   for (const oracle::Reproducer &reproducer : present.reproducers())
     known.add(reproducer);
   llvm::Expected<Culprit> culprit =
@@ -81,26 +83,26 @@ Exit promoteFinding(const PromoteFlags &flags) {
   triage::StoredFinding &stored = culprit->stored;
   if (const oracle::Reproducer *twin = present.find(stored.finding.signature, oracle::llvmRelease(),
                                                     triage::isWellFormed(stored.input, stored.valid)))
-    return failAt(flags.path, stored.finding.signature + " is already in " + flags.into + "/" + twin->name);
+    return failAt(flags.path,
+                  stored.finding.signature + " is already in " + std::filesystem::proximate(twin->folder).string());
 
-  const triage::Target target = targetNamed(stored.target);
+  const triage::Procedure target = targetNamed(stored.target);
   if (culprit->saved && culprit->saved->finding.signature == stored.finding.signature)
     stored.reduced = culprit->saved->reduced;
-  triage::Progress progress;
+  support::Progress progress;
   triage::reduceFinding(stored, target,
                         {std::chrono::seconds(60), flags.limits.jobs, flags.limits.limits(),
                          [&](const std::string &status) { progress.update(status); }});
   progress.clear();
 
-  triage::NamedFile input = {"input" + triage::extensionOf(stored.smallestInput()), stored.smallestInput()};
+  support::NamedFile input = {"input" + triage::extensionOf(stored.smallestInput()), stored.smallestInput()};
   if (std::string text = triage::textFormOf(stored, target); !text.empty())
     input = {"input" + std::string(records::TextFormExtension), std::move(text)};
   const oracle::Reproducer reproducer = describe(flags, stored, culprit->saved.has_value());
-  triage::stopIfInterrupted();
-  if (llvm::Error error = triage::addReproducer(flags.into, reproducer, input))
-    return failWith(std::move(error));
-  print(triage::printableLine(flags.into + "/" + reproducer.name + ": " + stored.finding.signature + ", " +
-                              triage::describeSize(stored.smallestInput())) +
+  support::stopIfInterrupted();
+  const std::string folder = support::require(triage::addReproducer(flags.into, reproducer, input));
+  print(support::printableLine(folder + ": " + stored.finding.signature + ", " +
+                               triage::describeSize(stored.smallestInput())) +
         "\n");
   return Exit::Clean;
 }

@@ -4,10 +4,10 @@
 #include "inputs/inputs.h"
 #include "oracle/llvm/targets.h"
 #include "records/text/text.h"
+#include "support/files.h"
+#include "support/terminal.h"
 #include "triage/convert.h"
-#include "triage/files.h"
 #include "triage/reduce/reducer.h"
-#include "triage/terminal.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -24,31 +24,31 @@ struct ReduceFlags {
   KnownFlags known;
 };
 
-void say(const std::string &line) { std::fprintf(stderr, "%s\n", triage::printableLine(line).c_str()); }
+void say(const std::string &line) { std::fprintf(stderr, "%s\n", support::printableLine(line).c_str()); }
 
 class Reduction {
 public:
   Reduction(const ReduceFlags &flags, triage::Predicate predicate) : flags(flags), predicate(std::move(predicate)) {}
 
   Exit run(const std::string &input) {
-    triage::catchInterrupts();
+    support::catchInterrupts();
     // Before any time is spent, this shows whether the result can be written.
     save(input);
     if (!failure.empty())
-      return fail(triage::printableLine(failure));
+      return fail(support::printableLine(failure));
     std::string best = shrink(input);
-    if (!triage::interrupted())
+    if (!support::interrupted())
       best = inFormAskedFor(std::move(best));
     progress.clear();
     if (llvm::Error error = write(best))
       return failWith(std::move(error));
     const std::string summary = flags.out + ": " + triage::describeSize(best) + ", from " +
                                 triage::describeSize(input) +
-                                (triage::interrupted() ? " (interrupted: the best so far)" : "");
+                                (support::interrupted() ? " (interrupted: the best so far)" : "");
     if (flags.out == "-")
       say(summary);
     else
-      print(triage::printableLine(summary) + "\n");
+      print(support::printableLine(summary) + "\n");
     return Exit::Clean;
   }
 
@@ -68,7 +68,7 @@ private:
     const bool isBitcode = inputs::isBitcode(best);
     if (flags.out.ends_with(".ll") && isBitcode) {
       // The user's own test may take nothing but bitcode.
-      const triage::Predicate viaBitcode = [&](triage::Pool &pool, const std::string &text, const auto &done) {
+      const triage::Predicate viaBitcode = [&](support::Pool &pool, const std::string &text, const auto &done) {
         predicate(pool, triage::toBitcode(text).value_or(""), done);
       };
       if (std::optional<std::string> text = triage::asAssembly(best, predicate))
@@ -94,9 +94,9 @@ private:
 
   llvm::Error write(const std::string &best) const {
     if (!wantsTextForm() || !inputs::isBitcode(best))
-      return triage::writeFile(flags.out, best);
+      return support::writeFile(flags.out, best);
     const records::Dumped dumped = records::dump(best);
-    return triage::writeFile(flags.out, dumped.fault ? best : dumped.text);
+    return support::writeFile(flags.out, dumped.fault ? best : dumped.text);
   }
 
   /// Keeps the file at the best result so far, for a process that is killed outright.
@@ -109,7 +109,7 @@ private:
   using Clock = std::chrono::steady_clock;
   const ReduceFlags &flags;
   triage::Predicate predicate;
-  triage::Progress progress{std::chrono::seconds(2)};
+  support::Progress progress{std::chrono::seconds(2)};
   Clock::time_point started = Clock::now();
   std::string failure;
 };
@@ -118,23 +118,23 @@ Exit reduceByTest(const ReduceFlags &flags) {
   inputs::Input input = inputs::loadOne(flags.path, inputs::Accept::BitcodeAndAssembly);
   if (input.kind == inputs::Kind::Unreadable || input.bytes.empty())
     return refuse(input);
-  std::vector<std::string> command = triage::splitCommand(flags.test);
+  std::vector<std::string> command = support::splitCommand(flags.test);
   if (llvm::sys::fs::is_regular_file(flags.test) && flags.test.find('/') != std::string::npos)
     command = {flags.test};
   if (command.empty() || llvm::any_of(command, [](llvm::StringRef word) {
         return llvm::is_contained({"|", "||", "&&", ";", "<", ">", "2>&1"}, word);
       }))
     return fail("--test takes one command, and no shell reads it: for a pipeline, write sh -c '... \"$0\" ...'");
-  triage::catchInterrupts();
-  const triage::ScratchFolder scratch;
+  support::catchInterrupts();
+  const support::ScratchFolder scratch;
 
-  triage::Outcome first;
-  triage::Pool pool(1);
-  pool.stopWhen(triage::interrupted);
+  support::Outcome first;
+  support::Pool pool(1);
+  pool.stopWhen(support::interrupted);
   triage::runTest(pool, command, scratch, flags.limits.limits(), input.bytes,
-                  [&](triage::Outcome outcome) { first = std::move(outcome); });
+                  [&](support::Outcome outcome) { first = std::move(outcome); });
   pool.drain();
-  triage::stopIfInterrupted();
+  support::stopIfInterrupted();
   if (!first.succeeded())
     return failAt(input.name,
                   "the test must exit with 0 on an input that shows the fault, but on this one: " + first.describe());

@@ -2,11 +2,11 @@
 #include "cli/crashers.h"
 #include "cli/examining.h"
 #include "oracle/llvm/targets.h"
+#include "support/terminal.h"
 #include "triage/bug_report.h"
 #include "triage/json.h"
 #include "triage/reduce/reducer.h"
 #include "triage/reproducers.h"
-#include "triage/terminal.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -20,8 +20,8 @@ namespace {
 
 using namespace std::chrono_literals;
 using oracle::Verdict;
-using triage::counted;
-using triage::printableLine;
+using support::counted;
+using support::printableLine;
 
 struct ReplayFlags {
   std::vector<std::string> paths;
@@ -89,7 +89,7 @@ struct Fault {
   triage::StoredFinding stored;
   std::vector<const Replayed *> inputs;
   triage::Demonstration demonstration;
-  std::vector<triage::Trial> trials;
+  std::vector<triage::ReleaseResult> trials;
   /// `stored.folder` was made of another input with this signature.
   bool folderIsAnothers = false;
 };
@@ -151,7 +151,7 @@ private:
         continue;
       }
       if (!crasher.reproducerFolder.empty() && !flags.known.ignore)
-        triage::require(known.addFolder(crasher.reproducerFolder));
+        support::require(known.addFolder(crasher.reproducerFolder));
       Replayed &added = all.emplace_back(Replayed{std::move(crasher)});
       added.examination.report = {.verdict = Verdict::Rejected, .reason = added.crasher.problem};
     }
@@ -167,8 +167,8 @@ private:
     for (Replayed &each : all)
       if (takesPart(each))
         chosen.push_back(&each);
-    triage::Pool pool(flags.limits.jobs);
-    pool.stopWhen(triage::interrupted);
+    support::Pool pool(flags.limits.jobs);
+    pool.stopWhen(support::interrupted);
     for (std::size_t reading = 0, submitted = 1; submitted != 0; ++reading) {
       submitted = 0;
       for (Replayed *each : chosen) {
@@ -184,7 +184,7 @@ private:
                         });
       }
       pool.drain();
-      triage::stopIfInterrupted();
+      support::stopIfInterrupted();
     }
     for (Replayed *each : chosen)
       ++each->runs;
@@ -228,16 +228,16 @@ private:
       if (!flags.quick)
         llvm::append_range(fault.trials, triage::tryOtherBuilds(stored));
       if (!flags.out.empty())
-        triage::require(triage::writeBugReport(stored, fault.demonstration));
+        support::require(triage::writeBugReport(stored, fault.demonstration));
     }
   }
 
   /// Returns whether the folder has this input's reduction already, which then stands.
   bool save(Fault &fault) const {
     triage::StoredFinding &stored = fault.stored;
-    if (triage::require(triage::saveFinding(flags.out + "/findings", stored)))
+    if (support::require(triage::saveFinding(flags.out + "/findings", stored)))
       return false;
-    const triage::StoredFinding present = triage::require(triage::loadFinding(stored.folder));
+    const triage::StoredFinding present = support::require(triage::loadFinding(stored.folder));
     fault.folderIsAnothers = present.input != stored.input;
     if (fault.folderIsAnothers || present.reduced.empty())
       return false;
@@ -277,7 +277,7 @@ private:
 
   static std::string field(std::string_view label, std::string_view text) {
     constexpr unsigned Width = 12;
-    return triage::indented(text, Width)
+    return support::indented(text, Width)
         .replace(0, text.empty() ? 0 : Width, ("  " + std::string(label)).append(Width - 2 - label.size(), ' '));
   }
 
@@ -299,12 +299,12 @@ private:
   static std::string trialList(const Fault &fault) {
     std::string lines;
     for (const auto &[result, words] :
-         {std::pair{triage::Trial::Result::Fails, "fails in "},
-          {triage::Trial::Result::Clean, "clean in "},
-          {triage::Trial::Result::Refuses, "input not readable by "},
-          {triage::Trial::Result::Untried, "not tried, for want of a tool or of time, in "}}) {
+         {std::pair{triage::ReleaseResult::Result::Fails, "fails in "},
+          {triage::ReleaseResult::Result::Clean, "clean in "},
+          {triage::ReleaseResult::Result::Refuses, "input not readable by "},
+          {triage::ReleaseResult::Result::Untried, "not tried, for want of a tool or of time, in "}}) {
       std::vector<std::string> versions;
-      for (const triage::Trial &trial : fault.trials)
+      for (const triage::ReleaseResult &trial : fault.trials)
         if (trial.result == result)
           versions.push_back(trial.llvm);
       if (!versions.empty())
@@ -315,7 +315,7 @@ private:
 
   std::string describe(const Fault &fault) const {
     const triage::StoredFinding &stored = fault.stored;
-    std::string text = triage::coloured(triage::Colour::Bold, printableLine(stored.finding.signature)) + " (" +
+    std::string text = support::coloured(support::Colour::Bold, printableLine(stored.finding.signature)) + " (" +
                        novelty(stored.finding) + "): " + std::string(oracle::name(stored.verdict)) + ", " +
                        kindOf(stored) + "\n";
     if (stored.crash) {
@@ -328,7 +328,7 @@ private:
       text += field("check", stored.finding.check) + field("message", stored.finding.message);
     }
     if (triage::extensionOf(stored.input) == ".bc") {
-      const std::vector<std::string> errors = triage::secondOpinion(stored.input).errors;
+      const std::vector<std::string> errors = triage::summariseLint(stored.input).errors;
       text += field("lint", errors.empty() ? "no errors" : llvm::join(llvm::ArrayRef(errors).take_front(3), "\n"));
     }
     text += field("target", stored.target) + field("inputs", inputList(fault));
@@ -382,21 +382,21 @@ private:
   llvm::json::Object jsonOf(const Replayed &each) const {
     const Crasher::Reading reading =
         each.crasher.readings.empty() ? Crasher::Reading() : each.crasher.readings[each.reading];
-    const triage::SecondOpinion opinion = triage::secondOpinion(reading.input);
-    llvm::json::Object object = resultJson(each.crasher.name, each.examination, opinion);
-    object["status"] = triage::jsonText(each.status());
+    const triage::LintSummary linted = triage::summariseLint(reading.input);
+    llvm::json::Object object = resultJson(each.crasher.name, each.examination, linted);
+    object["status"] = support::jsonText(each.status());
     object["target"] = reading.target;
-    object["well_formed"] = opinion.errors.empty();
-    object["llvm"] = triage::jsonText(triage::linkedLlvmVersion());
+    object["well_formed"] = linted.errors.empty();
+    object["llvm"] = support::jsonText(triage::linkedLlvmVersion());
     for (llvm::json::Value &value : *object.getArray("findings")) {
       llvm::json::Object &finding = *value.getAsObject();
       const auto fault = std::ranges::find_if(faults, [&](const Fault &one) {
-        return *finding.get("signature") == triage::jsonText(one.stored.finding.signature);
+        return *finding.get("signature") == support::jsonText(one.stored.finding.signature);
       });
       llvm::json::Array others;
-      for (const triage::Trial &trial : fault->trials)
-        others.push_back(llvm::json::Object{{"llvm", triage::jsonText(trial.llvm)},
-                                            {"result", triage::jsonText(name(trial.result))}});
+      for (const triage::ReleaseResult &trial : fault->trials)
+        others.push_back(llvm::json::Object{{"llvm", support::jsonText(trial.llvm)},
+                                            {"result", support::jsonText(name(trial.result))}});
       finding["others"] = std::move(others);
     }
     return object;
@@ -404,7 +404,7 @@ private:
 
   const ReplayFlags &flags;
   oracle::KnownFindings known;
-  triage::Progress progress;
+  support::Progress progress;
   std::vector<Replayed> all;
   std::vector<Fault> faults;
   std::size_t passedOver = 0;
@@ -416,7 +416,7 @@ Exit replay(const ReplayFlags &flags) {
   if (!known)
     return failWith(known.takeError());
   oracle::registerTargets();
-  triage::catchInterrupts();
+  support::catchInterrupts();
   return Replay(flags, std::move(*known)).run();
 }
 

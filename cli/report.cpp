@@ -1,7 +1,7 @@
 // bitwring report: tests every writer against every reader, and writes the site.
 #include "conformance/report.h"
 #include "cli/examining.h"
-#include "triage/terminal.h"
+#include "support/terminal.h"
 
 #include <memory>
 
@@ -24,14 +24,14 @@ Exit report(ReportFlags options) {
   if (options.merge == options.shards.empty())
     return fail(options.merge
                     ? "--merge needs the folders of the shards"
-                    : "unexpected argument " + triage::printableLine(options.shards.front()) + " (see --help)");
+                    : "unexpected argument " + support::printableLine(options.shards.front()) + " (see --help)");
   if (options.merge && choosesWork)
     return fail("--merge runs nothing: give the options that choose cases and implementations to each shard");
   if (options.knownFlags.ignore || !options.knownFlags.folders.empty())
-    options.known = triage::require(options.knownFlags.load());
+    options.known = support::require(options.knownFlags.load());
   if (!options.failOnFlag.choice.empty())
     options.failOn = options.failOnFlag.value();
-  const conformance::ReportEnd end = triage::require(conformance::makeReport(options));
+  const conformance::ReportEnd end = support::require(conformance::makeReport(options));
   Status status;
   for (const std::string &trouble : end.couldNotRun)
     status.couldNotRun(trouble);

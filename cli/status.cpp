@@ -1,8 +1,8 @@
 // Decides the exit status, for every command.
 #include "cli/status.h"
 
-#include "triage/files.h"
-#include "triage/terminal.h"
+#include "support/files.h"
+#include "support/terminal.h"
 
 #include <cstdio>
 
@@ -21,11 +21,11 @@ template <typename Event> Exit exitAfter(Event event) {
 
 void Status::couldNotRun(std::string_view message) {
   troubled = true;
-  std::fprintf(stderr, "bitwring: error: %s\n", triage::printable(message).c_str());
+  std::fprintf(stderr, "bitwring: error: %s\n", support::printable(message).c_str());
 }
 
 void Status::couldNotRun(std::string_view name, std::string_view problem) {
-  couldNotRun(triage::printableLine(name) + ": " + triage::printableLine(problem));
+  couldNotRun(support::printableLine(name) + ": " + support::printableLine(problem));
 }
 
 void Status::couldNotRun(llvm::Error error) {
@@ -35,7 +35,8 @@ void Status::couldNotRun(llvm::Error error) {
 
 void Status::refuse(std::string_view name, std::string_view problem) {
   ++refused;
-  std::fprintf(stderr, "%s: error: %s\n", triage::printableLine(name).c_str(), triage::printableLine(problem).c_str());
+  std::fprintf(stderr, "%s: error: %s\n", support::printableLine(name).c_str(),
+               support::printableLine(problem).c_str());
 }
 
 void Status::refuse(const inputs::Input &input) {
@@ -83,6 +84,6 @@ Exit refuse(const inputs::Input &input) {
   return exitAfter([&](Status &status) { status.refuse(input); });
 }
 
-void print(std::string_view text) { triage::require(triage::writeFile("-", text)); }
+void print(std::string_view text) { support::require(support::writeFile("-", text)); }
 
 } // namespace bitwring::cli

@@ -1,7 +1,7 @@
 // `bitwring upgrade`: 2.7-era bitcode in a dialect that LLVM can read.
 #include "records/legacy/upgrade.h"
 #include "cli/converting.h"
-#include "triage/terminal.h"
+#include "support/terminal.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -26,7 +26,7 @@ Exit runUpgrade(const UpgradeFlags &flags) {
     return refusal.exit();
   const Exit status = writeResult(flags.output, upgraded.bytes);
   if (status == Exit::Clean)
-    llvm::errs() << triage::printableLine(input.name) << ": "
+    llvm::errs() << support::printableLine(input.name) << ": "
                  << (hasOldTypeTable(upgraded.from)
                          ? "upgraded from the " + std::string(name(upgraded.from)) + " dialect to 3.2\n"
                          : "needs no upgrade, and was copied as it is\n");

@@ -9,7 +9,7 @@ foreach(file IN LISTS files)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
   string(APPEND rows "    {\"${name}\", {\"${bytes}\", ${size}}},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"records/embedded_file.h\"
+file(WRITE "${OUTPUT}" "#include \"support/embedded_file.h\"
 #include <span>
 namespace bitwring {
 std::span<const EmbeddedFile> ${FUNCTION}() {

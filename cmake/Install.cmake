@@ -28,7 +28,7 @@ endforeach()
 target_compile_features(bitwring_records PUBLIC cxx_std_20)
 install(TARGETS ${libraries} EXPORT bitwring-targets ARCHIVE DESTINATION lib/bitwring INCLUDES DESTINATION include/bitwring)
 foreach(header corpus/corpus.h fuzzers/mutators/mutate.h oracle/codec.h oracle/finding.h oracle/known.h oracle/oracle.h
-    records/embedded_file.h)
+    support/embedded_file.h)
   cmake_path(GET header PARENT_PATH folder)
   install(FILES ${header} DESTINATION include/bitwring/${folder})
 endforeach()

@@ -7,10 +7,11 @@
 #include "oracle/known.h"
 #include "oracle/module_assembly.h"
 #include "records/text/text.h"
+#include "support/files.h"
+#include "support/reading.h"
+#include "support/terminal.h"
 #include "support/text.h"
-#include "triage/files.h"
 #include "triage/finding_folder.h"
-#include "triage/terminal.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -33,18 +34,18 @@ using ByName = std::map<std::string, Case>;
 
 void addBuiltIn(ByName &cases) {
   for (const EmbeddedFile &file : corpus::seedSources()) {
-    Case each = triage::require(makeCase(file.name, "corpus/" + path::parent_path(file.name).str(), file.contents));
+    Case each = support::require(makeCase(file.name, "corpus/" + path::parent_path(file.name).str(), file.contents));
     cases.emplace(each.name, each);
   }
   for (const EmbeddedFile &file : embeddedUpgradeCases()) {
-    Case each = triage::require(makeCase(file.name, "upgrades", file.contents));
+    Case each = support::require(makeCase(file.name, "upgrades", file.contents));
     cases.emplace(each.name, each);
   }
   for (const oracle::Reproducer &reproducer : oracle::KnownFindings::builtIn().reproducers())
     for (const EmbeddedFile &file : embeddedReproducers()) {
       if (!reproducer.wellFormed || reproducer.erratic || path::parent_path(file.name) != reproducer.name)
         continue;
-      Case each = triage::require(makeCase(file.name, "reproducers", file.contents));
+      Case each = support::require(makeCase(file.name, "reproducers", file.contents));
       each.name = reproducer.name;
       cases.emplace(each.name, each);
     }
@@ -62,10 +63,10 @@ llvm::Error addNumbered(ByName &cases, llvm::Expected<Case> made) {
 }
 
 llvm::Error addForeign(ByName &cases, const std::string &folder, const std::string &group, const std::string &takes) {
-  for (const std::string &file : triage::listFolder(folder)) {
+  for (const std::string &file : support::listFolder(folder)) {
     if (path::extension(file) != takes)
       continue;
-    llvm::Expected<std::string> contents = inputs::readFile(file);
+    llvm::Expected<std::string> contents = support::readFile(file);
     if (!contents)
       return contents.takeError();
     if (llvm::Error error = addNumbered(cases, makeCase(file, group, *contents)))
@@ -97,7 +98,7 @@ llvm::Error addFolder(ByName &cases, const std::string &folder, const std::set<s
 } // namespace
 
 llvm::Expected<Case> makeCase(std::string_view file, std::string group, std::string_view contents) {
-  Case each = {triage::printableLine(path::stem(file)), std::move(group), path::extension(file).str(),
+  Case each = {support::printableLine(path::stem(file)), std::move(group), path::extension(file).str(),
                std::string(contents)};
   const bool isTextForm = each.extension == records::TextFormExtension;
   // Any other language is its writer's to decode.
@@ -144,14 +145,14 @@ llvm::Error addNeonCases(std::vector<Case> &cases, const std::string &work, unsi
     for (const std::string_view architecture : corpus::NeonArchitectures) {
       const std::string author = "clang-" + release.release, clang = release.tool("clang");
       const std::string folder = llvm::join_items("-", work + "/neon", author, std::string(architecture),
-                                                  triage::digest(clang + stamp(clang)));
-      if (triage::listFolder(folder).empty()) {
+                                                  support::digest(clang + stamp(clang)));
+      if (support::listFolder(folder).empty()) {
         llvm::Expected<corpus::NeonSuite> suite = corpus::generateNeon({clang, architecture, 0, jobs});
         if (!suite)
           return suite.takeError();
         std::fprintf(stderr, "%s, %s: %zu NEON intrinsics, and %zu that it cannot compile\n", author.c_str(),
                      std::string(architecture).c_str(), suite->intrinsics, suite->refused.size());
-        if (llvm::Error error = triage::writeFolder(folder, suite->files).takeError())
+        if (llvm::Error error = support::writeFolder(folder, suite->files).takeError())
           return error;
       }
       ByName modules;

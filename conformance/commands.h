@@ -7,14 +7,14 @@ namespace bitwring::conformance {
 
 /// One of an LLVM's tools, such as {"opt", "-S"}, from standard input to standard output. Any but `opt` and
 /// `llvm-as` may be `NotOffered`.
-triage::Outcome runTool(const Implementation &llvm, Words words, std::string_view input, const std::string &scratch);
+support::Outcome runTool(const Implementation &llvm, Words words, std::string_view input, const std::string &scratch);
 /// The same for a shell in the report's folder.
 std::string toolLine(const Implementation &llvm, Words words);
 
 /// A configured command. `input` reaches it as the file `{input}`, named `fileName`, or else on standard input. The
 /// outcome's `out` is the file `{output}`, or else standard output. `folder` holds both files and is left without them.
-triage::Outcome runCommand(const Implementation &owner, const Words &command, std::string_view input,
-                           const std::string &folder, const std::string &fileName);
+support::Outcome runCommand(const Implementation &owner, const Words &command, std::string_view input,
+                            const std::string &folder, const std::string &fileName);
 /// The same for a shell, reading the file at `path`.
 std::string commandLine(const Implementation &owner, const Words &command, const std::string &path);
 
@@ -22,11 +22,11 @@ std::string commandLine(const Implementation &owner, const Words &command, const
 Words substituted(Words words, std::string_view placeholder, std::string_view value);
 
 /// What a run that did not succeed amounts to. The detail is free of addresses, so it is the same each time.
-Problem failureOf(std::string check, const triage::Outcome &outcome, std::string command);
+Problem failureOf(std::string check, const support::Outcome &outcome, std::string command);
 /// The first line of that detail that the program itself wrote.
-std::string firstWordsOf(const triage::Outcome &outcome);
+std::string firstWordsOf(const support::Outcome &outcome);
 
 /// "WHO: what", fit to be published.
-std::string troubleOf(const std::string &who, const triage::CouldNotRun &trouble);
+std::string troubleOf(const std::string &who, const support::CouldNotRun &trouble);
 
 } // namespace bitwring::conformance

@@ -117,9 +117,10 @@ std::set<std::string> valueNamesOf(std::string_view bitcode) {
   return names;
 }
 
-class Comparer {
+class TextComparer {
 public:
-  Comparer(std::string_view expectedText, std::string_view actualText) : expected(expectedText), actual(actualText) {
+  TextComparer(std::string_view expectedText, std::string_view actualText)
+      : expected(expectedText), actual(actualText) {
     moveLocalImports(expected);
     moveLocalImports(actual);
   }
@@ -164,7 +165,7 @@ public:
     }
   }
 
-  Comparison result;
+  TextDiff result;
 
 private:
   llvm::ArrayRef<Line> withoutExpanded(StringRef key, llvm::ArrayRef<Line> lines) const {
@@ -280,10 +281,10 @@ private:
 
 } // namespace
 
-Comparison compareModules(std::string_view expected, std::string_view actual, std::string_view bitcode) {
+TextDiff compareModules(std::string_view expected, std::string_view actual, std::string_view bitcode) {
   if (expected == actual)
     return {};
-  Comparer comparer(expected, actual);
+  TextComparer comparer(expected, actual);
   if (!bitcode.empty())
     comparer.leaveOutExpansions(bitcode);
   comparer.compareSymbols();
@@ -291,8 +292,8 @@ Comparison compareModules(std::string_view expected, std::string_view actual, st
   return comparer.result;
 }
 
-Comparison compareSymbols(std::string_view expected, std::string_view actual) {
-  Comparer comparer(expected, actual);
+TextDiff compareSymbols(std::string_view expected, std::string_view actual) {
+  TextComparer comparer(expected, actual);
   comparer.compareSymbols();
   comparer.result.leftOut = "the reader parses no text of the module, so only the names of globals were compared";
   return comparer.result;

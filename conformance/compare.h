@@ -5,7 +5,7 @@
 
 namespace bitwring::conformance {
 
-struct Comparison {
+struct TextDiff {
   /// `Pass`, `Dropped` (only metadata, attributes or optimisation flags are missing) or `Changed`.
   Status status = Status::Pass;
   /// The first few differences, each as a place, a `-` line and a `+` line.
@@ -20,9 +20,9 @@ struct Comparison {
 ///
 /// A reader expands a retired constant expression into instructions, each release in its own order. With the `bitcode`
 /// that both came from, to tell the module's own names from the reader's, the bodies that hold such are left out.
-Comparison compareModules(std::string_view expected, std::string_view actual, std::string_view bitcode = {});
+TextDiff compareModules(std::string_view expected, std::string_view actual, std::string_view bitcode = {});
 
 /// Only whether both have the same variables, functions and named metadata, which holds between any two releases.
-Comparison compareSymbols(std::string_view expected, std::string_view actual);
+TextDiff compareSymbols(std::string_view expected, std::string_view actual);
 
 } // namespace bitwring::conformance

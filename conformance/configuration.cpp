@@ -2,7 +2,7 @@
 #include "conformance/implementations.h"
 #include "support/toml.h"
 
-#include "inputs/inputs.h"
+#include "support/reading.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
@@ -137,7 +137,7 @@ private:
   }
 
   Words command(const toml::key &key, const toml::node &node) {
-    Words words = triage::splitCommand(node.value_or(std::string()));
+    Words words = support::splitCommand(node.value_or(std::string()));
     if (node.is_array() && node.is_homogeneous(toml::node_type::string))
       for (const toml::node &word : *node.as_array())
         words.push_back(word.value_or(std::string()));
@@ -171,7 +171,7 @@ private:
 } // namespace
 
 llvm::Error addConfiguration(Configuration &configuration, const std::string &path) {
-  llvm::Expected<std::string> text = inputs::readFile(path);
+  llvm::Expected<std::string> text = support::readFile(path);
   if (!text)
     return text.takeError();
   llvm::Expected<toml::table> parsed = support::parseToml(*text, path);

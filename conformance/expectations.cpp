@@ -3,7 +3,7 @@
 
 #include "conformance/implementations.h"
 #include "oracle/known.h"
-#include "records/embedded_file.h"
+#include "support/embedded_file.h"
 #include "support/text.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -59,7 +59,7 @@ llvm::Expected<Expectations> Expectations::parse(std::string_view text, const st
     llvm::SmallVector<llvm::StringRef, 5> parts;
     if (!commented.match(line.text, &parts))
       return llvm::createStringError(place + "a quote is not closed");
-    line.patterns = triage::splitCommand(parts[1]);
+    line.patterns = support::splitCommand(parts[1]);
     line.reason = parts[4].trim().empty() ? "listed in " + file : parts[4].trim().str();
     if (line.patterns.empty())
       continue;
@@ -78,10 +78,10 @@ llvm::Expected<Expectations> Expectations::parse(std::string_view text, const st
 }
 
 Expectations Expectations::builtIn() {
-  Expectations all = triage::require(parse(embeddedExpectations().front().contents, "bitwring"));
+  Expectations all = support::require(parse(embeddedExpectations().front().contents, "bitwring"));
   for (const oracle::Reproducer &reproducer : oracle::KnownFindings::builtIn().reproducers())
     for (const std::string &seen : reproducer.inReport) {
-      Line line = triage::require(parse(reproducer.name + " * * " + seen, reproducer.name)).lines.at(0);
+      Line line = support::require(parse(reproducer.name + " * * " + seen, reproducer.name)).lines.at(0);
       line.reason = reproducer.summary;
       for (const unsigned release : reproducer.cleanIn)
         line.cleanIn.push_back("llvm-" + std::to_string(release));
@@ -132,7 +132,7 @@ std::string Expectations::updated(const Results &results) const {
   for (Result result : results.results) {
     excuse(result);
     if (result.isUnexpected() && !wasNotGiven(result))
-      text += triage::shellQuote(result.caseName) + " " + result.writer + " " + result.reader + " " +
+      text += support::shellQuote(result.caseName) + " " + result.writer + " " + result.reader + " " +
               name(result.status) + "\n";
   }
   return text;

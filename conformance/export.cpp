@@ -1,6 +1,6 @@
 // Exports the cases as a test suite of plain files, for a reader's own CI.
 #include "conformance/runner.h"
-#include "triage/files.h"
+#include "support/files.h"
 #include "triage/json.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -14,11 +14,11 @@ namespace json = llvm::json;
 
 llvm::Expected<std::size_t> exportSuite(const std::vector<Case> &cases, const Roster &roster, unsigned jobs,
                                         const std::string &folder) {
-  if (!triage::listFolder(folder).empty())
+  if (!support::listFolder(folder).empty())
     return llvm::createStringError(folder + " is not empty");
   std::mutex mutex;
   std::map<std::string, json::Object> tests;
-  std::vector<triage::NamedFile> files;
+  std::vector<support::NamedFile> files;
   const auto addCase = [&](const Case &subject, Trial &trial) {
     for (const Implementation &writer : roster) {
       if (llvm::none_of(roster, [&](const Implementation &reader) { return isTested(subject, writer, reader); }))
@@ -50,9 +50,9 @@ llvm::Expected<std::size_t> exportSuite(const std::vector<Case> &cases, const Ro
   json::Array list;
   for (auto &test : tests)
     list.push_back(std::move(test.second));
-  const json::Value manifest = json::Object{{"format", triage::JsonFormat}, {"tests", std::move(list)}};
+  const json::Value manifest = json::Object{{"format", support::JsonFormat}, {"tests", std::move(list)}};
   files.push_back({"suite.json", llvm::formatv("{0:2}\n", manifest)});
-  llvm::Expected<bool> made = triage::writeFolder(folder, files);
+  llvm::Expected<bool> made = support::writeFolder(folder, files);
   if (!made)
     return made.takeError();
   if (!*made)

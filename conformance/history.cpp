@@ -1,7 +1,7 @@
 // Keeps a report's history, and compares a run with it.
 #include "conformance/history.h"
 
-#include "triage/files.h"
+#include "support/files.h"
 #include "triage/json.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -22,7 +22,7 @@ char markOf(Status status) { return static_cast<char>('0' + static_cast<int>(sta
 std::string cellOf(const Result &result) { return result.writer + " " + result.reader; }
 
 std::vector<std::string> filesOf(const std::string &out) {
-  std::vector<std::string> files = triage::listFolder(out + "/history");
+  std::vector<std::string> files = support::listFolder(out + "/history");
   std::erase_if(files, [](llvm::StringRef file) { return !file.ends_with(".json"); });
   return files;
 }
@@ -96,7 +96,7 @@ std::size_t PastRun::count(Status from, Status to) const {
 llvm::Expected<std::vector<PastRun>> readHistory(const std::string &out) {
   std::vector<PastRun> history;
   for (const std::string &path : filesOf(out)) {
-    llvm::Expected<json::Object> file = triage::readJsonFile(path);
+    llvm::Expected<json::Object> file = support::readJsonFile(path);
     if (!file)
       return llvm::createStringError(llvm::toString(file.takeError()) + "; remove the file to go on without that run");
     const json::Value value = std::move(*file);
@@ -116,14 +116,14 @@ llvm::Error addToHistory(const std::string &out, const PastRun &run) {
   for (const std::string &file : filesOf(out))
     if (unsigned number = 0; !llvm::sys::path::stem(file).getAsInteger(10, number))
       last = std::max(last, number);
-  const json::Value file = json::Object{{"format", triage::JsonFormat},
+  const json::Value file = json::Object{{"format", support::JsonFormat},
                                         {"time", run.time},
                                         {"cases", run.cases},
                                         {"cells", objectOf(run.cells)},
                                         {"failed_checks", objectOf(run.failedChecks)},
                                         {"figures", objectOf(run.figures)}};
-  return triage::writeFile(llvm::formatv("{0}/history/{1,0+6}.json", out, last + 1),
-                           llvm::formatv("{0}\n", file).str());
+  return support::writeFile(llvm::formatv("{0}/history/{1,0+6}.json", out, last + 1),
+                            llvm::formatv("{0}\n", file).str());
 }
 
 void markLapses(const std::vector<PastRun> &history, Results &results) {

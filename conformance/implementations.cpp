@@ -3,9 +3,9 @@
 
 #include "conformance/commands.h"
 #include "corpus/corpus.h"
-#include "triage/files.h"
+#include "support/files.h"
+#include "support/paths.h"
 #include "triage/installed_llvm.h"
-#include "triage/paths.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -22,7 +22,7 @@ namespace bitwring::conformance {
 namespace {
 
 using Kind = Implementation::Kind;
-using triage::Ending;
+using support::Ending;
 
 std::string programPath(const std::string &program) {
   const llvm::ErrorOr<std::string> found = llvm::sys::findProgramByName(program);
@@ -49,7 +49,7 @@ std::string identityOfTools(const Implementation &llvm) {
   }
   if (!llvm::sys::findProgramByName("ldd"))
     return {};
-  const triage::Outcome libraries = triage::run({.command = std::move(listing)});
+  const support::Outcome libraries = support::run({.command = std::move(listing)});
   for (const llvm::StringRef line : llvm::split(libraries.out, '\n'))
     identity += stamp(line.split(" => ").second.rsplit(" (0x").first.str());
   return identity;
@@ -61,12 +61,12 @@ void tryLlvm(Implementation &llvm, const std::string &scratch) {
       describeLlvm(llvm, *installed);
   llvm.release = llvm.release.value_or(records::NoEnd);
   constexpr std::string_view Program = "define i32 @main() {\n  ret i32 7\n}\n";
-  if (const triage::Outcome read = runTool(llvm, {"opt", "-S"}, Program, scratch); !read.succeeded())
+  if (const support::Outcome read = runTool(llvm, {"opt", "-S"}, Program, scratch); !read.succeeded())
     llvm.readOutage = failureOf("start", read, toolLine(llvm, {"opt", "-S"}) + " < /dev/null");
-  if (const triage::Outcome written = runTool(llvm, {"llvm-as"}, Program, scratch); !written.succeeded())
+  if (const support::Outcome written = runTool(llvm, {"llvm-as"}, Program, scratch); !written.succeeded())
     llvm.writeOutage = failureOf("start", written, toolLine(llvm, {"llvm-as"}) + " < /dev/null");
   // One that dies or gives another answer does so of the cases too, and fails them.
-  if (const triage::Outcome ran = runTool(llvm, {"lli"}, Program, scratch);
+  if (const support::Outcome ran = runTool(llvm, {"lli"}, Program, scratch);
       ran.ending == Ending::Refused && ran.code == 1)
     llvm.cannotExecute = "lli runs no program on this machine: " + firstWordsOf(ran);
   llvm.identity = identityOfTools(llvm);
@@ -80,7 +80,7 @@ std::optional<Problem> outageOf(const Implementation &owner, const Words &comman
     if (!seed.name.starts_with("globals/empty-module.") && !seed.name.starts_with("programs/sum-loop."))
       continue;
     const std::string file = takesText ? "input" + owner.takes : "input.bc";
-    const triage::Outcome outcome = runCommand(owner, command, seed.contents, scratch, file);
+    const support::Outcome outcome = runCommand(owner, command, seed.contents, scratch, file);
     // A writer of assembly that refused everything would otherwise pass for one that supports nothing.
     const bool refuses = takesText && owner.takes == ".ll" && !owner.unsupportedExit && !outcome.succeeded();
     if (outcome.ending != Ending::Timeout && !refuses)
@@ -97,15 +97,15 @@ void tryCommands(Implementation &entry, const std::string &scratch) {
   for (Words *command : {&entry.read, &entry.write, &entry.rewrite, &entry.prepare, &entry.versionCommand})
     *command = substituted(*command, "{work}", work);
   if (const std::error_code error = llvm::sys::fs::create_directories(work))
-    throw triage::CouldNotRun("cannot make " + work + ": " + error.message());
+    throw support::CouldNotRun("cannot make " + work + ": " + error.message());
   if (!entry.prepare.empty()) {
-    const triage::Outcome outcome = triage::run(
+    const support::Outcome outcome = support::run(
         {.command = entry.prepare, .scratch = scratch, .limits = {.time = std::chrono::minutes(30), .memoryMb = 0}});
     if (!outcome.succeeded())
-      throw triage::CouldNotRun("`prepare` failed: " + failureOf("prepare", outcome, "").detail);
+      throw support::CouldNotRun("`prepare` failed: " + failureOf("prepare", outcome, "").detail);
   }
   if (!entry.versionCommand.empty())
-    entry.version = triage::withoutFolders(
+    entry.version = support::withoutFolders(
         llvm::StringRef(runCommand(entry, entry.versionCommand, "", scratch, "none").out).split('\n').first.trim());
   if (!entry.read.empty())
     entry.readOutage = outageOf(entry, entry.read, false, scratch);
@@ -122,8 +122,8 @@ void tryOut(Implementation &each, const std::string &scratch) {
   else
     each.identity = each.name;
   if (!each.identity.empty())
-    each.identity = triage::digest(each.name + each.version + each.release.value_or(records::NoEnd).text() +
-                                   each.identity + std::to_string(each.limits.memoryMb));
+    each.identity = support::digest(each.name + each.version + each.release.value_or(records::NoEnd).text() +
+                                    each.identity + std::to_string(each.limits.memoryMb));
 }
 
 void addInstalled(std::vector<Implementation> &roster, bool asReferees) {
@@ -190,15 +190,15 @@ llvm::Expected<Lineup> assembleLineup(Configuration configuration, const Words &
       return llvm::createStringError("`prints = true` needs an LLVM to parse what is printed, and none is installed");
   }
 
-  const triage::ScratchFolder scratch;
+  const support::ScratchFolder scratch;
   std::vector<Implementation> working;
   for (Implementation &each : roster)
     try {
       each.shownFrom = out;
       tryOut(each, scratch.path());
       working.push_back(std::move(each));
-    } catch (const triage::CouldNotRun &trouble) {
-      triage::stopIfInterrupted();
+    } catch (const support::CouldNotRun &trouble) {
+      support::stopIfInterrupted();
       lineup.couldNotRun.insert(troubleOf(each.name, trouble));
     }
   roster = std::move(working);

@@ -3,7 +3,7 @@
 
 #include "conformance/results.h"
 #include "records/schema/schema.h"
-#include "triage/process.h"
+#include "support/process.h"
 
 #include <functional>
 
@@ -24,7 +24,7 @@ struct Implementation {
   std::string name, version;
   /// The newest release whose bitcode it deals in, where that is known.
   std::optional<records::Release> release;
-  triage::Limits limits = {.time = std::chrono::seconds(30)};
+  support::Limits limits = {.time = std::chrono::seconds(30)};
 
   std::string bin;
   /// When not empty, why its `lli` cannot run programs on this machine.

@@ -3,8 +3,8 @@
 
 #include "conformance/history.h"
 #include "oracle/known.h"
+#include "support/files.h"
 #include "triage/examine.h"
-#include "triage/files.h"
 
 namespace bitwring::conformance {
 
@@ -61,7 +61,7 @@ struct ChangeGroup {
 std::vector<ChangeGroup> groupChanges(const std::vector<Change> &changes);
 
 /// index.html, and a page for each cell.
-std::vector<triage::NamedFile> sitePages(const Overview &overview);
+std::vector<support::NamedFile> sitePages(const Overview &overview);
 std::string junitXml(const Overview &overview);
 std::string markdownSummary(const Overview &overview);
 

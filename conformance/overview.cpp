@@ -1,8 +1,8 @@
 // Arranges results for the outputs, and reads a campaign's folder.
 #include "conformance/outputs.h"
+#include "support/terminal.h"
 #include "triage/finding_folder.h"
 #include "triage/json.h"
-#include "triage/terminal.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -30,7 +30,7 @@ bool wasKnownTo(const llvm::json::Object &summary, const triage::StoredFinding &
 
 llvm::Expected<Campaign> readCampaign(const std::string &folder, const oracle::KnownFindings *known,
                                       std::optional<triage::FailOn> failOn) {
-  llvm::Expected<llvm::json::Object> summary = triage::readJsonFile(folder + "/summary.json");
+  llvm::Expected<llvm::json::Object> summary = support::readJsonFile(folder + "/summary.json");
   if (!summary)
     return summary.takeError();
   llvm::Expected<std::vector<triage::StoredFinding>> findings = triage::loadFindings(folder + "/findings");
@@ -55,9 +55,9 @@ llvm::Expected<Campaign> readCampaign(const std::string &folder, const oracle::K
     campaign.failing = triage::failingSignatures(*findings, *failOn);
   for (const triage::StoredFinding &stored : *findings) {
     llvm::json::Object finding = triage::jsonOf(stored.finding, nullptr);
-    finding["message"] = triage::jsonText(stored.publicMessage());
+    finding["message"] = support::jsonText(stored.publicMessage());
     finding["input"] = stored.valid ? "valid module" : stored.wellFormed ? "well-formed input" : "ill-formed input";
-    finding["target"] = triage::jsonText(stored.target);
+    finding["target"] = support::jsonText(stored.target);
     campaign.findings.push_back(std::move(finding));
   }
   return campaign;
@@ -99,7 +99,7 @@ std::string Overview::headline() const {
     const auto which = static_cast<Change::Kind>(index);
     const bool isNoun = which != Change::Kind::Fixed && which != Change::Kind::NoLongerChecked;
     if (const std::size_t count = std::ranges::count(changes, which, &Change::kind))
-      parts.push_back(isNoun ? triage::counted(count, kind) : std::to_string(count) + " " + kind);
+      parts.push_back(isNoun ? support::counted(count, kind) : std::to_string(count) + " " + kind);
   }
   return (parts.empty() ? "No result has changed" : llvm::join(parts, ", ")) + " since " +
          history[history.size() - 2].time + " UTC." +
@@ -112,10 +112,10 @@ std::string Overview::verdict() const {
     if (result.isUnexpected())
       unexpected.push_back(result.title() + " (" + name(result.status) + ")");
   llvm::append_range(refused, llvm::make_first_range(results.refused));
-  return triage::verdictLine({{"could not run", {results.couldNotRun.begin(), results.couldNotRun.end()}},
-                              {"new findings", campaign ? campaign->failing : std::vector<std::string>()},
-                              {"unexpected results", unexpected},
-                              {"cases that no writer parses", refused}});
+  return support::verdictLine({{"could not run", {results.couldNotRun.begin(), results.couldNotRun.end()}},
+                               {"new findings", campaign ? campaign->failing : std::vector<std::string>()},
+                               {"unexpected results", unexpected},
+                               {"cases that no writer parses", refused}});
 }
 
 std::vector<std::string> Overview::skips() const {
@@ -128,7 +128,7 @@ std::vector<std::string> Overview::skips() const {
   for (const auto &[check, reasons] : counts) {
     const auto all = llvm::make_second_range(reasons);
     const auto commonest = std::ranges::max_element(reasons, {}, [](const auto &entry) { return entry.second; });
-    lines.push_back(check + " in " + triage::counted(std::reduce(all.begin(), all.end()), "result") +
+    lines.push_back(check + " in " + support::counted(std::reduce(all.begin(), all.end()), "result") +
                     (reasons.size() > 1 ? ", most often because " : ": ") + commonest->first);
   }
   return lines;

@@ -5,8 +5,8 @@
 #include "conformance/folder.h"
 #include "conformance/outputs.h"
 #include "conformance/runner.h"
-#include "inputs/inputs.h"
-#include "triage/terminal.h"
+#include "support/reading.h"
+#include "support/terminal.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -124,14 +124,14 @@ llvm::Expected<Results> merge(const ReportOptions &options) {
   llvm::Expected<Results> results = mergeShards(options.shards);
   std::set<std::string> evidence;
   for (const std::string &shard : llvm::ArrayRef(options.shards).take_front(results ? SIZE_MAX : 0))
-    for (std::vector<std::string> paths = triage::listFolder(shard + "/cases"); !paths.empty();) {
+    for (std::vector<std::string> paths = support::listFolder(shard + "/cases"); !paths.empty();) {
       const std::string path = std::move(paths.back()), inside = path.substr(shard.size() + 1);
       paths.pop_back();
       if (fs::is_directory(path)) {
-        llvm::append_range(paths, triage::listFolder(path));
+        llvm::append_range(paths, support::listFolder(path));
         continue;
       }
-      triage::require(triage::writeFile(options.out + "/" + inside, triage::require(inputs::readOwnFile(path))));
+      support::require(support::writeFile(options.out + "/" + inside, support::require(support::readOwnFile(path))));
       evidence.insert(inside);
     }
   if (results)
@@ -143,20 +143,20 @@ llvm::Expected<Expectations> readExpectations(const ReportOptions &options) {
   if (options.expectations.empty() || (options.updateExpectations && !fs::exists(options.expectations)))
     return Expectations();
   llvm::Expected<std::string> text =
-      (options.updateExpectations ? inputs::readOwnFile : inputs::readFile)(options.expectations);
+      (options.updateExpectations ? support::readOwnFile : support::readFile)(options.expectations);
   if (!text)
     return text.takeError();
   return Expectations::parse(*text, options.expectations);
 }
 
 llvm::Error publish(const Overview &overview, const std::string &out) {
-  std::vector<triage::NamedFile> files = sitePages(overview);
+  std::vector<support::NamedFile> files = sitePages(overview);
   files.push_back({"results.json", resultsJson(overview.results)});
   files.push_back({"junit.xml", junitXml(overview)});
   files.push_back({"summary.md", markdownSummary(overview)});
   std::set<std::string> written;
-  for (const triage::NamedFile &file : files) {
-    if (llvm::Error error = triage::writeFile(out + "/" + file.name, file.contents))
+  for (const support::NamedFile &file : files) {
+    if (llvm::Error error = support::writeFile(out + "/" + file.name, file.contents))
       return error;
     written.insert(file.name);
   }
@@ -171,21 +171,21 @@ std::string summaryOf(const Overview &overview, const std::string &out) {
   std::size_t printed = 0;
   for (const Result &result : results.results)
     if (result.isUnexpected() && ++printed <= MostPrinted)
-      text += result.title() + ": " + triage::coloured(triage::Colour::Red, name(result.status)) + " (" +
+      text += result.title() + ": " + support::coloured(support::Colour::Red, name(result.status)) + " (" +
               (result.lapsed ? "a regression: it passed last time" : result.problems.front().check) + ")\n";
   if (printed > MostPrinted)
     text += "and " + std::to_string(printed - MostPrinted) + " more\n";
   for (const auto &[caseName, why] : results.refused)
-    text += triage::printableLine(caseName + ": no writer parses the case; " + why) + "\n";
+    text += support::printableLine(caseName + ": no writer parses the case; " + why) + "\n";
   for (const std::string &skip : overview.skips())
-    text += "Skipped: " + triage::printableLine(skip) + "\n";
+    text += "Skipped: " + support::printableLine(skip) + "\n";
   const PastRun &run = overview.history.back();
-  return text + triage::counted(run.cases.size(), "case") + ", " + triage::counted(results.results.size(), "result") +
+  return text + support::counted(run.cases.size(), "case") + ", " + support::counted(results.results.size(), "result") +
          ": " + std::to_string(results.passes()) + " passed, " + std::to_string(results.partlyChecked()) +
          " partly checked, " + std::to_string(run.count(Status::Unsupported, Status::Unsupported)) + " unsupported, " +
-         triage::counted(results.failures() - results.newFailures(), "known failure") + ", " +
-         triage::counted(results.newFailures(), "new failure") + "\n" + overview.headline() +
-         "\nReport: " + triage::printableLine(out) + "/index.html\n" + overview.verdict() + "\n";
+         support::counted(results.failures() - results.newFailures(), "known failure") + ", " +
+         support::counted(results.newFailures(), "new failure") + "\n" + overview.headline() +
+         "\nReport: " + support::printableLine(out) + "/index.html\n" + overview.verdict() + "\n";
 }
 
 /// Why no result says anything, by the first that has a reason.
@@ -197,7 +197,7 @@ std::string whyNothingWasChecked(const Results &results) {
 }
 
 llvm::Expected<ReportEnd> exportOnly(const ReportOptions &options) {
-  const triage::ScratchFolder work;
+  const support::ScratchFolder work;
   llvm::Expected<Plan> plan = makePlan(options, work.path());
   if (!plan)
     return plan.takeError();
@@ -208,7 +208,7 @@ llvm::Expected<ReportEnd> exportOnly(const ReportOptions &options) {
     return count.takeError();
   if (*count == 0)
     return llvm::createStringError("nothing was exported: no writer here gives a chosen case in a form that passes");
-  return ReportEnd{triage::counted(*count, "test") + " in " + triage::printableLine(options.exportFolder) +
+  return ReportEnd{support::counted(*count, "test") + " in " + support::printableLine(options.exportFolder) +
                        "/suite.json\n",
                    {},
                    *count};
@@ -217,7 +217,7 @@ llvm::Expected<ReportEnd> exportOnly(const ReportOptions &options) {
 } // namespace
 
 llvm::Expected<ReportEnd> makeReport(const ReportOptions &options) {
-  triage::catchInterrupts();
+  support::catchInterrupts();
   if (!options.exportFolder.empty())
     return exportOnly(options);
 
@@ -245,15 +245,15 @@ llvm::Expected<ReportEnd> makeReport(const ReportOptions &options) {
   // A result that has lapsed is news even if it is the only one, and a shard's share may be nothing.
   if (end.checked == 0 && results->couldNotRun.empty() &&
       llvm::none_of(results->results, std::mem_fn(&Result::lapsed)) && options.shard.empty())
-    results->couldNotRun.insert(triage::printableLine(whyNothingWasChecked(*results)));
+    results->couldNotRun.insert(support::printableLine(whyNothingWasChecked(*results)));
   end.couldNotRun.assign(results->couldNotRun.begin(), results->couldNotRun.end());
   if (options.updateExpectations && !end.couldNotRun.empty()) {
     end.couldNotRun.push_back(options.expectations + " was left as it is");
   } else if (options.updateExpectations) {
     const std::string text = expectations->updated(*results);
-    if (llvm::Error error = triage::writeFile(options.expectations, text))
+    if (llvm::Error error = support::writeFile(options.expectations, text))
       return error;
-    *expectations = triage::require(Expectations::parse(text, options.expectations));
+    *expectations = support::require(Expectations::parse(text, options.expectations));
   }
   expectations->excuse(*results);
 

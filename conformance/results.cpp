@@ -13,7 +13,7 @@
 namespace bitwring::conformance {
 
 namespace json = llvm::json;
-using triage::jsonText;
+using support::jsonText;
 
 std::optional<Status> statusNamed(std::string_view text) {
   const auto *found = std::ranges::find(StatusNames, text);
@@ -125,7 +125,7 @@ std::string resultsJson(const Results &results) {
   json::Object records;
   for (const auto &[kind, tallies] : results.records)
     records[kind] = objectOf(tallies);
-  json::Object object{{"format", triage::JsonFormat},
+  json::Object object{{"format", support::JsonFormat},
                       {"implementations", results.parties},
                       {"results", results.results},
                       {"records", std::move(records)}};
@@ -139,7 +139,7 @@ std::string resultsJson(const Results &results) {
 }
 
 static llvm::Expected<Results> readResults(const std::string &path) {
-  llvm::Expected<json::Object> file = triage::readJsonFile(path);
+  llvm::Expected<json::Object> file = support::readJsonFile(path);
   if (!file)
     return file.takeError();
   const json::Value value = std::move(*file);

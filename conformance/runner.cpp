@@ -4,9 +4,9 @@
 #include "conformance/commands.h"
 #include "conformance/folder.h"
 #include "records/graph/link.h"
-#include "triage/files.h"
+#include "support/files.h"
+#include "support/terminal.h"
 #include "triage/json.h"
-#include "triage/terminal.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -46,10 +46,10 @@ public:
   CaseRun(const Case &tried, Trial &itsTrial, const std::string &folder)
       : subject(tried), trial(itsTrial), out(folder), path(out + "/" + cacheFileOf(subject.name)),
         // Commands name their programs from where the folder is.
-        identity(triage::digest(std::filesystem::absolute(out).string() + subject.group + subject.author +
-                                subject.extension + subject.contents)) {
-    std::optional<json::Object> file = llvm::expectedToStdOptional(triage::readJsonFile(path));
-    if (file && file->getString("build") == triage::thisBuild() && file->getString("identity") == identity &&
+        identity(support::digest(std::filesystem::absolute(out).string() + subject.group + subject.author +
+                                 subject.extension + subject.contents)) {
+    std::optional<json::Object> file = llvm::expectedToStdOptional(support::readJsonFile(path));
+    if (file && file->getString("build") == support::thisBuild() && file->getString("identity") == identity &&
         file->getObject("entries"))
       cached = std::move(*file->getObject("entries"));
   }
@@ -60,8 +60,8 @@ public:
         try {
           if (isTested(subject, writer, reader))
             runPair(writer, reader);
-        } catch (const triage::CouldNotRun &trouble) {
-          triage::stopIfInterrupted();
+        } catch (const support::CouldNotRun &trouble) {
+          support::stopIfInterrupted();
           couldNotRun.insert(troubleOf(writer.name + " -> " + reader.name, trouble));
         }
     json::Object live;
@@ -71,11 +71,11 @@ public:
         live[pair] = std::move(entry);
     if (!hasNews && live.size() == cached.size())
       return;
-    const json::Value file = json::Object{{"format", triage::JsonFormat},
-                                          {"build", triage::thisBuild()},
+    const json::Value file = json::Object{{"format", support::JsonFormat},
+                                          {"build", support::thisBuild()},
                                           {"identity", identity},
                                           {"entries", std::move(live)}};
-    triage::require(triage::writeFile(path, llvm::formatv("{0}\n", file).str()));
+    support::require(support::writeFile(path, llvm::formatv("{0}\n", file).str()));
   }
 
   std::vector<Entry> entries;
@@ -118,7 +118,7 @@ private:
   Words keepEvidence(const Implementation &writer) const {
     Words files;
     const auto keep = [&](const std::string &file, const std::string &contents) {
-      triage::require(triage::writeFile(out + "/" + file, contents));
+      support::require(support::writeFile(out + "/" + file, contents));
       files.push_back(file);
     };
     // The commands of a rewriter and of a re-encoding name what was rewritten too.
@@ -157,12 +157,12 @@ void forEachTrial(const std::vector<Case> &cases, const Roster &roster, unsigned
                   const std::function<void(const Case &, Trial &)> &work) {
   std::mutex mutex;
   std::size_t done = 0;
-  triage::Progress progress;
-  triage::inParallel(cases.size(), jobs, [&](std::size_t index) {
+  support::Progress progress;
+  support::inParallel(cases.size(), jobs, [&](std::size_t index) {
     Trial trial(cases[index], roster);
     work(cases[index], trial);
     const std::scoped_lock lock(mutex);
-    progress.update(std::to_string(++done) + " of " + triage::counted(cases.size(), "case"));
+    progress.update(std::to_string(++done) + " of " + support::counted(cases.size(), "case"));
   });
 }
 
@@ -189,11 +189,11 @@ Results runCases(const std::vector<Case> &cases, const Lineup &lineup, unsigned 
 void pruneCache(const std::string &out, const std::set<std::string> &caseNames, const Lineup &lineup) {
   std::set<std::string> live;
   for (const std::string &caseName : caseNames)
-    if (const auto file = llvm::expectedToStdOptional(triage::readJsonFile(out + "/" + cacheFileOf(caseName)));
-        file && file->getString("build") == triage::thisBuild())
+    if (const auto file = llvm::expectedToStdOptional(support::readJsonFile(out + "/" + cacheFileOf(caseName)));
+        file && file->getString("build") == support::thisBuild())
       live.insert(cacheFileOf(caseName));
   prune(out, "cache/results", live);
-  for (const std::filesystem::path folder : triage::listFolder(out + "/cache/work"))
+  for (const std::filesystem::path folder : support::listFolder(out + "/cache/work"))
     if (std::error_code ignored; !lineup.names.contains(folder.filename()))
       std::filesystem::remove_all(folder, ignored);
 }

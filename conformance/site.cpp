@@ -1,10 +1,10 @@
 // The data behind the static site. The templates are in site/.
 #include "conformance/cases.h"
 #include "conformance/outputs.h"
-#include "records/embedded_file.h"
+#include "support/embedded_file.h"
+#include "support/page.h"
+#include "support/terminal.h"
 #include "triage/json.h"
-#include "triage/page.h"
-#include "triage/terminal.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -20,7 +20,7 @@ namespace {
 
 using llvm::json::Array;
 using llvm::json::Object;
-using triage::jsonText;
+using support::jsonText;
 
 constexpr std::size_t ChangesOnFirstScreen = 6, RunsInTrends = 90;
 
@@ -52,7 +52,7 @@ Array changeRows(llvm::ArrayRef<ChangeGroup> groups) {
                           {"reader", group.reader},
                           {"before", group.before},
                           {"now", group.now},
-                          {"names", triage::firstFew(group.cases)},
+                          {"names", support::firstFew(group.cases)},
                           {"page", cellPage(group.writer, group.reader)}});
   return rows;
 }
@@ -183,31 +183,31 @@ std::string indexPage(const Overview &overview) {
   }
   const std::vector<ChangeGroup> groups = groupChanges(overview.changes);
   const std::size_t first = std::min(groups.size(), ChangesOnFirstScreen);
-  return triage::renderPage("Bitcode conformance", siteTemplate("index.html"),
-                            Object{{"time", run.time},
-                                   {"shard", results.shard},
-                                   {"caseCount", figureText(run.cases.size())},
-                                   {"passes", figureText(results.passes())},
-                                   {"partly", figureText(results.partlyChecked())},
-                                   {"verdict", overview.verdict()},
-                                   {"skips", overview.skips()},
-                                   {"unsupported", figureText(run.count(Status::Unsupported, Status::Unsupported))},
-                                   {"known", figureText(results.failures() - results.newFailures())},
-                                   {"fresh", figureText(results.newFailures())},
-                                   {"freshTone", results.newFailures() != 0 ? "bad" : "good"},
-                                   {"headline", overview.headline()},
-                                   {"hasChanges", !groups.empty()},
-                                   {"changes", changeRows(llvm::ArrayRef(groups).take_front(first))},
-                                   {"moreCount", groups.size() > first ? std::to_string(groups.size() - first) : ""},
-                                   {"moreChanges", changeRows(llvm::ArrayRef(groups).drop_front(first))},
-                                   {"readers", overview.readers},
-                                   {"matrix", matrixRows(overview)},
-                                   {"failing", failingCases(results)},
-                                   {"columns", columns},
-                                   {"records", recordRows(results, columns)},
-                                   {"trends", trends(overview.history)},
-                                   {"campaign", campaignData(overview.campaign)},
-                                   {"versions", std::move(versions)}});
+  return support::renderPage("Bitcode conformance", siteTemplate("index.html"),
+                             Object{{"time", run.time},
+                                    {"shard", results.shard},
+                                    {"caseCount", figureText(run.cases.size())},
+                                    {"passes", figureText(results.passes())},
+                                    {"partly", figureText(results.partlyChecked())},
+                                    {"verdict", overview.verdict()},
+                                    {"skips", overview.skips()},
+                                    {"unsupported", figureText(run.count(Status::Unsupported, Status::Unsupported))},
+                                    {"known", figureText(results.failures() - results.newFailures())},
+                                    {"fresh", figureText(results.newFailures())},
+                                    {"freshTone", results.newFailures() != 0 ? "bad" : "good"},
+                                    {"headline", overview.headline()},
+                                    {"hasChanges", !groups.empty()},
+                                    {"changes", changeRows(llvm::ArrayRef(groups).take_front(first))},
+                                    {"moreCount", groups.size() > first ? std::to_string(groups.size() - first) : ""},
+                                    {"moreChanges", changeRows(llvm::ArrayRef(groups).drop_front(first))},
+                                    {"readers", overview.readers},
+                                    {"matrix", matrixRows(overview)},
+                                    {"failing", failingCases(results)},
+                                    {"columns", columns},
+                                    {"records", recordRows(results, columns)},
+                                    {"trends", trends(overview.history)},
+                                    {"campaign", campaignData(overview.campaign)},
+                                    {"versions", std::move(versions)}});
 }
 
 std::string pageOfCell(const std::string &writer, const std::string &reader, Cell cell) {
@@ -227,18 +227,18 @@ std::string pageOfCell(const std::string &writer, const std::string &reader, Cel
     row["excuse"] = jsonText(result->excuse);
     rows.push_back(std::move(row));
   }
-  return triage::renderPage("Written by " + writer + ", read by " + reader, siteTemplate("cell.html"),
-                            Object{{"passCount", cell.passed},
-                                   {"knownCount", cell.failed - cell.fresh},
-                                   {"freshCount", cell.fresh},
-                                   {"unsupportedCount", cell.results.size() - cell.passed - cell.failed},
-                                   {"results", std::move(rows)}});
+  return support::renderPage("Written by " + writer + ", read by " + reader, siteTemplate("cell.html"),
+                             Object{{"passCount", cell.passed},
+                                    {"knownCount", cell.failed - cell.fresh},
+                                    {"freshCount", cell.fresh},
+                                    {"unsupportedCount", cell.results.size() - cell.passed - cell.failed},
+                                    {"results", std::move(rows)}});
 }
 
 } // namespace
 
-std::vector<triage::NamedFile> sitePages(const Overview &overview) {
-  std::vector<triage::NamedFile> pages;
+std::vector<support::NamedFile> sitePages(const Overview &overview) {
+  std::vector<support::NamedFile> pages;
   pages.reserve(overview.cells.size() + 1);
   for (const auto &[pair, cell] : overview.cells)
     pages.push_back({cellPage(pair.first, pair.second), pageOfCell(pair.first, pair.second, cell)});

@@ -1,6 +1,6 @@
 // A report for CI systems: JUnit's XML, and Markdown for a job's summary.
 #include "conformance/outputs.h"
-#include "triage/terminal.h"
+#include "support/terminal.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -13,20 +13,20 @@ constexpr std::size_t MostListed = 30;
 std::string xml(std::string_view text) {
   std::string escaped;
   llvm::raw_string_ostream stream(escaped);
-  llvm::printHTMLEscaped(triage::printable(text), stream);
+  llvm::printHTMLEscaped(support::printable(text), stream);
   return escaped;
 }
 
 std::string markdown(std::string_view text) {
   std::string escaped;
-  for (const char each : triage::printableLine(text))
+  for (const char each : support::printableLine(text))
     escaped += llvm::StringRef("\\`*_{}[]<>()#+!|&~@:$").contains(each) ? "&#" + std::to_string(each) + ";"
                                                                         : std::string(1, each);
   return escaped;
 }
 
 /// Markdown acts on nothing in an indented line.
-std::string codeBlock(std::string_view line) { return triage::indented(triage::printableLine(line), 4) + "\n"; }
+std::string codeBlock(std::string_view line) { return support::indented(support::printableLine(line), 4) + "\n"; }
 
 std::string testCase(const Result &result, const std::string &suite) {
   const std::string start = "    <testcase classname=\"" + xml(suite) + "\" name=\"" + xml(result.caseName) + "\"";
@@ -73,13 +73,13 @@ std::string junitXml(const Overview &overview) {
 std::string markdownSummary(const Overview &overview) {
   const Results &results = overview.results;
   std::string text = codeBlock(overview.verdict()) + "## Bitcode conformance\n\n" +
-                     triage::counted(results.results.size(), "result") + ", " +
-                     triage::counted(results.failures(), "failure") + ", **" + std::to_string(results.newFailures()) +
+                     support::counted(results.results.size(), "result") + ", " +
+                     support::counted(results.failures(), "failure") + ", **" + std::to_string(results.newFailures()) +
                      " not expected**. " + markdown(overview.headline()) + "\n\n";
   const std::vector<ChangeGroup> groups = groupChanges(overview.changes);
   for (const ChangeGroup &group : llvm::ArrayRef(groups).take_front(MostListed))
     text += llvm::formatv("- **{0}**, {1} to {2}, {3} → {4}: {5}\n", group.kind, markdown(group.writer),
-                          markdown(group.reader), group.before, group.now, markdown(triage::firstFew(group.cases)));
+                          markdown(group.reader), group.before, group.now, markdown(support::firstFew(group.cases)));
 
   text += "\n| written by ↓ read by → |";
   for (const std::string &reader : overview.readers)

@@ -24,7 +24,7 @@ bool isOwed(const Written &output, const Implementation &reader) {
   return !reader.release || (output.oldest <= *reader.release && *reader.release <= output.newest);
 }
 
-void report(Result &result, std::string check, Comparison comparison, std::string command) {
+void report(Result &result, std::string check, TextDiff comparison, std::string command) {
   if (!comparison.leftOut.empty())
     result.skip(check, std::move(comparison.leftOut));
   if (!comparison.same())
@@ -48,14 +48,14 @@ bool isTested(const Case &subject, const Implementation &writer, const Implement
   return !writer.isLlvm() || !reader.isLlvm() || *writer.release <= *reader.release;
 }
 
-const triage::Outcome &Trial::tool(const Implementation &llvm, const Words &words, std::string_view input) {
+const support::Outcome &Trial::tool(const Implementation &llvm, const Words &words, std::string_view input) {
   auto key = std::tuple(&llvm, words, std::string(input));
   if (const auto known = outcomes.find(key); known != outcomes.end())
     return known->second;
   return outcomes.emplace(std::move(key), runTool(llvm, words, input, scratch.path())).first->second;
 }
 
-const triage::Outcome &Trial::printed(const Implementation &llvm, std::string_view module) {
+const support::Outcome &Trial::printed(const Implementation &llvm, std::string_view module) {
   return tool(llvm, printing(), module);
 }
 
@@ -89,7 +89,7 @@ std::string Trial::cacheKey(const Implementation &writer, const Implementation &
       return {};
     key += each->identity;
   }
-  return triage::digest(key);
+  return support::digest(key);
 }
 
 const Result &Trial::judge(const Implementation &writer, const Implementation &reader) {
@@ -129,7 +129,7 @@ void Trial::judgeLint(const Written &output, Result &result) {
 }
 
 void Trial::judgeCommand(const Written &output, const Implementation &reader, Result &result) {
-  const triage::Outcome outcome = runCommand(reader, reader.read, output.bitcode, scratch.path(), "input.bc");
+  const support::Outcome outcome = runCommand(reader, reader.read, output.bitcode, scratch.path(), "input.bc");
   const std::string line = output.line + " > input.bc && " + commandLine(reader, reader.read, "input.bc");
   if (outcome.succeeded()) {
     if (reader.prints)
@@ -155,7 +155,7 @@ void Trial::checkPrinted(const Written &output, const std::string &text, const s
     if (!each.isLlvm() || each.readOutage || *each.release < *referee->release ||
         !printed(each, output.bitcode).succeeded())
       continue;
-    const triage::Outcome &parsed = printed(each, text);
+    const support::Outcome &parsed = printed(each, text);
     const std::string print = " | " + toolLine(each, printing());
     if (!parsed.succeeded()) {
       if (!problem) {
@@ -164,7 +164,7 @@ void Trial::checkPrinted(const Written &output, const std::string &text, const s
       }
       continue;
     }
-    const Comparison comparison = compareModules(printed(each, output.bitcode).out, parsed.out);
+    const TextDiff comparison = compareModules(printed(each, output.bitcode).out, parsed.out);
     if (comparison.same())
       return;
     problem = {"text", comparison.status, comparison.detail, diffLine(output.line + print, line + print)};
@@ -177,7 +177,7 @@ void Trial::judgeLlvm(const Implementation &writer, const Implementation &reader
   const bool isReencoding = writer.kind == Kind::Reencoding;
   if (isReencoding && !printed(reader, written(*output.base).bitcode).succeeded())
     return result.giveUp("read", "the reader refuses the bitcode before it is re-encoded");
-  if (const triage::Outcome &read = printed(reader, output.bitcode); !read.succeeded()) {
+  if (const support::Outcome &read = printed(reader, output.bitcode); !read.succeeded()) {
     result.add(failureOf("read", read, output.line + " | " + toolLine(reader, printing())));
     return;
   }
@@ -210,7 +210,7 @@ void Trial::checkMeaning(const Implementation &writer, const Implementation &rea
   const std::string &actual = printed(reader, output.bitcode).out;
 
   if (output.base)
-    if (const triage::Outcome &before = printed(reader, written(*output.base).bitcode); before.succeeded())
+    if (const support::Outcome &before = printed(reader, written(*output.base).bitcode); before.succeeded())
       return report(result, "rewrite", compareModules(before.out, actual, written(*output.base).bitcode),
                     diffLine(written(*output.base).line + print, output.line + print));
   const auto compare = [&](std::string_view expected, std::string_view with) {
@@ -218,9 +218,9 @@ void Trial::checkMeaning(const Implementation &writer, const Implementation &rea
   };
 
   // What the reader makes of the case itself, where it can parse it.
-  std::optional<Comparison> direct;
+  std::optional<TextDiff> direct;
   if (subject.isAssembly() || (subject.isBitcode() && writer.kind != Kind::Author))
-    if (const triage::Outcome &expected = printed(reader, subject.contents); expected.succeeded())
+    if (const support::Outcome &expected = printed(reader, subject.contents); expected.succeeded())
       direct = compare(expected.out, actual);
   const auto reportDirect = [&] {
     report(result, "text", *direct, diffLine(onSource(reader, printing()), output.line + print));
@@ -235,7 +235,7 @@ void Trial::checkMeaning(const Implementation &writer, const Implementation &rea
   const bool hasOrigin = origin && *origin->release < *reader.release && printed(*origin, output.bitcode).succeeded();
   const std::string restated = hasOrigin ? printed(*origin, output.bitcode).out : "";
   const auto compareWithOrigin = [&] {
-    const triage::Outcome &expected = printed(reader, restated);
+    const support::Outcome &expected = printed(reader, restated);
     return expected.succeeded() ? compare(expected.out, actual) : compareSymbols(restated, actual);
   };
 
@@ -243,7 +243,7 @@ void Trial::checkMeaning(const Implementation &writer, const Implementation &rea
     if (hasOrigin && printed(*origin, subject.contents).succeeded()) {
       if (!compare(printed(*origin, subject.contents).out, restated).same())
         direct->detail += "\n" + origin->name + " does not read this bitcode back as written either.";
-      else if (Comparison second = compareWithOrigin(); printed(reader, restated).succeeded() && second.same())
+      else if (TextDiff second = compareWithOrigin(); printed(reader, restated).succeeded() && second.same())
         direct = std::move(second);
     }
     reportDirect();
@@ -268,12 +268,12 @@ void Trial::checkDetour(const Implementation &writer, const Implementation &read
     if (isFailure(judge(writer, stop).status) ||
         (isTested(subject, stop, reader) && isFailure(judge(stop, reader).status)))
       return result.skip("detour", "one of its two steps, by way of " + stop.name + ", fails by itself");
-    const triage::Outcome &upgraded = tool(stop, {"opt"}, output.bitcode);
+    const support::Outcome &upgraded = tool(stop, {"opt"}, output.bitcode);
     const std::string upgrading = output.line + " | " + toolLine(stop, {"opt"});
     const std::string print = " | " + toolLine(reader, printing());
     if (!upgraded.succeeded())
       result.add(failureOf("detour", upgraded, upgrading + " > /dev/null"));
-    else if (const triage::Outcome &read = printed(reader, upgraded.out); !read.succeeded())
+    else if (const support::Outcome &read = printed(reader, upgraded.out); !read.succeeded())
       result.add(failureOf("detour", read, upgrading + print));
     else
       report(result, "detour", compareModules(printed(reader, output.bitcode).out, read.out, output.bitcode),

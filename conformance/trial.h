@@ -3,7 +3,7 @@
 
 #include "conformance/cases.h"
 #include "conformance/compare.h"
-#include "triage/files.h"
+#include "support/files.h"
 
 #include <tuple>
 
@@ -40,7 +40,7 @@ public:
   const Written &written(const Implementation &writer);
   const Result &judge(const Implementation &writer, const Implementation &reader);
   /// An LLVM's reading of a module, verified and printed.
-  const triage::Outcome &printed(const Implementation &llvm, std::string_view module);
+  const support::Outcome &printed(const Implementation &llvm, std::string_view module);
   /// The oldest LLVM that ought to read it and does, or null.
   const Implementation *home(const Written &output);
 
@@ -75,15 +75,15 @@ private:
   /// How `opt` writes the case, with a summary if it can.
   Words optimiserWords(const Implementation &llvm);
 
-  const triage::Outcome &tool(const Implementation &llvm, const Words &words, std::string_view input);
+  const support::Outcome &tool(const Implementation &llvm, const Words &words, std::string_view input);
   /// A shell command that gives the case to a tool.
   std::string onSource(const Implementation &llvm, const Words &words) const;
   const Implementation *newestLlvm() const;
 
   const Case &subject;
   const Roster &roster;
-  triage::ScratchFolder scratch;
-  std::map<std::tuple<const Implementation *, Words, std::string>, triage::Outcome> outcomes;
+  support::ScratchFolder scratch;
+  std::map<std::tuple<const Implementation *, Words, std::string>, support::Outcome> outcomes;
   std::map<const Implementation *, Written> outputs;
   std::map<std::pair<const Implementation *, const Implementation *>, Result> results;
   /// For each reader and each text that it printed, the first bitcode that gave it.

@@ -9,7 +9,7 @@
 namespace bitwring::conformance {
 namespace {
 
-using triage::Ending;
+using support::Ending;
 
 /// Symbols from module-level assembly pass through tables keyed by address, whose order only some runs show to vary.
 constexpr unsigned Writings = 2, WritingsWithAssembly = 16;
@@ -18,7 +18,7 @@ constexpr unsigned Writings = 2, WritingsWithAssembly = 16;
 
 void Trial::checkLazy(const Written &output, const Implementation &reader, Result &result) {
   const Words lazily = {"llvm-link", "-S", "-"}, eagerly = {"llvm-link", "-S", "-disable-lazy-loading", "-"};
-  const triage::Outcome &lazy = tool(reader, lazily, output.bitcode);
+  const support::Outcome &lazy = tool(reader, lazily, output.bitcode);
   if (lazy.ending == Ending::NotOffered)
     return result.skip("lazy", lazy.describe());
   // Most writers' bitcode reads as the same module, so one eager link serves them all.
@@ -26,7 +26,7 @@ void Trial::checkLazy(const Written &output, const Implementation &reader, Resul
       firstWithText.try_emplace({&reader, printed(reader, output.bitcode).out}, output.bitcode).first->second;
   if (lazy.succeeded() && tool(reader, eagerly, alike).out == lazy.out)
     return;
-  const triage::Outcome &eager = tool(reader, eagerly, output.bitcode);
+  const support::Outcome &eager = tool(reader, eagerly, output.bitcode);
   const std::string line = output.line + " | " + toolLine(reader, lazily);
   if (eager.died())
     result.add(failureOf("lazy", eager, output.line + " | " + toolLine(reader, eagerly)));
@@ -34,7 +34,7 @@ void Trial::checkLazy(const Written &output, const Implementation &reader, Resul
     result.skip("lazy", "llvm-link fails without lazy loading too: " + firstWordsOf(eager));
   else if (!lazy.succeeded())
     result.add(failureOf("lazy", lazy, line));
-  else if (Comparison comparison = compareModules(eager.out, lazy.out); !comparison.same())
+  else if (TextDiff comparison = compareModules(eager.out, lazy.out); !comparison.same())
     result.add({"lazy", comparison.status, std::move(comparison.detail),
                 "diff <(" + output.line + " | " + toolLine(reader, eagerly) + ") <(" + line + ")"});
 }
@@ -44,7 +44,7 @@ void Trial::checkExitCode(const Written &output, const Implementation &reader, R
     return;
   if (!reader.cannotExecute.empty() || !subject.hazard.empty())
     return result.skip("execution", subject.hazard.empty() ? reader.cannotExecute : subject.hazard);
-  const triage::Outcome &ran = tool(reader, {"lli"}, output.bitcode);
+  const support::Outcome &ran = tool(reader, {"lli"}, output.bitcode);
   if (ran.ending == Ending::NotOffered)
     return result.skip("execution", ran.describe());
   if (ran.exited() && ran.code == subject.header.exitCode)
@@ -71,7 +71,7 @@ void Trial::checkSummary(const Implementation &writer, const Implementation &rea
   const Words words = optimiserWords(writer);
   if (words.size() < 2)
     return result.skip("summary", "the writer makes none before LLVM 3.9, nor of a global that has no name");
-  const triage::Outcome &summarised = tool(writer, words, subject.contents);
+  const support::Outcome &summarised = tool(writer, words, subject.contents);
   if (!summarised.succeeded()) {
     if (&writer == &reader)
       result.add(failureOf("summary", summarised, onSource(writer, words) + " > /dev/null"));
@@ -82,12 +82,12 @@ void Trial::checkSummary(const Implementation &writer, const Implementation &rea
   const auto lineFor = [&](const Implementation &llvm) {
     return onSource(writer, words) + " | " + toolLine(llvm, {"llvm-dis"});
   };
-  const triage::Outcome &read = tool(reader, {"llvm-dis"}, summarised.out);
+  const support::Outcome &read = tool(reader, {"llvm-dis"}, summarised.out);
   if (read.ending == Ending::NotOffered)
     return result.skip("summary", read.describe());
   if (!read.succeeded())
     return result.add(failureOf("summary", read, lineFor(reader)));
-  const triage::Outcome &own = tool(writer, {"llvm-dis"}, summarised.out);
+  const support::Outcome &own = tool(writer, {"llvm-dis"}, summarised.out);
   if (!own.succeeded())
     return result.skip("summary", "the writer's release gives no count to compare with: " + firstWordsOf(own));
   const auto countIn = [](llvm::StringRef text) { return text.count(", summaries: ("); };
@@ -101,14 +101,14 @@ void Trial::checkSummary(const Implementation &writer, const Implementation &rea
 
 void Trial::checkDeterminism(const Implementation &llvm, Result &result) {
   const Words words = optimiserWords(llvm);
-  if (const triage::Outcome &first = tool(llvm, words, subject.contents); !first.succeeded()) {
+  if (const support::Outcome &first = tool(llvm, words, subject.contents); !first.succeeded()) {
     if (llvm::any_of(result.problems, [](const Problem &problem) { return problem.check == "summary"; }))
       return result.skip("determinism", "opt fails to write the case");
     return result.add(failureOf("determinism", first, onSource(llvm, words) + " > /dev/null"));
   }
   const bool hasAssembly = llvm::StringRef(printed(llvm, subject.contents).out).contains("\nmodule asm ");
   for (unsigned writing = 1; writing < (hasAssembly ? WritingsWithAssembly : Writings); ++writing) {
-    const triage::Outcome again = runTool(llvm, words, subject.contents, scratch.path());
+    const support::Outcome again = runTool(llvm, words, subject.contents, scratch.path());
     if (!again.succeeded())
       return result.add(failureOf("determinism", again, onSource(llvm, words) + " > /dev/null"));
     if (again.out != tool(llvm, words, subject.contents).out) {
@@ -124,16 +124,16 @@ void Trial::checkUseLists(const Implementation &llvm, Result &result) {
   if (llvm::any_of(result.problems, [](const Problem &problem) { return problem.check == "text"; }))
     return result.skip("use-lists", "the module itself has changed");
   const Words words = {"verify-uselistorder"};
-  const triage::Outcome &outcome = tool(llvm, words, subject.contents);
+  const support::Outcome &outcome = tool(llvm, words, subject.contents);
   const llvm::StringRef said = outcome.err;
   if (said.contains("failed to initialize") || said.contains("failed to write"))
-    throw triage::CouldNotRun("verify-uselistorder could not run: " + firstWordsOf(outcome));
+    throw support::CouldNotRun("verify-uselistorder could not run: " + firstWordsOf(outcome));
   // It tries assembly as well as bitcode, stops at the first that fails, and leaves the file of that attempt behind.
   bool stoppedInAssembly = false;
-  for (const std::string &file : triage::listFolder(scratch.path()))
+  for (const std::string &file : support::listFolder(scratch.path()))
     if (llvm::StringRef(file).contains("/uselistorder-")) {
       stoppedInAssembly = file.ends_with(".ll");
-      triage::removeFile(file);
+      support::removeFile(file);
     }
   if (outcome.ending == Ending::NotOffered)
     result.skip("use-lists", outcome.describe());

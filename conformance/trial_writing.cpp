@@ -30,9 +30,9 @@ bool isTooNew(const Implementation &llvm, const Case &subject) {
 Written declining(std::string why) { return {.declined = std::move(why)}; }
 
 /// Some releases abort to say that they refuse a module.
-bool isRefusal(const triage::Outcome &outcome) {
-  return outcome.ending == triage::Ending::Refused ||
-         (outcome.ending == triage::Ending::Crashed && outcome.code == SIGABRT &&
+bool isRefusal(const support::Outcome &outcome) {
+  return outcome.ending == support::Ending::Refused ||
+         (outcome.ending == support::Ending::Crashed && outcome.code == SIGABRT &&
           llvm::StringRef(outcome.err).contains("LLVM ERROR: ") &&
           !llvm::StringRef(outcome.err).contains("out of memory"));
 }
@@ -71,7 +71,7 @@ Written Trial::writeWithLlvm(const Implementation &writer) {
   const unsigned major = writer.release->major;
   if (major < subject.header.oldest || major > subject.header.newest)
     return declining("the case states that it is not for this release");
-  if (const triage::Outcome &parsed = printed(writer, subject.contents); !writer.readOutage && !parsed.succeeded()) {
+  if (const support::Outcome &parsed = printed(writer, subject.contents); !writer.readOutage && !parsed.succeeded()) {
     if (isRefusal(parsed))
       return {.declinedAt = "parse", .declined = firstWordsOf(parsed)};
     if (!isTooNew(writer, subject))
@@ -92,7 +92,7 @@ Written Trial::writeWithLlvm(const Implementation &writer) {
   if (subject.header.withSummary)
     words = optimiserWords(writer);
 
-  const triage::Outcome &outcome = tool(writer, words, subject.contents);
+  const support::Outcome &outcome = tool(writer, words, subject.contents);
   Written output = {.oldest = *writer.release, .line = onSource(writer, words)};
   if (outcome.succeeded() && !outcome.out.empty())
     output.bitcode = outcome.out;
@@ -135,7 +135,7 @@ Written Trial::rewrite(const Implementation &writer) {
 Written Trial::writeWithCommand(const Implementation &writer, const Words &command, std::string_view input,
                                 const std::string &path) {
   const std::string file = path.substr(path.rfind('/') + 1);
-  const triage::Outcome outcome = runCommand(writer, command, input, scratch.path(), file);
+  const support::Outcome outcome = runCommand(writer, command, input, scratch.path(), file);
   Written output;
   if (!outcome.succeeded()) {
     // As with LLVM, any error in parsing assembly means that the writer cannot express the case, unless it has a status

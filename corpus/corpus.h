@@ -1,7 +1,7 @@
 // The built-in seeds, compiled into the program so that it needs no files beside it.
 #pragma once
 
-#include "records/embedded_file.h"
+#include "support/embedded_file.h"
 
 #include <span>
 

@@ -2,13 +2,13 @@ set(BITWRING_FUZZING_ENGINE "-fsanitize=fuzzer" CACHE STRING "The link flags or 
 
 bitwring_library(mutators FILES mutators/*.cpp mutators/*/*.cpp USES bitwring_records)
 # What a custom mutator needs. It has no LLVM in it, since afl-fuzz loads it.
-bitwring_library(breeder FILES engines/breeder.cpp engines/scoreboard.cpp targets/tracking_mutator.cpp
+bitwring_library(custom_mutator FILES engines/custom_mutator.cpp engines/mutate_operations.cpp engines/scoreboard.cpp
   USES bitwring_mutators bitwring_corpus)
 file(GLOB sources CONFIGURE_DEPENDS targets/*.cpp engines/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(breeder|scoreboard|tracking_mutator)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(custom_mutator|mutate_operations|scoreboard)\\.cpp$")
 add_library(bitwring_targets STATIC ${sources})
 bitwring_target(bitwring_targets LLVM)
-target_link_libraries(bitwring_targets PUBLIC bitwring_breeder bitwring_oracle)
+target_link_libraries(bitwring_targets PUBLIC bitwring_custom_mutator bitwring_oracle)
 
 # `fuzz_programs` builds all that a campaign starts. BITWRING_FUZZ_PROGRAMS lists them, for installing.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS targets/targets.def)
@@ -26,7 +26,7 @@ endforeach()
 # `fuzz_assets` writes each target's seeds, dictionary and options into fuzz-assets/ in the build folder.
 add_executable(write-assets EXCLUDE_FROM_ALL engines/programs/write_assets.cpp)
 bitwring_target(write-assets)
-target_link_libraries(write-assets PRIVATE bitwring_breeder)
+target_link_libraries(write-assets PRIVATE bitwring_custom_mutator)
 set_target_properties(write-assets PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 add_custom_target(fuzz_assets COMMAND write-assets "${PROJECT_BINARY_DIR}/fuzz-assets" VERBATIM)
 
@@ -41,7 +41,7 @@ if(NOT BITWRING_FUZZERS_ONLY)
     target_link_libraries(afl-target PRIVATE bitwring_targets "${BITWRING_AFL_RUNTIME}")
     add_library(afl-mutator MODULE engines/programs/afl_mutator.cpp)
     bitwring_target(afl-mutator)
-    target_link_libraries(afl-mutator PRIVATE bitwring_breeder)
+    target_link_libraries(afl-mutator PRIVATE bitwring_custom_mutator)
     target_link_options(afl-mutator PRIVATE LINKER:--exclude-libs=ALL LINKER:--no-undefined)
     set_target_properties(afl-mutator PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
     list(APPEND programs afl-target afl-mutator)

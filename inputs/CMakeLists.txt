@@ -1,1 +1,1 @@
-bitwring_library(inputs LLVM FILES *.cpp USES bitwring_records bitwring_support)
+bitwring_library(inputs LLVM FILES *.cpp USES bitwring_records bitwring_system)

@@ -2,7 +2,8 @@
 #include "inputs/containers.h"
 
 #include "inputs/inputs.h"
-#include "inputs/reading.h"
+#include "support/fork.h"
+#include "support/reading.h"
 
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Object/Archive.h"
@@ -18,7 +19,6 @@
 #include <new>
 #include <utility>
 
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -132,7 +132,7 @@ private:
 
 bool receive(std::FILE *in, std::string &text) {
   std::size_t size = 0;
-  if (std::fread(&size, sizeof size, 1, in) != 1 || size > MaxFileSize)
+  if (std::fread(&size, sizeof size, 1, in) != 1 || size > support::MaxFileSize)
     return false;
   text.resize(size);
   return std::fread(text.data(), 1, size, in) == size;
@@ -166,29 +166,24 @@ std::vector<Member> findMembers(const std::string &path, std::string_view bytes)
   int ends[2];
   if (pipe(ends) != 0)
     return {{.problem = std::strerror(errno), .unreadable = true}};
-  const pid_t child = fork();
-  if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const pid_t child = support::forkChild([&] {
     alarm(MaxSeconds);
     std::set_new_handler([] { _exit(OutOfMemory); });
     close(ends[0]);
     close(STDOUT_FILENO);
     close(STDERR_FILENO);
     Unpacker(path, fdopen(ends[1], "w")).unpack("", bytes, 0);
-    _exit(0);
-  }
+  });
   close(ends[1]);
   std::vector<Member> members;
   std::FILE *in = fdopen(ends[0], "r");
   for (Member member; receive(in, member.suffix) && receive(in, member.bitcode) && receive(in, member.problem);)
     if (member.problem == Opening)
-      noteRead(member.suffix);
+      support::noteRead(member.suffix);
     else
       members.push_back(std::exchange(member, {}));
   std::fclose(in);
-  int status = -1;
-  while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
-    ;
+  const int status = child > 0 ? support::waitForChild(child) : -1;
   if (child < 0 || (WIFEXITED(status) && WEXITSTATUS(status) == OutOfMemory))
     members.push_back({.problem = "there is no memory or no process left to open it with", .unreadable = true});
   else if (status != 0)

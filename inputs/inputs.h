@@ -17,9 +17,6 @@
 
 namespace bitwring::inputs {
 
-/// Larger files are refused.
-inline constexpr std::uint64_t MaxFileSize = std::uint64_t{4} << 30;
-
 /// The problem of a folder that was named and has no input.
 inline constexpr std::string_view EmptyFolder = "no bitcode in this folder";
 
@@ -83,12 +80,5 @@ Input loadOne(const std::string &path, Accept accept = Accept::Bitcode);
 bool isBitcode(std::string_view bytes);
 /// Whether the first line that is not a comment could open a module in `.ll` form.
 bool looksLikeAssembly(std::string_view text);
-
-/// The contents of a file that the user gave, or of standard input for `-`. The error starts with the path.
-llvm::Expected<std::string> readFile(const std::string &path);
-/// The same for a file that this process may go on to replace.
-llvm::Expected<std::string> readOwnFile(const std::string &path);
-/// Whether the file, under any name, has been read by `readFile` or a `Walk`, or as a thin archive's member.
-bool wasRead(const std::string &path);
 
 } // namespace bitwring::inputs

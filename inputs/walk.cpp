@@ -1,7 +1,7 @@
 // Goes through the files and folders that a user names.
 #include "inputs/containers.h"
 #include "inputs/inputs.h"
-#include "inputs/reading.h"
+#include "support/reading.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
@@ -17,15 +17,15 @@ namespace {
 namespace fs = std::filesystem;
 
 Input unreadable(const std::string &path, std::string problem) {
-  return {Kind::Unreadable, displayName(path), "", std::move(problem)};
+  return {Kind::Unreadable, support::displayName(path), "", std::move(problem)};
 }
 
 std::vector<Input> inputsOfFile(const std::string &path, Accept accept) {
-  noteRead(path);
-  llvm::ErrorOr<std::string> bytes = contentsOf(path);
+  support::noteRead(path);
+  llvm::ErrorOr<std::string> bytes = support::contentsOf(path);
   if (!bytes)
     return {unreadable(path, bytes.getError().message())};
-  return unpack(displayName(path), std::move(*bytes), accept);
+  return unpack(support::displayName(path), std::move(*bytes), accept);
 }
 
 /// A missing path may be a member's name. Gives what is in that member, or else the original complaint.

@@ -1,6 +1,6 @@
 bitwring_library(oracle LLVM FILES *.cpp */*.cpp USES bitwring_records bitwring_support)
 
-file(GLOB findings CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/reproducers/*/finding.toml")
+file(GLOB_RECURSE findings CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/reproducers/finding.toml")
 bitwring_embed(bitwring_oracle embeddedFindings BASE "${PROJECT_SOURCE_DIR}/reproducers" FILES ${findings})
 
 # What a caller of registerTargets() links as well.

@@ -22,11 +22,16 @@ inline constexpr unsigned NewestTriedRelease = 22;
 /// only people and fuzzers write it; the LangRef forbids it, and the verifier misses that; it breaks the format.
 inline constexpr std::array<std::string_view, 4> Reaches = {"front-end", "hand-written", "invalid-ir", "ill-formed"};
 
+/// The subfolder that keeps crashes on ill-formed input apart from the faults that matter.
+inline constexpr std::string_view IllFormedFolder = "ill-formed";
+
 struct Reproducer {
   enum class Status { Fault, Intended };
 
   /// The folder's name.
   std::string name;
+  /// The folder's path. For a built-in one, from reproducers/.
+  std::string folder;
   std::vector<std::string> signatures;
   /// Major versions of LLVM, ascending.
   std::vector<unsigned> failsIn;
@@ -68,8 +73,8 @@ public:
   /// The project's reproducers/, as they were when this program was built. Copy it to add more.
   static const KnownFindings &builtIn();
 
-  /// Adds `folder`/NAME/finding.toml for each NAME, or `folder`/finding.toml if there is one. A reproducer replaces an
-  /// earlier one of the same name.
+  /// Adds `folder`/NAME/finding.toml and `folder`/ill-formed/NAME/finding.toml for each NAME, or `folder`/finding.toml
+  /// if there is one. A reproducer replaces an earlier one of the same name.
   llvm::Error addFolder(std::string_view folder);
   void add(Reproducer reproducer);
 

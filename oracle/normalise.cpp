@@ -1,8 +1,8 @@
 // One function for each difference that LLVM intends, with its reason.
 #include "oracle/normalise.h"
 
-#include "oracle/graph/order_model.h"
 #include "oracle/llvm/compat.h"
+#include "oracle/record_vs_module/order_model.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"

@@ -2,10 +2,10 @@
 #include "oracle/check.h"
 #include "support/text.h"
 
-#include "oracle/compare/compare.h"
-#include "oracle/hazards.h"
 #include "oracle/known.h"
+#include "oracle/known/hazards.h"
 #include "oracle/llvm/compat.h"
+#include "oracle/module_diff/compare.h"
 #include "oracle/normalise.h"
 
 #include "llvm/ADT/StringExtras.h"

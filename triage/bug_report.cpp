@@ -3,12 +3,12 @@
 
 #include "inputs/inputs.h"
 #include "records/text/text.h"
+#include "support/files.h"
+#include "support/terminal.h"
 #include "triage/convert.h"
-#include "triage/files.h"
+#include "triage/lint_summary.h"
 #include "triage/reduce/anonymise.h"
 #include "triage/reduce/reducer.h"
-#include "triage/second_opinion.h"
-#include "triage/terminal.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
@@ -34,12 +34,12 @@ std::string fenceFor(llvm::StringRef text, std::size_t least) {
 
 std::string codeBlock(std::string_view language, std::string_view text) {
   const std::string fence = fenceFor(text, 3);
-  return fence + std::string(language) + "\n" + indented(text, 0) + fence + "\n\n";
+  return fence + std::string(language) + "\n" + support::indented(text, 0) + fence + "\n\n";
 }
 
 std::string codeSpan(std::string_view text) {
   const std::string fence = fenceFor(text, 1), padding = fence.size() > 1 ? " " : "";
-  return fence + padding + printableLine(text) + padding + fence;
+  return fence + padding + support::printableLine(text) + padding + fence;
 }
 
 std::string fileOf(const StoredFinding &stored) {
@@ -49,7 +49,7 @@ std::string fileOf(const StoredFinding &stored) {
 bool isQuotedInTest(const StoredFinding &stored) { return stored.anonymous && fileOf(stored).ends_with(".ll"); }
 
 std::string replayCommand(const StoredFinding &stored) {
-  return "bitwring replay --quick --no-known --target " + shellQuote(stored.target);
+  return "bitwring replay --quick --no-known --target " + support::shellQuote(stored.target);
 }
 
 /// Fails while the fault is there. It keeps to what lit's internal shell has, as LLVM's own tests must.
@@ -61,14 +61,15 @@ std::string litTest(const StoredFinding &stored, const Demonstration &demonstrat
   // lit sets no limit on memory, so a tool might get by.
   if (steps.empty() || stored.verdict == oracle::Verdict::OutOfMemory)
     steps = {replayCommand(stored) + " --json %s > %t.json || true", "grep verdict %t.json",
-             "not grep -F " + shellQuote("\"" + printableLine(stored.finding.signature) + "\"") + " %t.json"};
+             "not grep -F " + support::shellQuote("\"" + support::printableLine(stored.finding.signature) + "\"") +
+                 " %t.json"};
   else if (expectsError)
     steps.back() = "not " + steps.back();
   std::string test;
   for (const std::string &step : steps)
     test += "; RUN: " + (holdsInput ? step : llvm::join(llvm::split(step, "%s"), "%S/" + file)) + "\n";
   // Nothing after this line is a command, whatever the input has in it.
-  test += "; END.\n\n; " + printableLine(stored.finding.signature) + "\n";
+  test += "; END.\n\n; " + support::printableLine(stored.finding.signature) + "\n";
   if (expectsError)
     test += "; The input is ill-formed: the reader should give an error.\n";
   return holdsInput ? test + "\n" + stored.smallestInput() : test;
@@ -91,7 +92,7 @@ std::string inputSection(const StoredFinding &stored) {
   std::string section = heading + ":\n\n" + codeBlock("sh", command + "END");
   if (inputs::isBitcode(input))
     section += "Its records:\n\n" + codeBlock("", records::dump(input, {.brief = true}).text.substr(0, MaxQuoted));
-  if (const std::vector<std::string> errors = secondOpinion(input).errors; !errors.empty())
+  if (const std::vector<std::string> errors = summariseLint(input).errors; !errors.empty())
     section += "What is wrong with it:\n\n" + codeBlock("", llvm::join(llvm::ArrayRef(errors).take_front(5), "\n"));
   return section;
 }
@@ -116,16 +117,17 @@ std::string markdownReport(const StoredFinding &stored, const Demonstration &dem
   report += "With LLVM " + codeSpan(demonstration.llvm) + " that fails" +
             (stored.anonymous ? ":\n\n" + codeBlock("", demonstration.output) : ".\n\n");
   report += "## Releases\n\n| LLVM | Result |\n|---|---|\n";
-  for (const Trial &trial : demonstration.trials)
-    report += "| " + printableLine(trial.llvm) + " | " +
-              (trial.result == Trial::Result::Refuses ? "cannot read the input" : std::string(name(trial.result))) +
-              " |\n";
+  for (const ReleaseResult &trial : demonstration.trials)
+    report +=
+        "| " + support::printableLine(trial.llvm) + " | " +
+        (trial.result == ReleaseResult::Result::Refuses ? "cannot read the input" : std::string(name(trial.result))) +
+        " |\n";
   return report;
 }
 
 } // namespace
 
-void reduceFinding(StoredFinding &stored, const Target &target, const RefineOptions &options) {
+void reduceFinding(StoredFinding &stored, const Procedure &target, const RefineOptions &options) {
   const auto deadline = std::chrono::steady_clock::now() + options.budget;
   const std::string signature = stored.finding.signature;
   const ExamineOptions how = {.target = target, .limits = options.limits};
@@ -149,7 +151,7 @@ void reduceFinding(StoredFinding &stored, const Target &target, const RefineOpti
   if (inputs::isBitcode(best) && original.valid)
     if (std::optional<std::string> text = asAssembly(best, shows))
       best = shrink(std::move(*text));
-  stopIfInterrupted();
+  support::stopIfInterrupted();
   const std::optional<std::string> nameless = anonymise(best, shows, AnonymisingBudget);
   stored.reduced = nameless.value_or(best);
 
@@ -172,13 +174,13 @@ llvm::Error writeBugReport(const StoredFinding &stored, const Demonstration &dem
     return llvm::Error::success();
   const auto write = [&](const std::string &name, const std::string &contents) {
     const std::string path = stored.folder + "/" + name;
-    return llvm::sys::fs::exists(path) ? llvm::Error::success() : writeFile(path, contents);
+    return llvm::sys::fs::exists(path) ? llvm::Error::success() : support::writeFile(path, contents);
   };
   if (present->reduced != stored.reduced) {
     if (llvm::Error error = write(fileOf(stored), stored.reduced))
       return error;
     if (!stored.finding.reencoded.empty())
-      if (llvm::Error error = writeFile(stored.folder + "/reencoded.bc", stored.finding.reencoded))
+      if (llvm::Error error = support::writeFile(stored.folder + "/reencoded.bc", stored.finding.reencoded))
         return error;
     if (llvm::Error error = updateFinding(stored))
       return error;
@@ -192,7 +194,7 @@ llvm::Error writeBugReport(const StoredFinding &stored, const Demonstration &dem
   return write("report.md", markdownReport(stored, demonstration));
 }
 
-llvm::Error refineFinding(StoredFinding &stored, const Target &target, const RefineOptions &options) {
+llvm::Error refineFinding(StoredFinding &stored, const Procedure &target, const RefineOptions &options) {
   reduceFinding(stored, target, options);
   std::vector<InstalledLlvm> releases = installedLlvms();
   std::erase_if(releases, [newest = releases.empty() ? 0 : releases.back().major](const InstalledLlvm &release) {
@@ -201,7 +203,7 @@ llvm::Error refineFinding(StoredFinding &stored, const Target &target, const Ref
   return writeBugReport(stored, demonstrate(stored, releases));
 }
 
-std::string textFormOf(const StoredFinding &stored, const Target &target) {
+std::string textFormOf(const StoredFinding &stored, const Procedure &target) {
   if (!inputs::isBitcode(stored.smallestInput()))
     return {};
   for (const bool brief : {true, false}) {

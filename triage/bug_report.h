@@ -14,23 +14,23 @@ struct RefineOptions {
   std::chrono::milliseconds budget = std::chrono::seconds(20);
   /// Zero means one for each core.
   unsigned jobs = 0;
-  Limits limits;
+  support::Limits limits;
   std::function<void(const std::string &status)> onProgress;
 };
 
 /// `reduceFinding`, `demonstrate` with the release under test and the newest one, then `writeBugReport`.
-llvm::Error refineFinding(StoredFinding &stored, const Target &target, const RefineOptions &options = {});
+llvm::Error refineFinding(StoredFinding &stored, const Procedure &target, const RefineOptions &options = {});
 
 /// Sets `stored.reduced`: to assembly where text shows the fault, else to bytes, with its names and strings replaced
 /// where the fault survives that. The message and the frames become those of the reduced input. Changes nothing if the
 /// input does not give the finding again.
-void reduceFinding(StoredFinding &stored, const Target &target, const RefineOptions &options);
+void reduceFinding(StoredFinding &stored, const Procedure &target, const RefineOptions &options);
 
 /// Writes the reduction, `test.ll` or `test.test`, and `report.md` into `stored.folder`. Any that is already there
 /// stays, as someone may have edited it, and a folder that holds another input or another reduction is left alone.
 llvm::Error writeBugReport(const StoredFinding &stored, const Demonstration &demonstration);
 
 /// Our text form of bitcode, as brief as still gives the finding. Empty when the bytes have none.
-std::string textFormOf(const StoredFinding &stored, const Target &target);
+std::string textFormOf(const StoredFinding &stored, const Procedure &target);
 
 } // namespace bitwring::triage

@@ -2,7 +2,7 @@
 #include "triage/convert.h"
 
 #include "oracle/check.h"
-#include "triage/process.h"
+#include "support/process.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/Support/raw_ostream.h"
@@ -10,7 +10,7 @@
 namespace bitwring::triage {
 
 std::optional<std::string> withModule(std::string_view input, const std::function<std::string(llvm::Module &)> &work) {
-  Outcome outcome = run({.function = [&](const Channel &parent) {
+  support::Outcome outcome = support::run({.function = [&](const support::Channel &parent) {
     if (std::optional<oracle::LoadedModule> module = llvm::expectedToOptional(oracle::loadModule(input)))
       parent.send(work(**module));
   }});

@@ -2,7 +2,7 @@
 #include "triage/crash.h"
 
 #include "oracle/check.h"
-#include "triage/paths.h"
+#include "support/paths.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -20,7 +20,7 @@ constexpr std::size_t MaxFrames = 12;
 /// Code that any fault may die in, and that one build inlines where another does not.
 bool isHelper(llvm::StringRef function) {
   static const llvm::Regex Helper(
-      "^(_|std::|operator|bitwring::triage::)|^[a-z_]*(alloc|free|abort|raise|exit|mem[a-z]+|str[a-z]+)$|"
+      "^(_|std::|operator|bitwring::(support|triage)::)|^[a-z_]*(alloc|free|abort|raise|exit|mem[a-z]+|str[a-z]+)$|"
       "^llvm::(Small|Dense|String(Map|Ref)|ArrayRef|MutableArrayRef|MapVector|SetVector|FoldingSet|BumpPtr|Pointer("
       "Union|"
       "IntPair)|Expected|Error|Twine|Cast|raw_|hash|detail::|function_ref|ilist|iplist|simple_ilist|unique_function)|"
@@ -87,8 +87,8 @@ Cause assertionCause(llvm::StringRef function, llvm::StringRef condition) {
   return cause;
 }
 
-Cause causeOf(const Outcome &outcome) {
-  if (outcome.ending == Ending::Timeout || outcome.ending == Ending::OutOfMemory)
+Cause causeOf(const support::Outcome &outcome) {
+  if (outcome.ending == support::Ending::Timeout || outcome.ending == support::Ending::OutOfMemory)
     return {outcome.describe()};
   if (outcome.stackOverflow)
     return {"stack overflow", "stack-overflow"};
@@ -105,7 +105,7 @@ Cause causeOf(const Outcome &outcome) {
     return {parts[0].str(), oracle::symptomOf(parts[1])};
   if (says("terminate(d| called| due)[^\n]*(std::([a-z_]+))"))
     return {"uncaught " + parts[2].str(), parts[3].str()};
-  if (outcome.ending != Ending::Crashed)
+  if (outcome.ending != support::Ending::Crashed)
     return {outcome.describe(), "exit"};
   const char *signal = sigabbrev_np(outcome.code);
   // The C library says what it found wrong with the heap before it aborts.
@@ -113,19 +113,19 @@ Cause causeOf(const Outcome &outcome) {
   return {outcome.describe() + (lastLine.empty() ? "" : ": " + lastLine), std::string("SIG") + (signal ? signal : "")};
 }
 
-oracle::Verdict verdictOf(const Outcome &outcome) {
-  if (outcome.ending == Ending::Timeout)
+oracle::Verdict verdictOf(const support::Outcome &outcome) {
+  if (outcome.ending == support::Ending::Timeout)
     return oracle::Verdict::Timeout;
-  return outcome.ending == Ending::OutOfMemory ? oracle::Verdict::OutOfMemory : oracle::Verdict::Crash;
+  return outcome.ending == support::Ending::OutOfMemory ? oracle::Verdict::OutOfMemory : oracle::Verdict::Crash;
 }
 
 } // namespace
 
-Crash describeCrash(const Outcome &outcome, std::string stage, const std::vector<std::string> &functions) {
+Crash describeCrash(const support::Outcome &outcome, std::string stage, const std::vector<std::string> &functions) {
   const Cause cause = causeOf(outcome);
   Crash crash = {.verdict = verdictOf(outcome),
                  .stage = std::move(stage),
-                 .cause = withoutFolders(cause.text),
+                 .cause = support::withoutFolders(cause.text),
                  .frames = llvmFrames(functions)};
   // Most checks free some copy of the module, and which of them dies first tells nothing.
   const bool freeing =

@@ -1,10 +1,10 @@
 // Shows a finding with LLVM's own tools alone, and so learns which installed releases have the fault.
 #include "triage/demonstration.h"
 
-#include "inputs/inputs.h"
 #include "oracle/module_assembly.h"
-#include "triage/files.h"
-#include "triage/paths.h"
+#include "support/files.h"
+#include "support/paths.h"
+#include "support/reading.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -17,10 +17,10 @@ namespace bitwring::triage {
 namespace {
 
 namespace fs = std::filesystem;
-using Result = Trial::Result;
+using Result = ReleaseResult::Result;
 using Steps = std::vector<std::string>;
 
-constexpr Limits ToolLimits = {.time = std::chrono::seconds(10)};
+constexpr support::Limits ToolLimits = {.time = std::chrono::seconds(10)};
 constexpr std::size_t MaxOutput = 2000;
 /// A text comparison of a larger module trips over differences that LLVM intends.
 constexpr std::size_t MaxComparedSize = 8192;
@@ -78,7 +78,7 @@ class Workbench {
 public:
   explicit Workbench(const StoredFinding &stored)
       : stored(stored), file("input" + extensionOf(stored.smallestInput())) {
-    require(writeFile(scratch / file, stored.smallestInput()));
+    support::require(support::writeFile(scratch / file, stored.smallestInput()));
   }
 
   bool suits(const Recipe &recipe) const {
@@ -90,12 +90,12 @@ public:
 
   Attempt attempt(const Recipe &recipe, const InstalledLlvm &release) const {
     for (const auto &[position, step] : llvm::enumerate(recipe.steps)) {
-      const Outcome outcome = runStep(step, release);
+      const support::Outcome outcome = runStep(step, release);
       if (outcome.succeeded())
         continue;
       // On a busy machine, any tool may run out of time.
-      if (outcome.ending == Ending::NotOffered ||
-          (outcome.ending == Ending::Timeout && stored.verdict != oracle::Verdict::Timeout))
+      if (outcome.ending == support::Ending::NotOffered ||
+          (outcome.ending == support::Ending::Timeout && stored.verdict != oracle::Verdict::Timeout))
         return {Result::Untried};
       const bool died = outcome.died() || llvm::StringRef(outcome.err).contains("LLVM ERROR:");
       // For a crash on input that is no valid module, an error message is the right result.
@@ -107,7 +107,7 @@ public:
       std::string output = (errors + outcome.out).str();
       if (step.starts_with("diff -u"))
         output = llvm::StringRef(output).split('\n').second.split('\n').second.str(); // The header has dates in it.
-      output = withoutFolders(replaced(output.substr(0, MaxOutput), release.bin + "/", ""));
+      output = support::withoutFolders(replaced(output.substr(0, MaxOutput), release.bin + "/", ""));
       // Which of the comparisons fails is chance.
       return {Result::Fails, step.starts_with("cmp") ? recipe.steps.size() : position + 1,
               died ? output + "(" + outcome.describe() + ")\n" : output};
@@ -116,43 +116,45 @@ public:
   }
 
 private:
-  Outcome runStep(llvm::StringRef step, const InstalledLlvm &release) const {
+  support::Outcome runStep(llvm::StringRef step, const InstalledLlvm &release) const {
     const std::string line = substituted(step, file);
     const auto [words, redirected] = llvm::StringRef(line).split(" < ");
-    Job job = {
-        .command = splitCommand(words), .directory = scratch.path(), .scratch = scratch.path(), .limits = ToolLimits};
+    support::Job job = {.command = support::splitCommand(words),
+                        .directory = scratch.path(),
+                        .scratch = scratch.path(),
+                        .limits = ToolLimits};
     if (job.command[0] != "diff" && job.command[0] != "cmp") {
       job.command[0] = release.tool(job.command[0]);
       if (std::error_code ignored; !fs::exists(job.command[0], ignored))
-        return {.ending = Ending::NotOffered};
+        return {.ending = support::Ending::NotOffered};
     }
     if (!redirected.empty())
-      job.input = require(inputs::readOwnFile(scratch / redirected));
-    return run(std::move(job));
+      job.input = support::require(support::readOwnFile(scratch / redirected));
+    return support::run(std::move(job));
   }
 
   const StoredFinding &stored;
-  ScratchFolder scratch;
+  support::ScratchFolder scratch;
   std::string file;
 };
 
-std::optional<Trial> tryBuild(const fs::path &build, const StoredFinding &stored) {
+std::optional<ReleaseResult> tryBuild(const fs::path &build, const StoredFinding &stored) {
   const fs::path program = build / "bin/bitwring";
   if (std::error_code ignored; !fs::exists(program, ignored))
     return std::nullopt;
   // It has limits of its own, and must live to say that they were met.
-  const Outcome outcome =
-      run({.command = {program, "replay", "--json", "--quick", "--runs=1", "--target", stored.target, "-"},
-           .input = stored.smallestInput(),
-           .limits = {.time = {}, .memoryMb = 0}});
+  const support::Outcome outcome =
+      support::run({.command = {program, "replay", "--json", "--quick", "--runs=1", "--target", stored.target, "-"},
+                    .input = stored.smallestInput(),
+                    .limits = {.time = {}, .memoryMb = 0}});
   const std::optional<llvm::json::Value> value =
       llvm::expectedToOptional(llvm::json::parse(llvm::StringRef(outcome.out).split('\n').first));
   const llvm::json::Object *result = value ? value->getAsObject() : nullptr;
   if (!result || !result->getArray("findings"))
-    throw CouldNotRun(program.string() + " gave no result (" + outcome.describe() + "): " + outcome.err);
+    throw support::CouldNotRun(program.string() + " gave no result (" + outcome.describe() + "): " + outcome.err);
   const llvm::StringRef version = result->getString("llvm").value_or(""),
                         verdict = result->getString("verdict").value_or("");
-  Trial trial = {.llvm = (version + " (" + build.filename().string() + " build)").str()};
+  ReleaseResult trial = {.llvm = (version + " (" + build.filename().string() + " build)").str()};
   version.split('.').first.getAsInteger(10, trial.major);
   if (stored.valid && (verdict == "rejected" || verdict == "invalid"))
     trial.result = Result::Refuses;
@@ -169,7 +171,7 @@ std::optional<Trial> tryBuild(const fs::path &build, const StoredFinding &stored
 
 } // namespace
 
-std::string_view name(Trial::Result result) {
+std::string_view name(ReleaseResult::Result result) {
   constexpr std::array<std::string_view, 4> Names = {"fails", "clean", "refuses", "untried"};
   return Names.at(static_cast<std::size_t>(result));
 }
@@ -203,19 +205,19 @@ Demonstration demonstrate(const StoredFinding &stored, std::span<const Installed
 std::string shellCommands(const Demonstration &demonstration, std::string_view file) {
   std::string lines;
   for (const std::string &step : demonstration.steps)
-    lines += substituted(step, shellQuote(file)) + "\n";
+    lines += substituted(step, support::shellQuote(file)) + "\n";
   return lines;
 }
 
-std::vector<Trial> tryOtherBuilds(const StoredFinding &stored) {
+std::vector<ReleaseResult> tryOtherBuilds(const StoredFinding &stored) {
   std::error_code ignored;
   const fs::path own = fs::canonical("/proc/self/exe", ignored).parent_path().parent_path();
-  std::vector<Trial> trials;
+  std::vector<ReleaseResult> trials;
   if (!fs::exists(own.parent_path().parent_path() / "CMakePresets.json", ignored))
     return trials;
-  for (const std::string &build : listFolder(own.parent_path().string()))
+  for (const std::string &build : support::listFolder(own.parent_path().string()))
     if (build != own)
-      if (std::optional<Trial> trial = tryBuild(build, stored))
+      if (std::optional<ReleaseResult> trial = tryBuild(build, stored))
         trials.push_back(std::move(*trial));
   return trials;
 }

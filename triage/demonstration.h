@@ -9,7 +9,7 @@
 namespace bitwring::triage {
 
 /// What another LLVM does with a finding's input.
-struct Trial {
+struct ReleaseResult {
   enum class Result {
     Fails,
     Clean,
@@ -24,7 +24,7 @@ struct Trial {
   std::string signature;
 };
 /// "fails", "clean", "refuses" or "untried".
-std::string_view name(Trial::Result result);
+std::string_view name(ReleaseResult::Result result);
 
 struct Demonstration {
   /// Commands as lit takes them: `%s` is the input and `%t` a scratch name. The last one fails where the fault is.
@@ -33,7 +33,7 @@ struct Demonstration {
   /// The release that they were seen to fail in, and what it printed.
   std::string llvm, output;
   /// One for each release. Empty when there are no steps, as passing would prove nothing.
-  std::vector<Trial> trials;
+  std::vector<ReleaseResult> trials;
 };
 
 /// Tries the commands that could show the finding on its smallest input, with the release under test first.
@@ -43,6 +43,6 @@ Demonstration demonstrate(const StoredFinding &stored, std::span<const Installed
 std::string shellCommands(const Demonstration &demonstration, std::string_view file);
 
 /// Replays the finding with each other preset that is built beside this program.
-std::vector<Trial> tryOtherBuilds(const StoredFinding &stored);
+std::vector<ReleaseResult> tryOtherBuilds(const StoredFinding &stored);
 
 } // namespace bitwring::triage

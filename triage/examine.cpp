@@ -2,9 +2,10 @@
 #include "triage/examine.h"
 
 #include "oracle/known.h"
-#include "triage/child.h"
+#include "support/child.h"
+#include "support/symbols.h"
 #include "triage/crash.h"
-#include "triage/second_opinion.h"
+#include "triage/lint_summary.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -25,10 +26,11 @@ enum Tag : char { Stage, Check, Signature, Reencoded, Message, Skipped, Recipe, 
 
 constexpr std::size_t FramesInMessage = 5;
 
-void runTarget(const Target &target, std::string_view input, oracle::Options options, const Channel &parent) {
+void runTarget(const Procedure &target, std::string_view input, oracle::Options options,
+               const support::Channel &parent) {
   const auto send = [&](Tag tag, std::string_view text) { parent.send(std::string(1, tag).append(text)); };
   options.onStage = [&](std::string_view stage) {
-    watchThisThread();
+    support::watchThisThread();
     send(Stage, stage);
   };
   options.onFinding = [&](const oracle::Finding &finding) {
@@ -67,13 +69,13 @@ public:
       pending.assign(oracle::checkNames().begin(), oracle::checkNames().end());
   }
 
-  void runInChild(const Channel &parent) const {
+  void runInChild(const support::Channel &parent) const {
     runTarget(options.target, input, {.only = result.crashes.empty() ? options.only : pending, .known = options.known},
               parent);
   }
 
   /// Returns whether to run again.
-  bool absorb(const Outcome &outcome) {
+  bool absorb(const support::Outcome &outcome) {
     const bool again = readRun(outcome);
     if (again)
       return true;
@@ -87,7 +89,7 @@ public:
   Examination take() { return std::move(result); }
 
 private:
-  bool readRun(const Outcome &outcome) {
+  bool readRun(const support::Outcome &outcome) {
     std::vector<std::string> stages;
     const bool finished = readMessages(outcome.messages, stages);
     result.time += outcome.processorTime;
@@ -167,8 +169,8 @@ private:
         options.known->mark(finding, oracle::llvmRelease(), wellFormed);
   }
 
-  void addCrash(const Outcome &outcome, const std::string &stage) {
-    Crash crash = describeCrash(outcome, stage, functionNames(outcome.stack));
+  void addCrash(const support::Outcome &outcome, const std::string &stage) {
+    Crash crash = describeCrash(outcome, stage, support::functionNames(outcome.stack));
     // One death that a later check meets again is still one fault.
     if (result.find(crash.signature) || llvm::any_of(result.crashes, [&](const Crash &earlier) {
           return earlier.cause == crash.cause && earlier.frames == crash.frames;
@@ -207,17 +209,18 @@ const Crash *Examination::findCrash(std::string_view signature) const {
   return found == crashes.end() ? nullptr : &*found;
 }
 
-void examine(Pool &pool, std::string input, const ExamineOptions &options, std::function<void(Examination)> done) {
+void examine(support::Pool &pool, std::string input, const ExamineOptions &options,
+             std::function<void(Examination)> done) {
   const auto examiner = std::make_shared<Examiner>(std::move(input), options);
-  pool.submit({.function = [examiner](Channel &parent) { examiner->runInChild(parent); },
+  pool.submit({.function = [examiner](support::Channel &parent) { examiner->runInChild(parent); },
                .limits = options.limits,
-               .again = [examiner](const Outcome &outcome) { return examiner->absorb(outcome); }},
-              [examiner, done = std::move(done)](const Outcome &) { done(examiner->take()); });
+               .again = [examiner](const support::Outcome &outcome) { return examiner->absorb(outcome); }},
+              [examiner, done = std::move(done)](const support::Outcome &) { done(examiner->take()); });
 }
 
 Examination examine(std::string input, const ExamineOptions &options) {
   Examination result;
-  Pool pool(1);
+  support::Pool pool(1);
   examine(pool, std::move(input), options, [&](Examination examination) { result = std::move(examination); });
   pool.drain();
   return result;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "oracle/oracle.h"
-#include "triage/process.h"
+#include "support/process.h"
 
 #include <functional>
 #include <optional>
@@ -13,7 +13,7 @@
 namespace bitwring::triage {
 
 /// What to run on an input: the whole oracle, or one of the fuzz targets.
-struct Target {
+struct Procedure {
   /// "check", "roundtrip", "read", "encodings" or "tracking".
   std::string name = "check";
   /// Should call `options.onStage` and `options.onFinding`, and heed `options.only`.
@@ -58,18 +58,19 @@ inline bool fails(const oracle::Finding &finding, bool soundInput, FailOn failOn
 }
 
 struct ExamineOptions {
-  Target target;
+  Procedure target;
   /// The checks to run; all of them when empty.
   std::vector<std::string> only;
   /// Marks findings as known. When null, every finding is new.
   const oracle::KnownFindings *known = nullptr;
-  Limits limits;
+  support::Limits limits;
 };
 
 /// Findings made before a crash are kept. After a crash in a check the rest run without it, and it is listed as
 /// skipped.
 Examination examine(std::string input, const ExamineOptions &options = {});
 /// The same as a job of `pool`.
-void examine(Pool &pool, std::string input, const ExamineOptions &options, std::function<void(Examination)> done);
+void examine(support::Pool &pool, std::string input, const ExamineOptions &options,
+             std::function<void(Examination)> done);
 
 } // namespace bitwring::triage

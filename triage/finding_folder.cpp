@@ -3,11 +3,12 @@
 
 #include "inputs/inputs.h"
 #include "oracle/known.h"
+#include "support/files.h"
+#include "support/reading.h"
 #include "support/text.h"
-#include "triage/files.h"
 #include "triage/installed_llvm.h"
 #include "triage/json.h"
-#include "triage/second_opinion.h"
+#include "triage/lint_summary.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -29,9 +30,9 @@ std::string textOf(llvm::json::Object object) { return llvm::formatv("{0:2}\n", 
 
 llvm::json::Object objectOf(const StoredFinding &stored) {
   llvm::json::Object object = jsonOf(stored.finding, stored.crash ? &*stored.crash : nullptr);
-  object["message"] = jsonText(stored.publicMessage());
-  object["format"] = JsonFormat;
-  object["verdict"] = jsonText(oracle::name(stored.verdict));
+  object["message"] = support::jsonText(stored.publicMessage());
+  object["format"] = support::JsonFormat;
+  object["verdict"] = support::jsonText(oracle::name(stored.verdict));
   object["well_formed"] = stored.wellFormed;
   object["valid"] = stored.valid;
   object["target"] = stored.target;
@@ -47,7 +48,7 @@ llvm::json::Object objectOf(const StoredFinding &stored) {
 std::string descriptionOf(const std::string &folder) { return (fs::path(folder) / "finding.json").string(); }
 
 llvm::Expected<llvm::json::Value> readDescription(const std::string &folder) {
-  llvm::Expected<std::string> bytes = inputs::readOwnFile(descriptionOf(folder));
+  llvm::Expected<std::string> bytes = support::readOwnFile(descriptionOf(folder));
   if (!bytes)
     return bytes.takeError();
   llvm::Expected<llvm::json::Value> value = llvm::json::parse(support::decodeText(*bytes));
@@ -71,12 +72,12 @@ fs::path freeName(const fs::path &stem) {
 llvm::Error parse(const llvm::json::Value &value, StoredFinding &stored) {
   llvm::json::Path::Root root;
   llvm::json::ObjectMapper keys(value, root);
-  int format = JsonFormat;
+  int format = support::JsonFormat;
   std::string verdict;
   Crash crash;
   if (!keys || !keys.mapOptional("format", format))
     return root.getError();
-  if (format != JsonFormat)
+  if (format != support::JsonFormat)
     return llvm::createStringError("format " + llvm::Twine(format) + " is not one that this bitwring reads");
   oracle::Finding &finding = stored.finding;
   if (!keys.map("signature", finding.signature) || !keys.mapOptional("check", finding.check) ||
@@ -121,12 +122,12 @@ std::string StoredFinding::publicMessage() const {
 StoredFinding describeFinding(const Examination &examination, const oracle::Finding &finding, std::string target,
                               std::string input) {
   StoredFinding stored = {.finding = finding,
-                          .wellFormed = secondOpinion(input).errors.empty(),
+                          .wellFormed = summariseLint(input).errors.empty(),
                           .valid = examination.valid,
                           .sound = examination.sound,
                           .target = std::move(target),
                           .llvmVersion = std::string(linkedLlvmVersion()),
-                          .build = thisBuild(),
+                          .build = support::thisBuild(),
                           .input = std::move(input)};
   if (const Crash *crash = examination.findCrash(finding.signature)) {
     stored.crash = *crash;
@@ -157,7 +158,7 @@ std::string folderName(std::string_view signature) {
 }
 
 static llvm::Expected<bool> place(const std::string &findings, StoredFinding &stored,
-                                  const std::vector<NamedFile> &files) {
+                                  const std::vector<support::NamedFile> &files) {
   // A damaged input is soon found, and must not keep out a sound one that dies in the same way.
   const fs::path plain = fs::path(findings) / folderName(stored.finding.signature),
                  damaged = plain.string() + "-ill-formed";
@@ -173,7 +174,7 @@ static llvm::Expected<bool> place(const std::string &findings, StoredFinding &st
       return false;
     fs::rename(stored.folder, earlier, none);
   }
-  llvm::Expected<bool> written = writeFolder(stored.folder, files);
+  llvm::Expected<bool> written = support::writeFolder(stored.folder, files);
   fs::rename(earlier, fs::path(stored.folder) / "earlier", none);
   if (isPlain)
     fs::rename(damaged, plain / "ill-formed", none);
@@ -181,18 +182,19 @@ static llvm::Expected<bool> place(const std::string &findings, StoredFinding &st
 }
 
 llvm::Expected<bool> saveFinding(const std::string &findings, StoredFinding &stored) {
-  std::vector<NamedFile> files = {{"input" + extensionOf(stored.input), stored.input},
-                                  {"finding.json", textOf(objectOf(stored))}};
+  std::vector<support::NamedFile> files = {{"input" + extensionOf(stored.input), stored.input},
+                                           {"finding.json", textOf(objectOf(stored))}};
   if (!stored.finding.reencoded.empty())
     files.push_back({"reencoded.bc", stored.finding.reencoded});
   return place(findings, stored, files);
 }
 
 llvm::Expected<bool> copyFinding(const std::string &findings, StoredFinding &stored) {
-  std::vector<NamedFile> files;
+  std::vector<support::NamedFile> files;
   for (const fs::directory_entry &entry : fs::recursive_directory_iterator(stored.folder))
     if (entry.is_regular_file())
-      files.push_back({entry.path().lexically_relative(stored.folder), require(inputs::readOwnFile(entry.path()))});
+      files.push_back(
+          {entry.path().lexically_relative(stored.folder), support::require(support::readOwnFile(entry.path()))});
   return place(findings, stored, files);
 }
 
@@ -204,7 +206,7 @@ llvm::Error updateFinding(const StoredFinding &stored) {
   for (auto &[key, now] : objectOf(stored))
     if (key != "message" || stored.anonymous)
       object[key] = std::move(now);
-  return writeFile(descriptionOf(stored.folder), textOf(std::move(object)));
+  return support::writeFile(descriptionOf(stored.folder), textOf(std::move(object)));
 }
 
 bool isFindingFolder(const std::string &folder) {
@@ -213,7 +215,7 @@ bool isFindingFolder(const std::string &folder) {
 }
 
 llvm::Expected<StoredFinding> loadFinding(const std::string &folder) {
-  StoredFinding stored = {.target = Target().name, .folder = folder};
+  StoredFinding stored = {.target = Procedure().name, .folder = folder};
   llvm::Expected<llvm::json::Value> value = readDescription(folder);
   if (!value)
     return value.takeError();
@@ -222,17 +224,17 @@ llvm::Expected<StoredFinding> loadFinding(const std::string &folder) {
   const std::string input = fileCalled(folder, "input"), reduced = fileCalled(folder, "reduced");
   if (input.empty())
     return llvm::createStringError(folder + ": the finding's input.bc is missing");
-  if (llvm::Error error = inputs::readFile(input).moveInto(stored.input))
+  if (llvm::Error error = support::readFile(input).moveInto(stored.input))
     return error;
   if (!reduced.empty())
-    if (llvm::Error error = inputs::readOwnFile(reduced).moveInto(stored.reduced))
+    if (llvm::Error error = support::readOwnFile(reduced).moveInto(stored.reduced))
       return error;
   return stored;
 }
 
 llvm::Expected<std::vector<StoredFinding>> loadFindings(const std::string &findings) {
   std::vector<StoredFinding> all;
-  for (const std::string &folder : listFolder(findings))
+  for (const std::string &folder : support::listFolder(findings))
     if (isFindingFolder(folder))
       if (llvm::Error error = loadFinding(folder).moveInto(all.emplace_back()))
         return error;

@@ -1,7 +1,7 @@
 // Finds the LLVM releases that are installed on this machine.
 #include "triage/installed_llvm.h"
 
-#include "triage/process.h"
+#include "support/process.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -58,7 +58,7 @@ std::vector<std::string> candidateFolders() {
 
 std::optional<InstalledLlvm> probeLlvm(const std::string &bin) {
   InstalledLlvm found = {.bin = std::filesystem::absolute(bin)};
-  const Outcome outcome = run({.command = {found.tool("llvm-as"), "--version"}});
+  const support::Outcome outcome = support::run({.command = {found.tool("llvm-as"), "--version"}});
   llvm::SmallVector<llvm::StringRef, 4> parts;
   if (!llvm::Regex("LLVM version (([0-9]+)\\.([0-9]+)[^[:space:]]*)").match(outcome.out, &parts) ||
       parts[2].getAsInteger(10, found.major))
@@ -79,7 +79,7 @@ std::vector<InstalledLlvm> installedLlvms() {
     // To leave a broken release out would be to pass it.
     const std::optional<InstalledLlvm> found = probeLlvm(folder);
     if (!found)
-      throw CouldNotRun(folder + "/llvm-as does not say which LLVM it is; mend or remove it");
+      throw support::CouldNotRun(folder + "/llvm-as does not say which LLVM it is; mend or remove it");
     if (std::ranges::count(releases, found->release, &InstalledLlvm::release) == 0)
       releases.push_back(*found);
   }

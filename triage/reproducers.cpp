@@ -1,8 +1,8 @@
 // A folder of known findings on disk.
 #include "triage/reproducers.h"
 
-#include "inputs/inputs.h"
-#include "triage/terminal.h"
+#include "support/reading.h"
+#include "support/terminal.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -21,7 +21,9 @@ constexpr llvm::StringLiteral IndexMark =
     "<!-- Generated from the folders beside it by `bitwring promote --index`. -->";
 
 /// TOML's basic strings are JSON's.
-std::string tomlString(std::string_view text) { return llvm::formatv("{0}", llvm::json::Value(printableLine(text))); }
+std::string tomlString(std::string_view text) {
+  return llvm::formatv("{0}", llvm::json::Value(support::printableLine(text)));
+}
 
 std::string numbers(const std::vector<unsigned> &releases) {
   return llvm::formatv("{0:$[, ]}", llvm::make_range(releases.begin(), releases.end()));
@@ -51,7 +53,7 @@ std::string cell(std::string_view text) {
   std::string escaped;
   bool inCode = false;
   const bool spansClose = llvm::count(text, '`') % 2 == 0;
-  for (const char c : printableLine(text)) {
+  for (const char c : support::printableLine(text)) {
     inCode ^= c == '`' && spansClose;
     if (c == '|' || (!inCode && llvm::StringRef(spansClose ? "\\<>[]*&" : "\\<>[]*&`").contains(c)))
       escaped += '\\';
@@ -66,6 +68,10 @@ std::string link(std::string_view text, std::string_view address) {
     encoded +=
         llvm::isAlnum(c) || llvm::StringRef("-._/:#?=&%").contains(c) ? std::string(1, c) : "%" + llvm::toHex({&c, 1});
   return "[" + cell(text) + "](" + encoded + ")";
+}
+
+bool isKeptApart(const Reproducer &reproducer) {
+  return std::filesystem::path(reproducer.folder).parent_path().filename() == oracle::IllFormedFolder;
 }
 
 std::string row(const Reproducer &reproducer) {
@@ -123,6 +129,14 @@ std::string headline(const std::vector<Reproducer> &all) {
       oracle::NewestTriedRelease, live, own, written, others);
 }
 
+llvm::Error writePage(const std::filesystem::path &folder, const std::string &text) {
+  const std::string path = (folder / "README.md").string();
+  if (const auto old = llvm::expectedToOptional(support::readOwnFile(path));
+      old && !llvm::StringRef(*old).contains(IndexMark))
+    return llvm::createStringError(path + " is not a generated index, so it was left as it is");
+  return support::writeFile(path, IndexMark.str() + "\n" + text);
+}
+
 } // namespace
 
 bool isReproducerFolder(const std::string &folder) { return llvm::sys::fs::is_regular_file(folder + "/finding.toml"); }
@@ -135,38 +149,54 @@ llvm::Expected<Reproducer> loadReproducer(const std::string &folder) {
 }
 
 std::vector<std::string> reproducerInputs(const std::string &folder) {
-  std::vector<std::string> paths = listFolder(folder);
+  std::vector<std::string> paths = support::listFolder(folder);
   std::erase_if(paths, [](const std::string &path) {
     return !llvm::is_contained({".ll", ".bct", ".bc", ".bin"}, llvm::sys::path::extension(path));
   });
   return paths;
 }
 
-llvm::Error addReproducer(const std::string &reproducers, const Reproducer &reproducer, const NamedFile &input) {
-  const std::string folder = (std::filesystem::path(reproducers) / reproducer.name).string();
-  llvm::Expected<bool> written = writeFolder(folder, {input, {"finding.toml", tomlOf(reproducer)}});
-  if (written && !*written)
+llvm::Expected<std::string> addReproducer(const std::string &reproducers, const Reproducer &reproducer,
+                                          const support::NamedFile &input) {
+  const std::filesystem::path root = reproducers, apart = root / oracle::IllFormedFolder;
+  const bool goesApart = !reproducer.wellFormed && llvm::sys::fs::is_directory(apart.string());
+  const std::string folder = ((goesApart ? apart : root) / reproducer.name).string();
+  if (const std::string other = ((goesApart ? root : apart) / reproducer.name).string(); isReproducerFolder(other))
+    return llvm::createStringError(other + " is already there: choose another --name");
+  llvm::Expected<bool> written = support::writeFolder(folder, {input, {"finding.toml", tomlOf(reproducer)}});
+  if (!written)
+    return written.takeError();
+  if (!*written)
     return llvm::createStringError(folder + " is already there: choose another --name");
-  return written.takeError();
+  return folder;
 }
 
 llvm::Error writeIndex(const std::string &reproducers) {
   oracle::KnownFindings known;
   if (llvm::Error error = known.addFolder(reproducers))
     return error;
-  const std::string path = (std::filesystem::path(reproducers) / "README.md").string();
-  if (const auto old = llvm::expectedToOptional(inputs::readOwnFile(path));
-      old && !llvm::StringRef(*old).contains(IndexMark))
-    return llvm::createStringError(path + " is not a generated index, so it was left as it is");
-  const std::vector<Reproducer> &all = known.reproducers();
-  return writeFile(
-      path, IndexMark.str() +
-                "\n# Known faults in LLVM's bitcode reader and writer\n\n"
-                "Each folder holds an input and a `finding.toml`. `bitwring replay FOLDER` shows the fault.\n" +
-                headline(all) + section("Valid modules mishandled", all, Group::Valid) +
-                section("Invalid IR that the verifier passes, and cosmetic changes", all, Group::InvalidOrCosmetic) +
-                section("Crashes on ill-formed input", all, Group::IllFormed) +
-                section("Behaviour that LLVM intends", all, Group::Intended));
+  // A folder that is itself called so holds all of its own.
+  const std::filesystem::path subfolder = std::filesystem::path(reproducers) / oracle::IllFormedFolder;
+  const bool hasSubfolder = llvm::sys::fs::is_directory(subfolder.string());
+  std::vector<Reproducer> own, apart;
+  for (const Reproducer &reproducer : known.reproducers())
+    (hasSubfolder && isKeptApart(reproducer) ? apart : own).push_back(reproducer);
+  const auto sections = [](const std::vector<Reproducer> &all) {
+    return section("Valid modules mishandled", all, Group::Valid) +
+           section("Invalid IR that the verifier passes, and cosmetic changes", all, Group::InvalidOrCosmetic) +
+           section("Crashes on ill-formed input", all, Group::IllFormed) +
+           section("Behaviour that LLVM intends", all, Group::Intended);
+  };
+  std::string text = "# Known faults in LLVM's bitcode reader and writer\n\n"
+                     "Each folder holds an input and a `finding.toml`. `bitwring replay FOLDER` shows the fault.\n";
+  if (!apart.empty()) {
+    text += "Crashes on ill-formed input are [listed apart](ill-formed/README.md).\n";
+    if (llvm::Error error =
+            writePage(subfolder, "# Known faults on ill-formed input\n\nLLVM promises nothing for such files.\n" +
+                                     sections(apart)))
+      return error;
+  }
+  return writePage(reproducers, text + headline(own) + sections(own));
 }
 
 } // namespace bitwring::triage

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "oracle/known.h"
-#include "triage/files.h"
+#include "support/files.h"
 
 #include <string>
 #include <vector>
@@ -14,8 +14,10 @@ llvm::Expected<oracle::Reproducer> loadReproducer(const std::string &folder);
 /// The paths of its `.ll`, `.bct`, `.bc` and `.bin` files.
 std::vector<std::string> reproducerInputs(const std::string &folder);
 
-/// Writes `reproducers`/NAME with `input` and a finding.toml. One of that name already is an error.
-llvm::Error addReproducer(const std::string &reproducers, const oracle::Reproducer &reproducer, const NamedFile &input);
+/// Writes `reproducers`/NAME with `input` and a finding.toml, and gives its path. An ill-formed input goes under
+/// ill-formed/ where there is such a folder. One of that name already is an error.
+llvm::Expected<std::string> addReproducer(const std::string &reproducers, const oracle::Reproducer &reproducer,
+                                          const support::NamedFile &input);
 
 /// Writes `reproducers`/README.md afresh. A file of that name that is not such an index is an error.
 llvm::Error writeIndex(const std::string &reproducers);

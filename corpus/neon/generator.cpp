@@ -3,7 +3,7 @@
 #include "corpus/neon/generator.h"
 
 #include "corpus/neon/intrinsics.h"
-#include "triage/process.h"
+#include "support/process.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -52,10 +52,10 @@ public:
   llvm::Expected<std::vector<Intrinsic>> readHeader() const {
     constexpr const char *Include = "#include <arm_neon.h>\n";
     // A precompiled header must come from a file. It spares each module a megabyte of parsing.
-    if (llvm::Error error = triage::writeFile(header + ".h", Include))
+    if (llvm::Error error = support::writeFile(header + ".h", Include))
       return error;
-    const triage::Outcome text = run({"-E", "-dD", "-P", "-x", "c", "-"}, Include);
-    const triage::Outcome &last = text.succeeded() ? run({"-x", "c-header", header + ".h", "-o", header}, "") : text;
+    const support::Outcome text = run({"-E", "-dD", "-P", "-x", "c", "-"}, Include);
+    const support::Outcome &last = text.succeeded() ? run({"-x", "c-header", header + ".h", "-o", header}, "") : text;
     if (!last.succeeded())
       return llvm::createStringError(command.front() + " cannot read arm_neon.h: " + last.describe() + "\n" + last.err);
     return parseIntrinsics(text.out);
@@ -80,7 +80,7 @@ public:
       return;
     static const llvm::Regex range(
         "^<stdin>:([0-9]+):.* value 9999 is outside the valid range \\[(-?[0-9]+), ([0-9]+)\\]");
-    const triage::Outcome outcome =
+    const support::Outcome outcome =
         run({"-include-pch", header, "-DFEATURES=", "-fsyntax-only", "-x", "c", "-"}, source);
     for (const StringRef line : llvm::split(outcome.err, '\n')) {
       llvm::SmallVector<StringRef, 4> parts;
@@ -95,10 +95,10 @@ public:
   /// Leaves out the intrinsics that do not compile alone.
   void build(Module &module) const {
     learnRanges(module.intrinsics);
-    triage::Outcome outcome = compile(module.intrinsics, module.source);
+    support::Outcome outcome = compile(module.intrinsics, module.source);
     if (!outcome.succeeded()) {
       std::erase_if(module.intrinsics, [&](const Intrinsic &intrinsic) {
-        const triage::Outcome alone = compile({intrinsic}, module.source);
+        const support::Outcome alone = compile({intrinsic}, module.source);
         if (!alone.succeeded())
           module.refused.emplace_back(intrinsic.name, firstError(alone));
         return !alone.succeeded();
@@ -113,12 +113,12 @@ public:
   }
 
 private:
-  static std::string firstError(const triage::Outcome &outcome) {
+  static std::string firstError(const support::Outcome &outcome) {
     const StringRef error = StringRef(outcome.err).split("error: ").second.split('\n').first;
     return error.empty() ? outcome.describe() : error.str();
   }
 
-  triage::Outcome compile(const std::vector<Intrinsic> &intrinsics, std::string &source) const {
+  support::Outcome compile(const std::vector<Intrinsic> &intrinsics, std::string &source) const {
     std::set<std::string> features;
     std::string callers;
     for (const Intrinsic &intrinsic : intrinsics) {
@@ -130,7 +130,7 @@ private:
       source = "#define FEATURES" +
                (features.empty() ? "" : " __attribute__((target(\"" + llvm::join(features, ",") + "\")))") + "\n" +
                callers;
-      triage::Outcome outcome = run({"-include-pch", header, "-c", "-emit-llvm", "-x", "c", "-", "-o", "-"}, source);
+      support::Outcome outcome = run({"-include-pch", header, "-c", "-emit-llvm", "-x", "c", "-", "-o", "-"}, source);
       const std::size_t before = features.size();
       for (const StringRef line : llvm::split(outcome.err, '\n'))
         if (llvm::SmallVector<StringRef, 3> parts; needed.match(line, &parts))
@@ -143,10 +143,10 @@ private:
     }
   }
 
-  triage::Outcome run(const Words &more, std::string input) const {
-    triage::Job job = {.command = command, .input = std::move(input), .limits = {.time = std::chrono::minutes(10)}};
+  support::Outcome run(const Words &more, std::string input) const {
+    support::Job job = {.command = command, .input = std::move(input), .limits = {.time = std::chrono::minutes(10)}};
     llvm::append_range(job.command, more);
-    return triage::run(std::move(job));
+    return support::run(std::move(job));
   }
 
   Words command;
@@ -174,7 +174,7 @@ std::vector<Module> divide(const std::vector<Intrinsic> &all, unsigned minimalMo
 } // namespace
 
 llvm::Expected<NeonSuite> generateNeon(const NeonOptions &options) {
-  const triage::ScratchFolder scratch;
+  const support::ScratchFolder scratch;
   const Compiler compiler(options, scratch / "neon.pch");
   llvm::Expected<std::vector<Intrinsic>> all = compiler.readHeader();
   if (!all)
@@ -183,7 +183,7 @@ llvm::Expected<NeonSuite> generateNeon(const NeonOptions &options) {
     return llvm::createStringError("no intrinsic was found in the arm_neon.h of " + options.clang);
 
   std::vector<Module> modules = divide(*all, options.minimalModules);
-  triage::inParallel(modules.size(), options.jobs, [&](std::size_t index) { compiler.build(modules[index]); });
+  support::inParallel(modules.size(), options.jobs, [&](std::size_t index) { compiler.build(modules[index]); });
 
   NeonSuite suite;
   for (Module &module : modules) {

@@ -1,7 +1,7 @@
 // Has a clang compile a caller for each NEON intrinsic in its own arm_neon.h, as many small modules.
 #pragma once
 
-#include "triage/files.h"
+#include "support/files.h"
 #include "triage/installed_llvm.h"
 
 namespace bitwring::corpus {
@@ -19,7 +19,7 @@ struct NeonOptions {
 
 struct NeonSuite {
   /// ARCHITECTURE-NAME.bc, each with its source beside it as ARCHITECTURE-NAME.c.
-  std::vector<triage::NamedFile> files;
+  std::vector<support::NamedFile> files;
   std::size_t intrinsics = 0, immediates = 0;
   /// Each intrinsic that clang could not compile, with its first error.
   std::vector<std::pair<std::string, std::string>> refused;

@@ -1,6 +1,6 @@
 // The build's tool for the NEON seeds. Usage: make_neon_seeds CLANG FOLDER MODULES
 #include "corpus/neon/generator.h"
-#include "triage/trouble.h"
+#include "support/trouble.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -12,11 +12,11 @@ int main(int count, char **arguments) try {
   const llvm::ExitOnError check("NEON seeds (-DBITWRING_NEON_SEEDS=OFF builds without them): ");
   for (const std::string_view architecture : corpus::NeonArchitectures) {
     const corpus::NeonSuite suite = check(corpus::generateNeon({arguments[1], architecture, modules}));
-    for (const triage::NamedFile &file : suite.files)
+    for (const support::NamedFile &file : suite.files)
       if (file.name.ends_with(".bc"))
-        check(triage::writeFile(std::string(arguments[2]) + "/neon-" + file.name, file.contents));
+        check(support::writeFile(std::string(arguments[2]) + "/neon-" + file.name, file.contents));
   }
-} catch (const bitwring::triage::CouldNotRun &trouble) {
+} catch (const bitwring::support::CouldNotRun &trouble) {
   llvm::errs() << "NEON seeds: " << trouble.what() << "\n";
   return 2;
 }

@@ -4,8 +4,8 @@
 #include "fuzzers/campaign/import.h"
 #include "fuzzers/campaign/summary.h"
 #include "inputs/inputs.h"
-#include "triage/files.h"
-#include "triage/terminal.h"
+#include "support/files.h"
+#include "support/terminal.h"
 
 #include <algorithm>
 #include <cstring>
@@ -26,10 +26,10 @@ llvm::Expected<std::size_t> addSeeds(const Settings &settings, const Scoreboard 
     return imported.takeError();
   constexpr std::size_t MaxWarnings = 5;
   for (const std::string &line : llvm::ArrayRef(imported->passedOver).take_front(MaxWarnings))
-    llvm::errs() << "bitwring: warning: not used as a seed: " << triage::printableLine(line) << '\n';
+    llvm::errs() << "bitwring: warning: not used as a seed: " << support::printableLine(line) << '\n';
   if (imported->passedOver.size() > MaxWarnings)
     llvm::errs() << "bitwring: warning: nor are " << imported->passedOver.size() - MaxWarnings << " more\n";
-  if (!settings.seeds.empty() && imported->modules == 0 && !triage::interrupted())
+  if (!settings.seeds.empty() && imported->modules == 0 && !support::interrupted())
     return llvm::createStringError("none of the seeds is a module that can be used");
 
   std::size_t queued = 0;
@@ -55,16 +55,16 @@ llvm::Expected<std::size_t> addSeeds(const Settings &settings, const Scoreboard 
 class Campaign {
 public:
   Campaign(const Settings &chosen, Folder &into) : settings(chosen), folder(into) {
-    for (const triage::StoredFinding *stored : clerks.findings())
+    for (const triage::StoredFinding *stored : triageQueue.findings())
       announced.insert(stored->finding.signature);
   }
 
   Result run() {
     std::string failure;
     try {
-      triage::require(fuzz());
-      triage::require(finishTriage());
-    } catch (const triage::CouldNotRun &trouble) {
+      support::require(fuzz());
+      support::require(finishTriage());
+    } catch (const support::CouldNotRun &trouble) {
       failure = trouble.what();
     }
     return conclude(std::move(failure));
@@ -75,7 +75,7 @@ private:
     const Clock::time_point start = Clock::now();
     for (Seconds nextSave{}, nextStatus{}; settings.time != Seconds(); std::this_thread::sleep_for(Tick)) {
       elapsed = Clock::now() - start;
-      if (triage::interrupted() || (settings.time && elapsed >= *settings.time))
+      if (support::interrupted() || (settings.time && elapsed >= *settings.time))
         return llvm::Error::success();
       if (elapsed >= nextSave) {
         // Often while the curve is steep, and more rarely once a kill would lose little.
@@ -86,7 +86,7 @@ private:
       }
       if (llvm::Error error = writeFailure())
         return error;
-      if (llvm::Error error = workers.schedule(settings.jobs - std::min(clerks.work(elapsed), settings.jobs)))
+      if (llvm::Error error = workers.schedule(settings.jobs - std::min(triageQueue.work(elapsed), settings.jobs)))
         return error;
       if (elapsed >= nextStatus) {
         nextStatus = elapsed + StatusInterval;
@@ -102,7 +102,7 @@ private:
     workers.stop();
     const Seconds grace = std::clamp<Seconds>(elapsed / 8, Seconds(2), Seconds(60));
     const auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(grace);
-    while (!triage::interrupted() && folder.board().writeError == 0 && clerks.finish(deadline)) {
+    while (!support::interrupted() && folder.board().writeError == 0 && triageQueue.finish(deadline)) {
       progress.update("confirming and reducing the last findings");
       std::this_thread::sleep_for(Tick / 5);
     }
@@ -111,12 +111,12 @@ private:
 
   Result conclude(std::string failure) {
     workers.stop();
-    clerks.stop();
-    reapOrphans();
+    triageQueue.stop();
+    support::reapOrphans();
     progress.clear();
     const std::string unsaved = toString(save());
     Result result = {.summary = summariser.summary(elapsed), .failure = failure.empty() ? unsaved : std::move(failure)};
-    for (const triage::StoredFinding *stored : clerks.findings())
+    for (const triage::StoredFinding *stored : triageQueue.findings())
       result.findings.push_back(*stored);
     return result;
   }
@@ -134,19 +134,19 @@ private:
   }
 
   void announce() {
-    for (const triage::StoredFinding *stored : clerks.findings())
+    for (const triage::StoredFinding *stored : triageQueue.findings())
       if (stored->valid && !stored->finding.known && announced.insert(stored->finding.signature).second) {
         progress.clear();
-        llvm::errs() << "new fault on a valid module: " << triage::printableLine(stored->finding.signature) << '\n';
+        llvm::errs() << "new fault on a valid module: " << support::printableLine(stored->finding.signature) << '\n';
       }
   }
 
   const Settings &settings;
   Folder &folder;
   Workers workers{settings, folder};
-  Clerks clerks{settings, folder};
-  Summariser summariser{settings, folder, workers, clerks};
-  triage::Progress progress;
+  TriageQueue triageQueue{settings, folder};
+  Summariser summariser{settings, folder, workers, triageQueue};
+  support::Progress progress;
   std::set<std::string> announced;
   Seconds elapsed{};
 };
@@ -162,7 +162,7 @@ llvm::Expected<Result> runCampaign(const Settings &settings) {
   for (const std::string &other : settings.merged)
     if (llvm::Error error = Folder::summaryOf(other).takeError())
       return error;
-  triage::catchInterrupts();
+  support::catchInterrupts();
   llvm::Expected<std::unique_ptr<Folder>> folder = Folder::open(settings.out, Workers::count(settings));
   if (!folder)
     return folder.takeError();

@@ -2,8 +2,8 @@
 #include "fuzzers/campaign/folder.h"
 
 #include "fuzzers/engines/counters.h"
-#include "inputs/inputs.h"
-#include "triage/files.h"
+#include "support/files.h"
+#include "support/reading.h"
 #include "triage/installed_llvm.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -133,7 +133,7 @@ llvm::Error Folder::lock() {
 }
 
 void Folder::recall(const std::string &path) {
-  const std::string saved = llvm::expectedToOptional(inputs::readOwnFile(path + std::string(MemoryFile))).value_or("");
+  const std::string saved = llvm::expectedToOptional(support::readOwnFile(path + std::string(MemoryFile))).value_or("");
   const std::size_t start = saved.find('\n') + 1;
   if (saved.size() != start + sizeof(Memory))
     return;
@@ -145,7 +145,7 @@ void Folder::recall(const std::string &path) {
   join(scoreboard->memory.sketch, theirs->sketch);
   for (std::size_t target = 0; target < TargetNames.size(); ++target)
     if (saved.starts_with(memoryHeader()) &&
-        !triage::listFolder((path + std::string(Scoreboard::Corpus)).append("/").append(TargetNames[target])).empty())
+        !support::listFolder((path + std::string(Scoreboard::Corpus)).append("/").append(TargetNames[target])).empty())
       join(scoreboard->memory.seen[target], theirs->seen[target]);
 }
 
@@ -156,11 +156,11 @@ llvm::Error Folder::save(const llvm::json::Object &counts, const llvm::json::Obj
       return error;
   const std::string json = llvm::formatv("{0:2}\n", llvm::json::Value(llvm::json::Object(summary)));
   const std::string memory = memoryHeader().append(reinterpret_cast<const char *>(&scoreboard->memory), sizeof(Memory));
-  if (llvm::Error error = triage::writeFile(scoreboard->path("/summary.json"), json))
+  if (llvm::Error error = support::writeFile(scoreboard->path("/summary.json"), json))
     return error;
-  if (llvm::Error error = triage::writeFile(scoreboard->path("/index.html"), page))
+  if (llvm::Error error = support::writeFile(scoreboard->path("/index.html"), page))
     return error;
-  return triage::writeFile(scoreboard->path(MemoryFile), memory);
+  return support::writeFile(scoreboard->path(MemoryFile), memory);
 }
 
 } // namespace bitwring::fuzzers

@@ -3,9 +3,9 @@
 
 #include "inputs/inputs.h"
 #include "oracle/check.h"
-#include "triage/files.h"
-#include "triage/process.h"
-#include "triage/terminal.h"
+#include "support/files.h"
+#include "support/process.h"
+#include "support/terminal.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
@@ -15,7 +15,7 @@ namespace bitwring::fuzzers {
 namespace {
 
 /// Sends why the module is of no use, or nothing; then its bitcode, and its text if that is wanted.
-void convert(const inputs::Input &input, bool withText, const triage::Channel &parent) {
+void convert(const inputs::Input &input, bool withText, const support::Channel &parent) {
   oracle::Options options;
   options.onStage = [&](std::string_view stage) { stage == "write" ? parent.send("") : void(); };
   const oracle::RoundTrip trip(input.bytes, options);
@@ -39,12 +39,12 @@ llvm::Expected<Imported> importModules(const std::vector<std::string> &paths, co
   Imported imported;
   llvm::Error failure = llvm::Error::success();
   const auto keep = [&](const std::string &bytes, const char *extension) {
-    std::string path = folder + "/" + triage::digest(bytes) + extension;
+    std::string path = folder + "/" + support::digest(bytes) + extension;
     if (!failure && !llvm::sys::fs::exists(path))
-      failure = triage::writeFile(path, bytes);
+      failure = support::writeFile(path, bytes);
     return path;
   };
-  const auto take = [&](const inputs::Input &input, const triage::Outcome &outcome) {
+  const auto take = [&](const inputs::Input &input, const support::Outcome &outcome) {
     const std::vector<std::string> &sent = outcome.messages;
     const bool isText = input.kind == inputs::Kind::Assembly, valid = !sent.empty() && sent[0].empty();
     const std::string bitcode = sent.size() > 1 ? sent[1] : !isText && options.withDamaged ? input.bytes : "";
@@ -63,11 +63,11 @@ llvm::Expected<Imported> importModules(const std::vector<std::string> &paths, co
         imported.texts.push_back(std::move(path));
   };
 
-  triage::Progress progress;
-  triage::Pool pool(options.jobs);
-  pool.stopWhen(triage::interrupted);
+  support::Progress progress;
+  support::Pool pool(options.jobs);
+  pool.stopWhen(support::interrupted);
   inputs::Walk walk(paths);
-  for (std::optional<inputs::Input> next; !failure && !triage::interrupted() && (next = walk.next());) {
+  for (std::optional<inputs::Input> next; !failure && !support::interrupted() && (next = walk.next());) {
     const auto input = std::make_shared<inputs::Input>(std::move(*next));
     if (input->kind == inputs::Kind::Unreadable)
       return llvm::createStringError(input->name + ": " + input->problem);
@@ -76,9 +76,9 @@ llvm::Expected<Imported> importModules(const std::vector<std::string> &paths, co
       imported.passedOver.push_back(input->name + ": " + (input->isModule() ? tooLarge : input->problem));
     else
       pool.submit(
-          {.function = [input, &options](triage::Channel &parent) { convert(*input, options.withText, parent); }},
-          [input, &take](const triage::Outcome &outcome) { take(*input, outcome); });
-    progress.update("imported " + triage::counted(imported.modules, "module"));
+          {.function = [input, &options](support::Channel &parent) { convert(*input, options.withText, parent); }},
+          [input, &take](const support::Outcome &outcome) { take(*input, outcome); });
+    progress.update("imported " + support::counted(imported.modules, "module"));
   }
   pool.drain();
   if (failure)

@@ -1,8 +1,8 @@
 // Adds another campaign's corpus, findings and counts to this one. The other is only read.
 #include "fuzzers/campaign/folder.h"
 
-#include "inputs/inputs.h"
-#include "triage/files.h"
+#include "support/files.h"
+#include "support/reading.h"
 #include "triage/json.h"
 
 #include <filesystem>
@@ -11,28 +11,28 @@ namespace bitwring::fuzzers {
 namespace {
 
 namespace fs = std::filesystem;
-using triage::require;
+using support::require;
 
 /// A file whose name is taken by other bytes gets their digest added to it.
 void addFiles(const fs::path &from, const fs::path &to) {
-  for (const fs::path path : triage::listFolder(from)) {
+  for (const fs::path path : support::listFolder(from)) {
     fs::path copy = to / path.filename();
     if (fs::is_directory(fs::symlink_status(path))) {
       addFiles(path, copy);
       continue;
     }
-    const std::string bytes = require(inputs::readOwnFile(path));
-    if (fs::exists(copy) && require(inputs::readOwnFile(copy)) != bytes)
-      copy.replace_filename(path.stem().string() + "-" + triage::digest(bytes) + path.extension().string());
+    const std::string bytes = require(support::readOwnFile(path));
+    if (fs::exists(copy) && require(support::readOwnFile(copy)) != bytes)
+      copy.replace_filename(path.stem().string() + "-" + support::digest(bytes) + path.extension().string());
     if (!fs::exists(copy))
-      require(triage::writeFile(copy, bytes));
+      require(support::writeFile(copy, bytes));
   }
 }
 
 } // namespace
 
 llvm::Expected<llvm::json::Object> Folder::summaryOf(const std::string &campaign) {
-  llvm::Expected<llvm::json::Object> summary = triage::readJsonFile(campaign + "/summary.json");
+  llvm::Expected<llvm::json::Object> summary = support::readJsonFile(campaign + "/summary.json");
   if (!summary)
     return llvm::createStringError(campaign + " is not a campaign: " + llvm::toString(summary.takeError()));
   if (!summary->getInteger("executions"))

@@ -1,5 +1,5 @@
 // A campaign's index.html, made from its summary alone.
-#include "triage/page.h"
+#include "support/page.h"
 #include "fuzzers/campaign/summary.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -92,7 +92,7 @@ std::string renderSummary(const Object &summary) {
                                      std::max(numberOf(summary, "seconds"), 1.0),
                             160 - 140 * numberOf(*point.getAsObject(), key) / std::max(numberOf(coverage, key), 1.0));
 
-  return triage::renderPage(
+  return support::renderPage(
       "Campaign against LLVM " + summary.getString("llvm")->str(), Body,
       Object{
           {"tiles",

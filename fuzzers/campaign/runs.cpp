@@ -1,7 +1,7 @@
 // Reads and writes a campaign's runs/.
 #include "fuzzers/campaign/runs.h"
 
-#include "triage/files.h"
+#include "support/files.h"
 #include "triage/json.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -13,7 +13,7 @@ namespace bitwring::fuzzers {
 namespace {
 
 std::string textOf(llvm::json::Object counts) {
-  counts["format"] = triage::JsonFormat;
+  counts["format"] = support::JsonFormat;
   return llvm::formatv("{0}\n", llvm::json::Value(std::move(counts)));
 }
 
@@ -21,22 +21,22 @@ std::string textOf(llvm::json::Object counts) {
 
 llvm::Expected<Runs> readRuns(const std::string &folder, const llvm::json::Object &summary) {
   Runs runs;
-  for (const std::string &path : triage::listFolder(folder + "/runs"))
+  for (const std::string &path : support::listFolder(folder + "/runs"))
     if (path.ends_with(".json"))
-      if (llvm::Error error = triage::readJsonFile(path).moveInto(runs[llvm::sys::path::stem(path).str()]))
+      if (llvm::Error error = support::readJsonFile(path).moveInto(runs[llvm::sys::path::stem(path).str()]))
         return error;
   if (runs.empty() && !summary.empty()) {
     llvm::json::Object counts;
     for (const auto &[key, value] : summary)
       if (!value.getAsArray())
         counts[key] = value;
-    runs[triage::digest(textOf(counts))] = counts;
+    runs[support::digest(textOf(counts))] = counts;
   }
   return runs;
 }
 
 llvm::Error writeRun(const std::string &folder, const std::string &id, const llvm::json::Object &counts) {
-  return triage::writeFile(folder + "/runs/" + id + ".json", textOf(counts));
+  return support::writeFile(folder + "/runs/" + id + ".json", textOf(counts));
 }
 
 std::string newRunId() {

@@ -3,9 +3,9 @@
 
 #include "fuzzers/engines/counters.h"
 #include "fuzzers/mutators/mutate.h"
+#include "support/terminal.h"
 #include "triage/installed_llvm.h"
 #include "triage/json.h"
-#include "triage/terminal.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -78,11 +78,11 @@ Object executionCounts(std::span<const Slot> slots) {
 
 Object findingJson(const triage::StoredFinding &stored) {
   Object object = triage::jsonOf(stored.finding, nullptr);
-  object["message"] = triage::jsonText(stored.publicMessage());
+  object["message"] = support::jsonText(stored.publicMessage());
   object["sound"] = stored.sound;
-  object["folder"] = triage::jsonText("findings/" + std::filesystem::path(stored.folder).filename().native());
-  object["verdict"] = triage::jsonText(oracle::name(stored.verdict));
-  object["target"] = triage::jsonText(stored.target);
+  object["folder"] = support::jsonText("findings/" + std::filesystem::path(stored.folder).filename().native());
+  object["verdict"] = support::jsonText(oracle::name(stored.verdict));
+  object["target"] = support::jsonText(stored.target);
   object["valid"] = stored.valid;
   object["well_formed"] = stored.wellFormed;
   object["reduced"] = !stored.reduced.empty();
@@ -100,8 +100,8 @@ std::string clockTime(Seconds time) {
 
 std::string withCommas(std::uint64_t number) { return llvm::formatv("{0:N}", number); }
 
-Summariser::Summariser(const Settings &chosen, const Folder &of, const Workers &fuzzing, const Clerks &triaging)
-    : settings(chosen), folder(of), workers(fuzzing), clerks(triaging) {
+Summariser::Summariser(const Settings &chosen, const Folder &of, const Workers &fuzzing, const TriageQueue &triaging)
+    : settings(chosen), folder(of), workers(fuzzing), triageQueue(triaging) {
   // The workers have yet to start, so this gives each count its place.
   earlierCounts = counts({});
   earlierCounts["runs"] = 0;
@@ -146,14 +146,14 @@ Object Summariser::summary(Seconds elapsed) {
 
   const Memory &memory = folder.board().memory;
   const std::uint64_t edges = memory.reached(0, EdgeCounters), features = memory.reached(EdgeCounters, AllCounters);
-  all["format"] = triage::JsonFormat;
-  all["llvm"] = triage::jsonText(triage::linkedLlvmVersion());
+  all["format"] = support::JsonFormat;
+  all["llvm"] = support::jsonText(triage::linkedLlvmVersion());
   all["distinct_valid"] = std::min<std::int64_t>(memory.distinctModules(), *all.getInteger("valid"));
   all["coverage"] = Object{{"edges", edges}, {"edges_total", edgeCounters().size()}, {"features", features}};
-  all["gone"] = clerks.goneCount();
-  all["pending"] = clerks.backlog();
+  all["gone"] = triageQueue.goneCount();
+  all["pending"] = triageQueue.backlog();
   Array findings;
-  for (const triage::StoredFinding *stored : clerks.findings())
+  for (const triage::StoredFinding *stored : triageQueue.findings())
     findings.push_back(findingJson(*stored));
   all["findings"] = std::move(findings);
 
@@ -170,14 +170,14 @@ Object Summariser::summary(Seconds elapsed) {
 std::string Summariser::status(Seconds elapsed) const {
   const std::int64_t executions = total(folder.slots(), &Slot::executions);
   const Memory &memory = folder.board().memory;
-  const std::vector<const triage::StoredFinding *> findings = clerks.findings();
+  const std::vector<const triage::StoredFinding *> findings = triageQueue.findings();
   const auto fresh = std::ranges::count_if(findings, [](const auto *stored) { return !stored->finding.known; });
   return llvm::formatv(
       "{0}, {1} executions, {2}% valid, coverage {3}, {4} ({5} new)",
       settings.time ? clockTime(*settings.time - elapsed) + " left" : clockTime(elapsed), withCommas(executions),
       100 * total(folder.slots(), &Slot::valid) / std::max<std::int64_t>(executions, 1),
       withCommas(edgeCounters().empty() ? memory.reached(EdgeCounters, AllCounters) : memory.reached(0, EdgeCounters)),
-      triage::counted(findings.size(), "finding"), fresh);
+      support::counted(findings.size(), "finding"), fresh);
 }
 
 } // namespace bitwring::fuzzers

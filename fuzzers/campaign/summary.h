@@ -1,7 +1,7 @@
 // What a campaign has done, as summary.json, as a page and as a status line.
 #pragma once
 
-#include "fuzzers/campaign/clerks.h"
+#include "fuzzers/campaign/triage_queue.h"
 #include "fuzzers/campaign/workers.h"
 
 #include <string>
@@ -10,7 +10,7 @@ namespace bitwring::fuzzers {
 
 class Summariser {
 public:
-  Summariser(const Settings &settings, const Folder &folder, const Workers &workers, const Clerks &clerks);
+  Summariser(const Settings &settings, const Folder &folder, const Workers &workers, const TriageQueue &triageQueue);
 
   /// The counts include those of the folder's earlier runs. Each call may add a point to the history.
   llvm::json::Object summary(Seconds elapsed);
@@ -22,7 +22,7 @@ private:
   const Settings &settings;
   const Folder &folder;
   const Workers &workers;
-  const Clerks &clerks;
+  const TriageQueue &triageQueue;
   llvm::json::Object earlierCounts;
   llvm::json::Array history;
 };

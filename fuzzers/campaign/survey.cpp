@@ -1,13 +1,15 @@
 // Loads a corpus and runs it, for its counters and for llvm-cov.
 #include "fuzzers/campaign/corpus_tools.h"
 
-#include "fuzzers/engines/breeder.h"
 #include "fuzzers/engines/counters.h"
+#include "fuzzers/engines/custom_mutator.h"
 #include "inputs/inputs.h"
 #include "oracle/known.h"
-#include "triage/files.h"
-#include "triage/process.h"
-#include "triage/terminal.h"
+#include "oracle/tracking/program.h"
+#include "support/files.h"
+#include "support/process.h"
+#include "support/reading.h"
+#include "support/terminal.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -38,13 +40,13 @@ const Target *targetOf(inputs::Kind kind) {
 }
 
 llvm::Error addFile(const fs::path &path, const Target *only, std::vector<CorpusEntry> &entries) {
-  llvm::Expected<std::string> bytes = inputs::readFile(path);
+  llvm::Expected<std::string> bytes = support::readFile(path);
   if (!bytes)
     return bytes.takeError();
   const Target *owner = findTarget(path.parent_path().filename().native());
   if (only || owner)
     entries.push_back({path, std::move(*bytes), only ? only : owner, owner && !only});
-  else if (bytes->starts_with(OperationsMagic))
+  else if (bytes->starts_with(oracle::tracking::OperationsMagic))
     entries.push_back({path, std::move(*bytes), findTarget("tracking")});
   else
     for (inputs::Input &input : inputs::unpack(path, std::move(*bytes)))
@@ -53,7 +55,7 @@ llvm::Error addFile(const fs::path &path, const Target *only, std::vector<Corpus
   return llvm::Error::success();
 }
 
-void runEntry(const CorpusEntry &entry, const std::string &profiles, const triage::Channel &parent) {
+void runEntry(const CorpusEntry &entry, const std::string &profiles, const support::Channel &parent) {
   clearCounters();
   const bool profiling = hasSourceCoverage() && !profiles.empty();
   if (profiling)
@@ -79,7 +81,7 @@ void runEntry(const CorpusEntry &entry, const std::string &profiles, const triag
 llvm::Expected<std::string> runTool(const std::string &name, std::vector<std::string> arguments) {
   const std::string versioned = name + "-" + std::to_string(__clang_major__);
   arguments.insert(arguments.begin(), llvm::sys::findProgramByName(versioned) ? versioned : name);
-  triage::Outcome outcome = triage::run({.command = arguments, .limits = {std::chrono::minutes(10), 0}});
+  support::Outcome outcome = support::run({.command = arguments, .limits = {std::chrono::minutes(10), 0}});
   if (!outcome.succeeded())
     return llvm::createStringError(arguments[0] + ": " + outcome.describe() + "\n" + outcome.err.substr(0, 1000));
   return std::move(outcome.out);
@@ -133,7 +135,7 @@ Survey survey(const std::vector<CorpusEntry> &entries, unsigned jobs, const std:
   Survey result;
   std::vector<llvm::DenseSet<Hit>> seen(targets().size());
   std::vector<bool> reached(AllCounters);
-  const auto take = [&](const CorpusEntry &entry, const triage::Outcome &outcome) {
+  const auto take = [&](const CorpusEntry &entry, const support::Outcome &outcome) {
     if (outcome.messages.empty())
       return result.deaths.push_back(entry.name + ": " + outcome.describe());
     bool fresh = false;
@@ -150,13 +152,13 @@ Survey survey(const std::vector<CorpusEntry> &entries, unsigned jobs, const std:
 
   // Parsed here once, rather than in every child.
   oracle::KnownFindings::builtIn();
-  triage::Progress progress;
-  triage::Pool pool(jobs);
+  support::Progress progress;
+  support::Pool pool(jobs);
   for (const CorpusEntry &entry : entries) {
-    pool.submit({.function = [&](triage::Channel &parent) { runEntry(entry, profiles, parent); }},
-                [&](const triage::Outcome &outcome) { take(entry, outcome); });
+    pool.submit({.function = [&](support::Channel &parent) { runEntry(entry, profiles, parent); }},
+                [&](const support::Outcome &outcome) { take(entry, outcome); });
     progress.update("ran " + std::to_string(&entry - entries.data()) + " of " +
-                    triage::counted(entries.size(), "input"));
+                    support::counted(entries.size(), "input"));
   }
   pool.drain();
   result.edges = std::count(reached.begin(), reached.begin() + EdgeCounters, true);
@@ -170,7 +172,7 @@ bool hasSourceCoverage() { return __llvm_profile_write_file != nullptr; }
 
 llvm::Expected<std::vector<FileCoverage>> coverSource(const std::string &profiles, const std::string &profile,
                                                       const std::string &html) {
-  std::vector<std::string> merge = triage::listFolder(profiles);
+  std::vector<std::string> merge = support::listFolder(profiles);
   if (llvm::sys::fs::exists(profile))
     merge.push_back(profile);
   const std::string merged = profiles + "/merged.profdata", self = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
@@ -178,9 +180,9 @@ llvm::Expected<std::vector<FileCoverage>> coverSource(const std::string &profile
   std::string text;
   if (llvm::Error error = runTool("llvm-profdata", merge).moveInto(text))
     return error;
-  if (llvm::Error error = inputs::readOwnFile(merged).moveInto(text))
+  if (llvm::Error error = support::readOwnFile(merged).moveInto(text))
     return error;
-  if (llvm::Error error = profile.empty() ? llvm::Error::success() : triage::writeFile(profile, text))
+  if (llvm::Error error = profile.empty() ? llvm::Error::success() : support::writeFile(profile, text))
     return error;
 
   const std::string data = "-instr-profile=" + merged,

@@ -1,10 +1,11 @@
 // Starts, schedules and watches the processes of libFuzzer or AFL++.
 #include "fuzzers/campaign/workers.h"
 
-#include "fuzzers/engines/breeder.h"
-#include "fuzzers/targets/tracking.h"
-#include "triage/files.h"
-#include "triage/terminal.h"
+#include "fuzzers/engines/custom_mutator.h"
+#include "oracle/tracking/machine.h"
+#include "oracle/tracking/program.h"
+#include "support/files.h"
+#include "support/terminal.h"
 
 #include "llvm/Support/Compiler.h"
 #include "llvm/Support/FileSystem.h"
@@ -189,7 +190,8 @@ void Workers::start(Worker &worker) {
       std::error_code ignored;
       fs::remove_all(own, ignored);
       const std::vector<EmbeddedFile> seeds = builtInSeeds(target.input);
-      if (llvm::Error error = triage::writeFile(own + "/in/start", seeds.empty() ? OperationsMagic : seeds[0].contents))
+      if (llvm::Error error = support::writeFile(own + "/in/start",
+                                                 seeds.empty() ? oracle::tracking::OperationsMagic : seeds[0].contents))
         board.writeError = llvm::errorToErrorCode(std::move(error)).value();
       command[2] = own + "/in";
       command[4] = own + "/out";
@@ -223,7 +225,7 @@ llvm::Error Workers::watch(Worker &worker) {
   if (worker.barrenLives < 3)
     return llvm::Error::success();
   return llvm::createStringError(commandOf(worker)[0] + " keeps ending before it has run an input. Its last words:\n" +
-                                 triage::indented(tailOf(worker.log), 2));
+                                 support::indented(tailOf(worker.log), 2));
 }
 
 llvm::Error Workers::schedule(unsigned cores) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "fuzzers/campaign/folder.h"
-#include "fuzzers/campaign/process.h"
+#include "support/background.h"
 
 #include <deque>
 #include <optional>
@@ -38,7 +38,7 @@ private:
   struct Worker {
     std::size_t index = 0;
     double share = 0;
-    std::optional<Process> process;
+    std::optional<support::BackgroundProcess> process;
     /// What it has printed lately.
     int log = -1;
     bool running = false;

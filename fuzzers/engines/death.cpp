@@ -2,6 +2,7 @@
 #include "fuzzers/engines/death.h"
 
 #include "fuzzers/engines/scoreboard.h"
+#include "support/fork.h"
 
 #include "llvm/Support/Compiler.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -56,7 +57,6 @@ void confine(std::chrono::seconds patience) {
   // The engine's hooks are still in place, and would save what they take for the current input.
   const rlimit none = {}, memory = {2560UL << 20, 2560UL << 20};
   setrlimit(RLIMIT_NOFILE, &none);
-  setrlimit(RLIMIT_CORE, &none);
   if (!LLVM_ADDRESS_SANITIZER_BUILD)
     setrlimit(RLIMIT_DATA, &memory);
 
@@ -97,17 +97,16 @@ Death deathOf(const std::function<void()> &work, std::chrono::seconds patience) 
   // The first call loads the unwinder, which a child could not.
   hashStack();
   void *shared = mmap(nullptr, sizeof *place, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  const pid_t child = shared == MAP_FAILED ? -1 : fork();
-  if (child < 0)
-    llvm::report_fatal_error("cannot start a process to try an input in", /*gen_crash_diag=*/false);
-  if (child == 0) {
+  const auto tryIt = [&] {
     place = static_cast<std::uint64_t *>(shared);
     confine(patience);
     live(work);
-  }
+  };
+  const pid_t child = shared == MAP_FAILED ? -1 : support::forkChild(tryIt);
+  if (child < 0)
+    llvm::report_fatal_error("cannot start a process to try an input in", /*gen_crash_diag=*/false);
   Death death;
-  while (waitpid(child, &death.status, 0) < 0 && errno == EINTR) {
-  }
+  death.status = support::waitForChild(child);
   death.place = *static_cast<std::uint64_t *>(shared);
   munmap(shared, sizeof *place);
   return death;

@@ -1,7 +1,7 @@
 // Reads libFuzzer's flags as it does: `-name=value`, with the last one counting, and any other word a path.
 #include "fuzzers/engines/libfuzzer_flags.h"
 
-#include "fuzzers/engines/breeder.h"
+#include "fuzzers/engines/custom_mutator.h"
 
 #include <algorithm>
 #include <filesystem>

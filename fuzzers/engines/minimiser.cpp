@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 constexpr std::chrono::seconds LongPatience = 25s;
 
 Minimiser::Minimiser(InputKind kind, std::string_view input, Run runInput)
-    : breeder(kind, std::nullopt), run(std::move(runInput)), crasher(input), smallest(input) {
+    : customMutator(kind, std::nullopt), run(std::move(runInput)), crasher(input), smallest(input) {
   // A quick death need not wait long for the candidates that hang.
   wanted = deathOn(crasher, 1s);
   isQuick = !wanted.isHang();
@@ -26,7 +26,7 @@ Death Minimiser::deathOn(std::string_view input, std::chrono::seconds patience) 
 std::string Minimiser::candidate(records::Random &random) {
   std::optional<std::string> cut;
   if (random.oneIn(2)) {
-    cut = breeder.shrink(smallest, random.next());
+    cut = customMutator.shrink(smallest, random.next());
   } else if (records::startsLikeBitcode(smallest) && !random.oneIn(4)) {
     // Unlike the graph, the tree of records keeps whatever is wrong with the rest of the file.
     std::vector<unsigned> weights(mutators::mutators().size());

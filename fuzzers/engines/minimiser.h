@@ -4,7 +4,7 @@
 // other ways. So each candidate is first tried in a child process. `bitwring reduce` gets further.
 #pragma once
 
-#include "fuzzers/engines/breeder.h"
+#include "fuzzers/engines/custom_mutator.h"
 #include "fuzzers/engines/death.h"
 
 namespace bitwring::fuzzers {
@@ -25,7 +25,7 @@ private:
   std::string candidate(records::Random &random);
   bool tryOne(records::Random &random);
 
-  Breeder breeder;
+  CustomMutator customMutator;
   mutators::Mutagen mutagen;
   Run run;
   std::string crasher, smallest;

@@ -2,8 +2,8 @@
 #include "fuzzers/engines/runner.h"
 
 #include "fuzzers/engines/counters.h"
+#include "fuzzers/engines/crash_recovery.h"
 #include "fuzzers/engines/death.h"
-#include "fuzzers/engines/safety_net.h"
 #include "oracle/known.h"
 #include "records/bitstream/modules.h"
 
@@ -81,7 +81,7 @@ Runner::Runner(const Target &toRun, std::optional<Membership> membership) : targ
   Slot &slot = member->slot();
   // AFL++ replaces a dead process by itself, unseen by the campaign.
   board.salvage(slot);
-  spreadNet(slot);
+  recoverFromCrashes(slot);
   options.oracle.onStage = [this, &slot](std::string_view stage) {
     if (stage == "write")
       slot.passedVerifier = true;

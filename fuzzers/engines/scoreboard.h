@@ -41,10 +41,10 @@ using Count = std::atomic<std::uint64_t>;
 /// Never zero.
 std::uint64_t hashBytes(std::string_view bytes, std::uint64_t salt = 0);
 
-/// What the breeder, which under AFL++ is in another process, tells the runner about the next input.
+/// What the custom mutator, which under AFL++ is in another process, tells the runner about the next input.
 struct Handover {
   enum class Origin : std::uint8_t {
-    Engine, ///< The breeder did not make it.
+    Engine, ///< The custom mutator did not make it.
     Seed,
     Corpus,
     Mutant,

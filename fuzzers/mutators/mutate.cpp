@@ -1,9 +1,9 @@
 // Draws mutators by weight, stacks their edits on a copy of the decoded input, and encodes the result.
 #include "fuzzers/mutators/mutate.h"
 
-#include "fuzzers/mutators/assembly.h"
-#include "fuzzers/mutators/damage.h"
-#include "fuzzers/mutators/mutation.h"
+#include "fuzzers/mutators/support/assembly.h"
+#include "fuzzers/mutators/support/damage.h"
+#include "fuzzers/mutators/support/mutation.h"
 #include "records/bitstream/modules.h"
 #include "records/edits/remove.h"
 #include "records/graph/encode.h"

@@ -3,8 +3,8 @@
 
 #include "fuzzers/mutators/features.h"
 #include "fuzzers/targets/known_crashes.h"
-#include "fuzzers/targets/tracking.h"
 #include "oracle/codec.h"
+#include "oracle/tracking/machine.h"
 #include "records/bitstream/modules.h"
 #include "records/lint/lint.h"
 
@@ -123,7 +123,7 @@ oracle::Report runAssembly(std::string_view input, const TargetOptions &options)
 }
 
 oracle::Report runTracking(std::string_view input, const TargetOptions &options) {
-  return tracking::run(input, chooseChecks(input, options, oracle::CoreCheckCount), options.features);
+  return oracle::tracking::run(input, chooseChecks(input, options, oracle::CoreCheckCount), options.features);
 }
 
 bool drawsEveryCheck(std::string_view input) { return llvm::xxh3_64bits(llvm::StringRef(input)) % 10 == 0; }

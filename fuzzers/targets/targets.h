@@ -58,10 +58,6 @@ bool drawsEveryCheck(std::string_view input);
 /// Null when no target has that name.
 const Target *findTarget(std::string_view name);
 
-/// Our mutator starts each input of `tracking` with this, so that a stray artifact can be told from a damaged module.
-/// The target skips these bytes unread.
-inline constexpr std::string_view OperationsMagic = "BWop";
-
 /// Engines with no custom mutator still mutate records: to the programs of `ValidModule` targets, an input that is not
 /// bitcode is a recipe, which names a built-in seed and a series of mutations. Returns the module that it stands for.
 std::string cookRecipe(std::string_view recipe);

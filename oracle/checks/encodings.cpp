@@ -1,9 +1,9 @@
 // The `encodings` check: B, written again in a way that means the same, still reads as M'.
 #include "oracle/check.h"
-#include "oracle/compare/compare.h"
 #include "oracle/graph/importer.h"
-#include "oracle/graph/written.h"
-#include "records/rewrites/plainer.h"
+#include "oracle/module_diff/compare.h"
+#include "oracle/record_vs_module/written.h"
+#include "records/rewrites/blame_abbreviations.h"
 #include "records/rewrites/rewrite.h"
 
 #include "llvm/IR/Module.h"
@@ -57,8 +57,8 @@ private:
 
   std::string blameBits(const records::Rewrites &culprits) const {
     const std::string bitcode = records::rewrite(graph, culprits, seed).value_or("");
-    const auto fails = [&](const std::string &plainer) {
-      return !tryReading(plainer, recipeOf(culprits) + ", with fewer abbreviations").empty();
+    const auto fails = [&](const std::string &simplified) {
+      return !tryReading(simplified, recipeOf(culprits) + ", with fewer abbreviations").empty();
     };
     return std::string(culprits.back()->name).append("/").append(records::blameAbbreviations(bitcode, fails));
   }

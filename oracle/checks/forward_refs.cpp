@@ -1,6 +1,6 @@
 // `forward-refs`: each operand of B that refers to a later definition ends at that definition, and none of the reader's
 // stand-ins is left in M'.
-#include "oracle/graph/written.h"
+#include "oracle/record_vs_module/written.h"
 
 namespace bitwring::oracle {
 

@@ -1,8 +1,8 @@
 // The `lazy` check: reading B piece by piece, as linkers and ThinLTO's importer do, gives M'.
 #include "oracle/check.h"
-#include "oracle/compare/compare.h"
 #include "oracle/graph/importer.h"
-#include "oracle/graph/written.h"
+#include "oracle/module_diff/compare.h"
+#include "oracle/record_vs_module/written.h"
 #include "records/random.h"
 
 #include "llvm/ADT/SetVector.h"

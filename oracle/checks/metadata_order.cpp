@@ -1,7 +1,7 @@
 // `metadata-order`: B's metadata is where our model of the enumerator says, and writing M' puts it there again. These
 // are promises of LLVM's writer and not of the format, so the input's own order is never looked at.
-#include "oracle/graph/order_model.h"
-#include "oracle/graph/written.h"
+#include "oracle/record_vs_module/order_model.h"
+#include "oracle/record_vs_module/written.h"
 
 #include "records/graph/describe.h"
 

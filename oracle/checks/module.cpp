@@ -1,6 +1,6 @@
 // The `module` check: M and M' are the same in memory.
 #include "oracle/check.h"
-#include "oracle/compare/compare.h"
+#include "oracle/module_diff/compare.h"
 
 namespace bitwring::oracle {
 

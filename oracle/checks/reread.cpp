@@ -3,9 +3,9 @@
 // The reader's words are few and vague, so a known "Invalid record" would hide every other. Where the module holds
 // something that is known to derail the reader, experiments on copies tell whether that is the cause, and the only one.
 #include "oracle/check.h"
-#include "oracle/compare/compare.h"
-#include "oracle/graph/refusal.h"
-#include "oracle/hazards.h"
+#include "oracle/known/hazards.h"
+#include "oracle/module_diff/compare.h"
+#include "oracle/refusal.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"

@@ -1,9 +1,9 @@
 // The `summary` check: the ThinLTO summary that LLVM works out for M reads back the same: beside the module, in the
 // minimal file for the thin link, and as the combined summary that a link would make of it.
 #include "oracle/check.h"
-#include "oracle/compare/summaries.h"
 #include "oracle/link_step.h"
 #include "oracle/llvm/summarise.h"
+#include "oracle/module_diff/summaries.h"
 #include "oracle/summary_input.h"
 #include "records/graph/describe.h"
 #include "records/graph/link.h"

@@ -1,7 +1,7 @@
 // The `use-lists` check: shuffled use-lists come back in their order when the writer is asked to preserve it.
 #include "oracle/check.h"
-#include "oracle/compare/compare.h"
 #include "oracle/llvm/compat.h"
+#include "oracle/module_diff/compare.h"
 #include "records/random.h"
 
 #include "llvm/ADT/SetVector.h"

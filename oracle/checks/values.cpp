@@ -1,5 +1,5 @@
 // `values`: each id of B stands for one thing, and each field of a record is what its object has, in M and in M' alike.
-#include "oracle/graph/written.h"
+#include "oracle/record_vs_module/written.h"
 
 #include "records/graph/describe.h"
 #include "records/graph/types.h"

@@ -1,5 +1,5 @@
 // What the records of instructions and debug records should hold.
-#include "oracle/graph/walk.h"
+#include "oracle/record_vs_module/walk.h"
 
 #include "oracle/llvm/compat.h"
 

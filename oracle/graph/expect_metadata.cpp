@@ -1,6 +1,6 @@
 // What the record of each kind of metadata should hold. Fields that only later releases have are asked for where the
 // class has their accessor, so the functions that name them are templates.
-#include "oracle/graph/walk.h"
+#include "oracle/record_vs_module/walk.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "oracle/graph/folds.h"
-#include "oracle/graph/written.h"
+#include "oracle/record_vs_module/written.h"
 
 #include "llvm/ADT/DenseMap.h"
 

@@ -3,8 +3,8 @@
 #include "triage/reduce/anonymise.h"
 
 #include "records/random.h"
+#include "triage/lint_summary.h"
 #include "triage/reduce/strings.h"
-#include "triage/second_opinion.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -24,7 +24,7 @@ class Anonymiser {
 public:
   Anonymiser(const std::string &input, const Predicate &predicate, std::chrono::milliseconds budget)
       : input(input), predicate(predicate), deadline(Clock::now() + budget),
-        keepWellFormed(secondOpinion(input).errors.empty()) {}
+        keepWellFormed(summariseLint(input).errors.empty()) {}
 
   std::optional<std::string> run() {
     const std::vector<StringForm> forms = stringFormsOf(input);
@@ -50,7 +50,7 @@ private:
   using Names = std::map<std::string, std::string>;
 
   bool isInteresting(const std::string &candidate) const {
-    return Clock::now() <= deadline && (!keepWellFormed || secondOpinion(candidate).errors.empty()) &&
+    return Clock::now() <= deadline && (!keepWellFormed || summariseLint(candidate).errors.empty()) &&
            holds(predicate, candidate);
   }
 
@@ -88,7 +88,7 @@ private:
   void replace(llvm::ArrayRef<std::string> words, unsigned spelling, Words &kept) {
     if (words.empty())
       return;
-    stopIfInterrupted();
+    support::stopIfInterrupted();
     Names names = accepted;
     for (const std::string &word : words) {
       const auto [entry, isNew] = standIns.try_emplace({word, spelling});

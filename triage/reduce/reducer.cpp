@@ -4,12 +4,12 @@
 #include "inputs/inputs.h"
 #include "records/bitstream/stream.h"
 #include "records/schema/kind.h"
+#include "support/files.h"
+#include "support/terminal.h"
 #include "triage/convert.h"
-#include "triage/files.h"
 #include "triage/finding_folder.h"
+#include "triage/lint_summary.h"
 #include "triage/reduce/passes.h"
-#include "triage/second_opinion.h"
-#include "triage/terminal.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileUtilities.h"
@@ -74,7 +74,7 @@ public:
       deadline = Clock::now() + *options.budget;
     pool.stopWhen([this] { return mustStop(); });
     if (inputs::isBitcode(best)) {
-      keepWellFormed = secondOpinion(best).errors.empty();
+      keepWellFormed = summariseLint(best).errors.empty();
       measure = bitcodeSize;
       levels = {graphLevel(true), graphLevel(false)};
       // What the tree could take beyond that is the module's frame, without which its names and its text are lost.
@@ -100,7 +100,7 @@ public:
   }
 
 private:
-  bool mustStop() const { return interrupted() || Clock::now() > deadline; }
+  bool mustStop() const { return support::interrupted() || Clock::now() > deadline; }
 
   bool survives(const std::optional<std::string> &rewritten) {
     bool interesting = rewritten == best;
@@ -166,7 +166,7 @@ private:
           failed.insert(hash);
         ++tests;
         if (options.onProgress)
-          options.onProgress(bestDescription + " after " + counted(tests, "test") + "; removing " +
+          options.onProgress(bestDescription + " after " + support::counted(tests, "test") + "; removing " +
                              std::string(pass.name));
       });
     }
@@ -179,7 +179,7 @@ private:
   }
 
   bool isAllowed(const std::string &candidate) const {
-    return !keepWellFormed || secondOpinion(candidate).errors.empty();
+    return !keepWellFormed || summariseLint(candidate).errors.empty();
   }
 
   void accept(std::string candidate) {
@@ -194,7 +194,7 @@ private:
   Size bestSize;
   const Predicate &predicate;
   const ReduceOptions &options;
-  Pool pool;
+  support::Pool pool;
   Clock::time_point deadline = Clock::time_point::max();
   std::function<Size(std::string_view)> measure;
   std::vector<Level> levels;
@@ -217,37 +217,41 @@ Predicate showsSignature(const std::string &signature, const Examination &origin
     const std::chrono::milliseconds ample = std::chrono::seconds(1) + 10 * original.time;
     options.limits.time = options.limits.time.count() == 0 ? ample : std::min(options.limits.time, ample);
   }
-  return [=, valid = original.valid](Pool &pool, const std::string &candidate, const std::function<void(bool)> &done) {
+  return [=, valid = original.valid](support::Pool &pool, const std::string &candidate,
+                                     const std::function<void(bool)> &done) {
     examine(pool, candidate, options, [=](const Examination &examination) {
       done(examination.find(signature) && (examination.valid || !valid));
     });
   };
 }
 
-void runTest(Pool &pool, std::vector<std::string> command, const ScratchFolder &scratch, Limits limits,
-             const std::string &candidate, const std::function<void(Outcome)> &done) {
+void runTest(support::Pool &pool, std::vector<std::string> command, const support::ScratchFolder &scratch,
+             support::Limits limits, const std::string &candidate, const std::function<void(support::Outcome)> &done) {
   static std::size_t serial = 0;
   const std::string name = scratch / ("candidate-" + std::to_string(++serial) + extensionOf(candidate));
-  require(writeFile(name, candidate));
+  support::require(support::writeFile(name, candidate));
   if (std::ranges::none_of(command, [](llvm::StringRef word) { return word.contains("{}"); }))
     command.emplace_back("{}");
   for (std::string &word : command)
     word = llvm::join(llvm::split(word, "{}"), name);
   // The file goes when the pool drops the job, whether it ran or not.
-  pool.submit({.command = std::move(command), .input = candidate, .scratch = scratch.path(), .limits = limits},
-              [done, file = std::make_shared<llvm::FileRemover>(name)](Outcome outcome) { done(std::move(outcome)); });
+  pool.submit(
+      {.command = std::move(command), .input = candidate, .scratch = scratch.path(), .limits = limits},
+      [done, file = std::make_shared<llvm::FileRemover>(name)](support::Outcome outcome) { done(std::move(outcome)); });
 }
 
-Predicate passesCommand(const std::vector<std::string> &command, const ScratchFolder &scratch, Limits limits) {
-  return [=, &scratch](Pool &pool, const std::string &candidate, const std::function<void(bool)> &done) {
-    runTest(pool, command, scratch, limits, candidate, [done](const Outcome &outcome) { done(outcome.succeeded()); });
+Predicate passesCommand(const std::vector<std::string> &command, const support::ScratchFolder &scratch,
+                        support::Limits limits) {
+  return [=, &scratch](support::Pool &pool, const std::string &candidate, const std::function<void(bool)> &done) {
+    runTest(pool, command, scratch, limits, candidate,
+            [done](const support::Outcome &outcome) { done(outcome.succeeded()); });
   };
 }
 
 bool holds(const Predicate &predicate, const std::string &candidate) {
   bool result = false;
-  Pool pool(1);
-  pool.stopWhen(interrupted);
+  support::Pool pool(1);
+  pool.stopWhen(support::interrupted);
   predicate(pool, candidate, [&](bool interesting) { result = interesting; });
   pool.drain();
   return result;
@@ -265,15 +269,15 @@ std::string reduce(std::string input, const Predicate &predicate, const ReduceOp
 }
 
 std::string describeSize(std::string_view input) {
-  std::string bytes = counted(input.size(), "byte");
+  std::string bytes = support::counted(input.size(), "byte");
   if (!inputs::isBitcode(input))
-    return inputs::looksLikeAssembly(input) ? counted(textSize(input)[0], "line") + ", " + bytes : bytes;
+    return inputs::looksLikeAssembly(input) ? support::counted(textSize(input)[0], "line") + ", " + bytes : bytes;
   std::size_t count = 0;
   forEachEntry(records::decode(input).stream, [&](const Entry &entry, BlockId block) {
     count += entry.type == Entry::Type::Record && block != BlockId::MetadataKinds && block != BlockId::BundleTags &&
              block != BlockId::SyncScopes && block != BlockId::BlockInfo;
   });
-  return counted(count, "record") + ", " + bytes;
+  return support::counted(count, "record") + ", " + bytes;
 }
 
 } // namespace bitwring::triage

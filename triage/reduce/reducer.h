@@ -3,6 +3,7 @@
 //   std::string small = triage::reduce(input, triage::showsSignature(signature, input, options), {.budget = 20s});
 #pragma once
 
+#include "support/files.h"
 #include "triage/examine.h"
 
 #include <chrono>
@@ -12,19 +13,19 @@
 
 namespace bitwring::triage {
 
-class ScratchFolder;
-
 /// Submits a job to the pool that tells `done` whether the candidate is interesting.
-using Predicate = std::function<void(Pool &pool, const std::string &candidate, std::function<void(bool)> done)>;
+using Predicate =
+    std::function<void(support::Pool &pool, const std::string &candidate, std::function<void(bool)> done)>;
 
 /// The candidate gives the finding that `original` has under `signature`, and is valid if that was.
 Predicate showsSignature(const std::string &signature, const Examination &original, ExamineOptions options);
 
 /// Runs a user's command on a candidate, whose file takes the place of `{}` in its words, or else follows them.
-void runTest(Pool &pool, std::vector<std::string> command, const ScratchFolder &scratch, Limits limits,
-             const std::string &candidate, const std::function<void(Outcome)> &done);
+void runTest(support::Pool &pool, std::vector<std::string> command, const support::ScratchFolder &scratch,
+             support::Limits limits, const std::string &candidate, const std::function<void(support::Outcome)> &done);
 /// `runTest` ends with status 0. `scratch` outlives the predicate.
-Predicate passesCommand(const std::vector<std::string> &command, const ScratchFolder &scratch, Limits limits);
+Predicate passesCommand(const std::vector<std::string> &command, const support::ScratchFolder &scratch,
+                        support::Limits limits);
 
 bool holds(const Predicate &predicate, const std::string &candidate);
 

@@ -1,5 +1,5 @@
 // AFL++'s custom mutator library, for the target named by BITWRING_TARGET. It never looks inside AFL++'s state.
-#include "fuzzers/engines/breeder.h"
+#include "fuzzers/engines/custom_mutator.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -26,7 +26,7 @@ std::size_t usersSizeLimit() {
 }
 
 struct State {
-  Breeder breeder;
+  CustomMutator customMutator;
   records::Random random;
   bool inCampaign;
   std::size_t maxSize = usersSizeLimit();
@@ -68,8 +68,8 @@ std::size_t afl_custom_fuzz(State *state, const char *input, std::size_t size, c
   if (std::exchange(state->inCampaign, false))
     markSegmentsForRemoval();
   const std::string_view other = donor ? std::string_view(donor, donorSize) : std::string_view();
-  return state->give(state->breeder.next({input, size}, other, std::min(maxSize, state->maxSize), state->random.next()),
-                     out);
+  return state->give(
+      state->customMutator.next({input, size}, other, std::min(maxSize, state->maxSize), state->random.next()), out);
 }
 
 std::int32_t afl_custom_init_trim(State *state, const char *input, std::size_t size) {
@@ -79,7 +79,7 @@ std::int32_t afl_custom_init_trim(State *state, const char *input, std::size_t s
 }
 
 std::size_t afl_custom_trim(State *state, char **out) {
-  return state->give(state->breeder.shrink(state->trimmed, state->random.next()).value_or(state->trimmed), out);
+  return state->give(state->customMutator.shrink(state->trimmed, state->random.next()).value_or(state->trimmed), out);
 }
 
 std::int32_t afl_custom_post_trim(State *state, std::uint8_t kept) {

@@ -1,5 +1,5 @@
 // The entry points of libFuzzer and of the engines that imitate it, for the target named by BITWRING_TARGET_NAME.
-#include "fuzzers/engines/breeder.h"
+#include "fuzzers/engines/custom_mutator.h"
 #include "fuzzers/engines/libfuzzer_flags.h"
 #include "fuzzers/engines/minimiser.h"
 #include "fuzzers/engines/runner.h"
@@ -33,7 +33,8 @@ std::string mutateBytes(std::string_view input, std::size_t maxSize) {
 struct Program {
   const Target &target = *findTarget(BITWRING_TARGET_NAME);
   std::optional<Membership> member = Membership::fromEnvironment();
-  Breeder breeder{target.input, member, LLVMFuzzerMutate ? Breeder::ByteMutation(mutateBytes) : nullptr};
+  CustomMutator customMutator{target.input, member,
+                              LLVMFuzzerMutate ? CustomMutator::ByteMutation(mutateBytes) : nullptr};
   Runner runner{target, member};
   /// An engine that calls the custom mutator also understands being told to drop an input.
   bool breeding = false;
@@ -54,7 +55,7 @@ std::string minimise(std::string_view input, unsigned seed) {
   Program &self = program();
   if (!self.minimiser)
     self.minimiser.emplace(self.target.input, input,
-                           [&self](std::string_view bytes) { self.runner.run(bytes, self.breeder.handover()); });
+                           [&self](std::string_view bytes) { self.runner.run(bytes, self.customMutator.handover()); });
   // No bytes at all would make libFuzzer ask again, a hundred times.
   return self.minimiser->improve(seed) ? self.minimiser->best() : " ";
 }
@@ -62,7 +63,8 @@ std::string minimise(std::string_view input, unsigned seed) {
 std::size_t breed(std::string_view input, std::string_view donor, std::uint8_t *out, std::size_t maxSize,
                   unsigned seed) {
   program().breeding = true;
-  const std::string next = minimising ? minimise(input, seed) : program().breeder.next(input, donor, maxSize, seed);
+  const std::string next =
+      minimising ? minimise(input, seed) : program().customMutator.next(input, donor, maxSize, seed);
   std::ranges::copy(next, out);
   return next.size();
 }
@@ -99,8 +101,8 @@ int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size) {
   if (self.minimiser && view(data, size) != self.minimiser->best())
     return 0;
   // Dropping a stale mutant spares libFuzzer a pass over the counters. One that is smaller may replace its parent.
-  const bool wanted = self.runner.run(view(data, size), self.breeder.handover()) &&
-                      (!self.runner.wasStale() || size < self.breeder.parentSize());
+  const bool wanted = self.runner.run(view(data, size), self.customMutator.handover()) &&
+                      (!self.runner.wasStale() || size < self.customMutator.parentSize());
   return wanted || !self.breeding ? 0 : -1;
 }
 

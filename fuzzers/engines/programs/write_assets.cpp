@@ -1,6 +1,7 @@
 // Usage: write-assets DIR. Writes NAME_seed_corpus/, NAME.dict and NAME.options for each target, as OSS-Fuzz has them.
-#include "fuzzers/engines/breeder.h"
-#include "fuzzers/targets/tracking.h"
+#include "fuzzers/engines/custom_mutator.h"
+#include "fuzzers/engines/mutate_operations.h"
+#include "oracle/tracking/program.h"
 #include "records/schema/schema.h"
 
 #include <cstdio>
@@ -62,7 +63,8 @@ std::set<std::string> wordTokens() {
 
 std::string dictionary(InputKind kind) {
   std::string text;
-  for (const std::string &token : kind == InputKind::Operations ? std::set{std::string(OperationsMagic)}
+  for (const std::string &token : kind == InputKind::Operations
+                                      ? std::set{std::string(oracle::tracking::OperationsMagic)}
                                   : kind == InputKind::Assembly ? wordTokens()
                                                                 : recordTokens()) {
     text += '"';
@@ -80,7 +82,7 @@ void writeSeeds(const fs::path &folder, InputKind kind) {
   fs::remove_all(folder);
   std::string program;
   for (unsigned seed = 0; kind == InputKind::Operations && seed < 64; ++seed)
-    write(folder / (std::to_string(seed) + ".ops"), program = tracking::mutate(program, {}, seed));
+    write(folder / (std::to_string(seed) + ".ops"), program = mutateOperations(program, {}, seed));
   const std::vector<EmbeddedFile> seeds = builtInSeeds(kind);
   for (std::size_t seed = 0; seed < seeds.size(); ++seed) {
     const fs::path stem = folder / fs::path(seeds[seed].name).stem();

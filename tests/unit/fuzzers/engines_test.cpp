@@ -1,18 +1,19 @@
-// The screen, the breeder, the safety net and the scoreboard, each without an engine.
+// The screen, the custom mutator, crash recovery and the scoreboard, each without an engine.
 #include "corpus/corpus.h"
 #include "fuzzers/campaign/folder.h"
-#include "fuzzers/engines/breeder.h"
 #include "fuzzers/engines/counters.h"
+#include "fuzzers/engines/crash_recovery.h"
+#include "fuzzers/engines/custom_mutator.h"
 #include "fuzzers/engines/libfuzzer_flags.h"
 #include "fuzzers/engines/runner.h"
-#include "fuzzers/engines/safety_net.h"
 #include "fuzzers/targets/known_crashes.h"
 #include "inputs/inputs.h"
 #include "oracle/check.h"
 #include "records/graph/encode.h"
 #include "records/graph/link.h"
 #include "records/rewrites/rewrite.h"
-#include "triage/files.h"
+#include "support/files.h"
+#include "support/reading.h"
 
 #include "llvm/Support/ErrorHandling.h"
 
@@ -207,18 +208,18 @@ TEST(CrashState, KeepsSignaturesApartWithinEightyCharactersAndWithoutNumbers) {
   EXPECT_EQ(crashState(stem).size(), 80U);
 }
 
-TEST(Breeder, GivesTheSeedsAndThenMutantsOfAnything) {
-  Breeder breeder(InputKind::ValidModule, std::nullopt);
+TEST(CustomMutator, GivesTheSeedsAndThenMutantsOfAnything) {
+  CustomMutator customMutator(InputKind::ValidModule, std::nullopt);
   for (const EmbeddedFile &seed : corpus::seeds())
-    ASSERT_EQ(breeder.next("\n", {}, MaxInputSize, 1), seed.contents);
-  const std::string mutant = breeder.next("\n", {}, MaxInputSize, 1);
+    ASSERT_EQ(customMutator.next("\n", {}, MaxInputSize, 1), seed.contents);
+  const std::string mutant = customMutator.next("\n", {}, MaxInputSize, 1);
   EXPECT_TRUE(records::link(mutant).ok());
-  EXPECT_EQ(breeder.handover().origin, Handover::Origin::Mutant);
-  EXPECT_EQ(breeder.handover().hash, hashBytes(mutant));
-  EXPECT_LE(breeder.next(someSeed(), {}, 10, 1).size(), 10U);
+  EXPECT_EQ(customMutator.handover().origin, Handover::Origin::Mutant);
+  EXPECT_EQ(customMutator.handover().hash, hashBytes(mutant));
+  EXPECT_LE(customMutator.next(someSeed(), {}, 10, 1).size(), 10U);
 }
 
-TEST(Breeder, EverySeedHasRoomToGrowWithinTheDefaultLimit) {
+TEST(CustomMutator, EverySeedHasRoomToGrowWithinTheDefaultLimit) {
   for (const InputKind kind : TargetInputs)
     for (const EmbeddedFile &seed : builtInSeeds(kind))
       EXPECT_LE(seed.contents.size() * 5 / 4, DefaultMaxSize) << seed.name;
@@ -243,9 +244,9 @@ TEST(Counters, HitsAreFoundAtAnyPlace) {
 
 class InCampaign : public testing::Test {
 protected:
-  std::vector<std::string> pending() const { return triage::listFolder(board.path(Scoreboard::Pending)); }
+  std::vector<std::string> pending() const { return support::listFolder(board.path(Scoreboard::Pending)); }
 
-  triage::ScratchFolder scratch;
+  support::ScratchFolder scratch;
   std::unique_ptr<Folder> folder = llvm::cantFail(Folder::open(scratch.path(), 2));
   Scoreboard &board = folder->board();
   Slot &slot = board.slot(0);
@@ -272,10 +273,10 @@ TEST_F(InCampaign, ASymptomIsQueuedRarelyAndNotOnceItIsSettled) {
 
 TEST_F(InCampaign, AWorkerHearsOfAnothersFind) {
   board.slot(0).target = board.slot(1).target = *targetIndex("tracking");
-  Breeder breeder(InputKind::Operations, Membership{&board, 1});
+  CustomMutator customMutator(InputKind::Operations, Membership{&board, 1});
   board.addToCorpus(0, "a program");
   std::vector<std::string> inputs(20);
-  std::ranges::generate(inputs, [&, seed = 0]() mutable { return breeder.next("", {}, 100, ++seed); });
+  std::ranges::generate(inputs, [&, seed = 0]() mutable { return customMutator.next("", {}, 100, ++seed); });
   EXPECT_THAT(inputs, Contains("a program").Times(1));
 }
 
@@ -283,13 +284,13 @@ TEST_F(InCampaign, ALargeSeedOfTheUsersGetsItsShareOfMutants) {
   const std::string_view large =
       std::ranges::max(corpus::seeds(), {}, [](const EmbeddedFile &seed) { return seed.contents.size(); }).contents;
   const std::string small = mutators::Mutagen().mutate("", {}).value().bytes;
-  ASSERT_FALSE(llvm::errorToBool(triage::writeFile(board.path(Scoreboard::Seeds) + "/own.bc", large)));
+  ASSERT_FALSE(llvm::errorToBool(support::writeFile(board.path(Scoreboard::Seeds) + "/own.bc", large)));
   std::ranges::copy(startingWeights(InputKind::ValidModule), board.weights[slot.target]);
-  Breeder breeder(InputKind::ValidModule, Membership{&board, 0});
+  CustomMutator customMutator(InputKind::ValidModule, Membership{&board, 0});
   unsigned fromLarge = 0, fromSmall = 0;
   for (unsigned seed = 0; seed < corpus::seeds().size() + 400; ++seed)
-    if (breeder.next(small, {}, MaxInputSize, seed); breeder.handover().origin == Handover::Origin::Mutant)
-      ++(breeder.parentSize() == large.size() ? fromLarge : fromSmall);
+    if (customMutator.next(small, {}, MaxInputSize, seed); customMutator.handover().origin == Handover::Origin::Mutant)
+      ++(customMutator.parentSize() == large.size() ? fromLarge : fromSmall);
   EXPECT_THAT(fromLarge, testing::AllOf(testing::Gt(3U), testing::Lt(fromSmall / 4)));
 }
 
@@ -300,7 +301,7 @@ TEST_F(InCampaign, ALargeSeedOfTheUsersGetsItsShareOfMutants) {
 
 TEST_F(InCampaign, AWorkerLivesThroughCrashesAndTellsThemApart) {
   const auto crashEveryWay = [&] {
-    spreadNet(slot);
+    recoverFromCrashes(slot);
     const volatile int zero = 0;
     const std::function<void()> crashes[] = {
         [] { std::abort(); }, [] { llvm::report_fatal_error("fatal", false); }, [&] { recurse(&zero); },
@@ -328,7 +329,7 @@ TEST_F(InCampaign, AHangEndsTheWorkerAndItsInputIsQueued) {
   EXPECT_EXIT(Runner(hanging, Membership{&board, 0}).run("slow", handover), testing::ExitedWithCode(1), "");
   board.salvage(slot);
   ASSERT_EQ(pending().size(), 1U);
-  EXPECT_EQ(llvm::cantFail(inputs::readFile(pending()[0])), "slow");
+  EXPECT_EQ(llvm::cantFail(support::readFile(pending()[0])), "slow");
   EXPECT_EQ(Candidate::parse(pending()[0].substr(pending()[0].rfind('/') + 1))->rank, Candidate::Rank::Timeout);
   EXPECT_EQ(slot.executions, 1U);
 }

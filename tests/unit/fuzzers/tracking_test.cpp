@@ -1,8 +1,9 @@
 // The tracking model's own rules, that LLVM agrees with it, and that the target fires when LLVM does not.
+#include "fuzzers/engines/mutate_operations.h"
 #include "fuzzers/targets/targets.h"
-#include "fuzzers/targets/tracking.h"
-#include "fuzzers/targets/tracking_model.h"
 #include "oracle/known.h"
+#include "oracle/tracking/machine.h"
+#include "oracle/tracking/model.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugProgramInstruction.h"
@@ -10,8 +11,10 @@
 
 #include <gmock/gmock.h>
 
-namespace bitwring::fuzzers::tracking {
+namespace bitwring::fuzzers {
 namespace {
+
+using namespace oracle::tracking;
 
 using testing::ElementsAre;
 using testing::Field;
@@ -64,7 +67,7 @@ TEST(TrackingModel, RefusesAReplacementThatACollisionWouldDelete) {
 TEST(Tracking, LlvmAgreesWithTheModel) {
   std::string program;
   for (std::uint64_t seed = 0; seed < 150; ++seed) {
-    program = mutate(seed % 10 == 0 ? "" : program + program.substr(OperationsMagic.size()), {}, seed);
+    program = mutateOperations(seed % 10 == 0 ? "" : program + program.substr(OperationsMagic.size()), {}, seed);
     const oracle::Report report = run(program, {.only = {"reread"}, .known = &oracle::KnownFindings::builtIn()});
     ASSERT_NE(report.verdict, oracle::Verdict::Invalid) << seed << ": " << report.reason;
     for (const oracle::Finding &finding : report.findings)
@@ -95,4 +98,4 @@ TEST(Tracking, FiresWhenADebugRecordLosesItsLocation) {
 }
 
 } // namespace
-} // namespace bitwring::fuzzers::tracking
+} // namespace bitwring::fuzzers

@@ -2,8 +2,8 @@
 // nothing else.
 #include "corpus/corpus.h"
 #include "oracle/check.h"
-#include "oracle/graph/order_model.h"
-#include "oracle/graph/pairing.h"
+#include "oracle/record_vs_module/order_model.h"
+#include "oracle/record_vs_module/pairing.h"
 #include "records/graph/encode.h"
 #include "records/graph/link.h"
 #include "tests/unit/oracle/tampering.h"

@@ -2,7 +2,7 @@
 #include "oracle/check.h"
 #include "records/diff/diff.h"
 #include "records/graph/link.h"
-#include "records/rewrites/plainer.h"
+#include "records/rewrites/blame_abbreviations.h"
 #include "records/rewrites/rewrite.h"
 #include "tests/unit/oracle/tampering.h"
 

@@ -2,7 +2,7 @@
 #include "tests/unit/oracle/tampering.h"
 
 #include "oracle/check.h"
-#include "oracle/compare/compare.h"
+#include "oracle/module_diff/compare.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"

@@ -1,12 +1,12 @@
 // Child processes, their limits, and the findings made of their deaths.
-#include "inputs/inputs.h"
 #include "oracle/known.h"
+#include "support/files.h"
+#include "support/paths.h"
+#include "support/reading.h"
+#include "support/terminal.h"
 #include "triage/crash.h"
 #include "triage/examine.h"
-#include "triage/files.h"
 #include "triage/finding_folder.h"
-#include "triage/paths.h"
-#include "triage/terminal.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -52,29 +52,29 @@ using namespace testing;
 using oracle::Verdict;
 namespace fake = llvm::FakeBitcodeReader;
 
-Examination examineDeath(const std::function<void()> &die, Limits limits = {}) {
-  const Target target = {"fake", [&](std::string_view, const oracle::Options &options) {
-                           options.onStage("read");
-                           die();
-                           return oracle::Report();
-                         }};
+Examination examineDeath(const std::function<void()> &die, support::Limits limits = {}) {
+  const Procedure target = {"fake", [&](std::string_view, const oracle::Options &options) {
+                              options.onStage("read");
+                              die();
+                              return oracle::Report();
+                            }};
   return examine("", {.target = target, .limits = limits});
 }
 
-std::string signatureOf(const std::function<void()> &die, Limits limits = {}) {
+std::string signatureOf(const std::function<void()> &die, support::Limits limits = {}) {
   return examineDeath(die, limits).report.findings.at(0).signature;
 }
 
 TEST(Pool, DeliversInOrderOfSubmission) {
-  Pool pool(3);
+  support::Pool pool(3);
   std::string order;
   for (const int job : {0, 1, 2, 3, 4}) {
     pool.submit({.function =
-                     [job](const Channel &parent) {
+                     [job](const support::Channel &parent) {
                        std::this_thread::sleep_for(job == 0 ? 50ms : 0ms);
                        parent.send(std::string(100000, static_cast<char>('0' + job)));
                      }},
-                [&](const Outcome &outcome) { order += outcome.messages.at(0).at(99999); });
+                [&](const support::Outcome &outcome) { order += outcome.messages.at(0).at(99999); });
     pool.enqueue([&] { order += ','; });
   }
   pool.drain();
@@ -82,15 +82,15 @@ TEST(Pool, DeliversInOrderOfSubmission) {
 }
 
 TEST(Command, TakesInputAndNoShellReadsItsWords) {
-  EXPECT_EQ(run({.command = {"cat"}, .input = std::string(1 << 20, 'x')}).out.size(), 1U << 20);
-  EXPECT_EQ(run({.command = {"echo", "$HOME", "a;b"}}).out, "$HOME a;b\n");
-  EXPECT_EQ(run({.command = {"false"}}).describe(), "exit status 1");
+  EXPECT_EQ(support::run({.command = {"cat"}, .input = std::string(1 << 20, 'x')}).out.size(), 1U << 20);
+  EXPECT_EQ(support::run({.command = {"echo", "$HOME", "a;b"}}).out, "$HOME a;b\n");
+  EXPECT_EQ(support::run({.command = {"false"}}).describe(), "exit status 1");
 }
 
-std::string troubleOf(Job job) {
+std::string troubleOf(support::Job job) {
   try {
-    run(std::move(job));
-  } catch (const CouldNotRun &trouble) {
+    support::run(std::move(job));
+  } catch (const support::CouldNotRun &trouble) {
     return trouble.what();
   }
   return {};
@@ -100,14 +100,15 @@ TEST(Command, WhatTheMachineDeniesIsNoOutcome) {
   EXPECT_EQ(troubleOf({.command = {"no-such-program"}}), "cannot start no-such-program: No such file or directory");
   EXPECT_THAT(troubleOf({.command = {"sh", "-c", "no-such-program"}}), HasSubstr("not found"));
   EXPECT_THAT(troubleOf({.command = {"env", "LC_ALL=C", "cp", "/proc/self/stat", "/dev/full"}}), HasSubstr("No space"));
-  EXPECT_THAT(troubleOf({.function = [](const Channel &) { raise(SIGKILL); }}), HasSubstr("from outside"));
+  EXPECT_THAT(troubleOf({.function = [](const support::Channel &) { raise(SIGKILL); }}), HasSubstr("from outside"));
   EXPECT_EQ(troubleOf({.command = {"sh", "-c", "exit 127"}}), "");
-  EXPECT_EQ(run({.command = {"sh", "-c", "kill -SEGV $$"}}).describe(), "killed by SIGSEGV");
+  EXPECT_EQ(support::run({.command = {"sh", "-c", "kill -SEGV $$"}}).describe(), "killed by SIGSEGV");
 }
 
 TEST(Command, TimesOutAndLeavesNoProcessBehind) {
-  const Outcome outcome = run({.command = {"sh", "-c", "setsid sleep 100 & echo $!; wait"}, .limits = {.time = 500ms}});
-  EXPECT_EQ(outcome.ending, Ending::Timeout);
+  const support::Outcome outcome =
+      support::run({.command = {"sh", "-c", "setsid sleep 100 & echo $!; wait"}, .limits = {.time = 500ms}});
+  EXPECT_EQ(outcome.ending, support::Ending::Timeout);
   const auto isAlive = [path = "/proc/" + std::to_string(std::stoi(outcome.out)) + "/stat"] {
     std::string pid, name, state;
     return std::ifstream(path) >> pid >> name >> state && state != "Z";
@@ -119,14 +120,15 @@ TEST(Command, TimesOutAndLeavesNoProcessBehind) {
 
 TEST(Command, MemoryOfItsChildrenCounts) {
   EXPECT_EQ(
-      run({.command = {"sh", "-c", "head -c 200M /dev/zero | (tail; sleep 20)"}, .limits = {.memoryMb = 20}}).ending,
-      Ending::OutOfMemory);
+      support::run({.command = {"sh", "-c", "head -c 200M /dev/zero | (tail; sleep 20)"}, .limits = {.memoryMb = 20}})
+          .ending,
+      support::Ending::OutOfMemory);
 }
 
 TEST(Command, SplitsAndQuotesAsAShellWould) {
-  EXPECT_THAT(splitCommand(R"( a 'b\. c' "d\"\e" f\ g '' )"), ElementsAre("a", "b\\. c", "d\"\\e", "f g", ""));
+  EXPECT_THAT(support::splitCommand(R"( a 'b\. c' "d\"\e" f\ g '' )"), ElementsAre("a", "b\\. c", "d\"\\e", "f g", ""));
   for (const std::string word : {"plain", "it's", "", "$(x) y", "a\\b"})
-    EXPECT_EQ(run({.command = {"sh", "-c", "printf %s " + shellQuote(word)}}).out, word);
+    EXPECT_EQ(support::run({.command = {"sh", "-c", "printf %s " + support::shellQuote(word)}}).out, word);
 }
 
 TEST(Signature, TellsCallersOfOneHelperApart) {
@@ -145,13 +147,13 @@ TEST(Signature, RecursionIsNamedWhereverItEnds) {
 }
 
 TEST(Signature, RecursionOnAnotherThread) {
-  const Target target = {"fake", [](std::string_view, const oracle::Options &options) {
-                           std::thread([&] {
-                             options.onStage("verify");
-                             fake::pong(0);
-                           }).join();
-                           return oracle::Report();
-                         }};
+  const Procedure target = {"fake", [](std::string_view, const oracle::Options &options) {
+                              std::thread([&] {
+                                options.onStage("verify");
+                                fake::pong(0);
+                              }).join();
+                              return oracle::Report();
+                            }};
   EXPECT_EQ(examine("", {.target = target}).crashes.at(0).signature,
             "crash/verify/FakeBitcodeReader::ping/stack-overflow");
 }
@@ -170,12 +172,12 @@ TEST(Signature, MemoryRunsOutAtOnceOrSlowly) {
 }
 
 TEST(Signature, FailedCastIsNamedByTypeAndCaller) {
-  const Outcome outcome = {.ending = Ending::Crashed,
-                           .code = SIGABRT,
-                           .err =
-                               "x: /src/Casting.h:578: decltype(auto) llvm::cast(From *) [To = llvm::PointerType, From "
-                               "= llvm::Type]: Assertion `isa<To>(Val) && \"cast<Ty>() argument of incompatible "
-                               "type!\"' failed.\n"};
+  const support::Outcome outcome = {
+      .ending = support::Ending::Crashed,
+      .code = SIGABRT,
+      .err = "x: /src/Casting.h:578: decltype(auto) llvm::cast(From *) [To = llvm::PointerType, From "
+             "= llvm::Type]: Assertion `isa<To>(Val) && \"cast<Ty>() argument of incompatible "
+             "type!\"' failed.\n"};
   const std::string expected =
       "crash/read/BitcodeReader::parseModule/BitcodeReader::parseGlobal/bad-cast-to-PointerType";
   std::vector<std::string> stack = {"BitcodeReader::parseGlobal", "BitcodeReader::parseModule",
@@ -186,14 +188,14 @@ TEST(Signature, FailedCastIsNamedByTypeAndCaller) {
 }
 
 TEST(Signature, SanitizerReport) {
-  const Outcome outcome = {
-      .ending = Ending::Refused, .code = 1, .err = "AddressSanitizer: heap-use-after-free (read of size 8)"};
+  const support::Outcome outcome = {
+      .ending = support::Ending::Refused, .code = 1, .err = "AddressSanitizer: heap-use-after-free (read of size 8)"};
   EXPECT_EQ(describeCrash(outcome, "write", {"__asan_report_load8", "llvm::ValueEnumerator::purge"}).signature,
             "crash/write/ValueEnumerator::purge/heap-use-after-free");
 }
 
 TEST(Signature, OneFaultHasOneWhateverFreesTheModuleOrIsInlined) {
-  const Outcome outcome = {.ending = Ending::Crashed, .code = SIGSEGV};
+  const support::Outcome outcome = {.ending = support::Ending::Crashed, .code = SIGSEGV};
   const std::vector<std::string> freeing = {"llvm::Value::~Value", "llvm::LLVMContext::~LLVMContext"};
   for (const char *check : {"lazy", "summary"})
     EXPECT_EQ(describeCrash(outcome, check, freeing).signature,
@@ -203,16 +205,16 @@ TEST(Signature, OneFaultHasOneWhateverFreesTheModuleOrIsInlined) {
 }
 
 TEST(Examine, CrashInOneCheckHidesNoOther) {
-  const Target target = {"fake", [](std::string_view, const oracle::Options &options) {
-                           options.onStage("write");
-                           for (const std::string &check : options.only) {
-                             options.onStage(check);
-                             options.onFinding({check, check + "/symptom", "text \xFF"});
-                             if (check == "second")
-                               fake::parseTypes();
-                           }
-                           return oracle::Report{Verdict::Divergence};
-                         }};
+  const Procedure target = {"fake", [](std::string_view, const oracle::Options &options) {
+                              options.onStage("write");
+                              for (const std::string &check : options.only) {
+                                options.onStage(check);
+                                options.onFinding({check, check + "/symptom", "text \xFF"});
+                                if (check == "second")
+                                  fake::parseTypes();
+                              }
+                              return oracle::Report{Verdict::Divergence};
+                            }};
   const Examination result = examine("", {.target = target, .only = {"first", "second", "third"}});
   EXPECT_EQ(result.report.verdict, Verdict::Crash);
   EXPECT_TRUE(result.valid);
@@ -222,11 +224,11 @@ TEST(Examine, CrashInOneCheckHidesNoOther) {
 }
 
 TEST(Examine, OneDeathInTwoChecksIsOneFinding) {
-  const Target target = {"fake", [](std::string_view, const oracle::Options &options) {
-                           options.onStage(options.only.front());
-                           fake::parseTypes();
-                           return oracle::Report();
-                         }};
+  const Procedure target = {"fake", [](std::string_view, const oracle::Options &options) {
+                              options.onStage(options.only.front());
+                              fake::parseTypes();
+                              return oracle::Report();
+                            }};
   const Examination result = examine("", {.target = target, .only = {"first", "second"}});
   EXPECT_EQ(result.report.findings.size(), 1U);
   EXPECT_THAT(result.report.skipped, ElementsAre("first", "second"));
@@ -239,10 +241,10 @@ TEST(Examine, CrashInTheReaderSkipsEveryCheck) {
 }
 
 TEST(Examine, ACrashKnownOnDamagedInputIsNewOnASoundOne) {
-  const Target target = {"fake", [](std::string_view, const oracle::Options &) {
-                           fake::parseTypes();
-                           return oracle::Report();
-                         }};
+  const Procedure target = {"fake", [](std::string_view, const oracle::Options &) {
+                              fake::parseTypes();
+                              return oracle::Report();
+                            }};
   const std::string damaged = "BC\xC0\xDE cut short", sound = "; assembly";
   const Examination death = examine(damaged, {.target = target});
   const oracle::Finding &finding = death.report.findings.at(0);
@@ -251,7 +253,7 @@ TEST(Examine, ACrashKnownOnDamagedInputIsNewOnASoundOne) {
   EXPECT_TRUE(examine(damaged, {.target = target, .known = &known}).report.findings.at(0).known);
   EXPECT_FALSE(examine(sound, {.target = target, .known = &known}).report.findings.at(0).known);
 
-  const ScratchFolder scratch;
+  const support::ScratchFolder scratch;
   for (const std::string &input : {damaged, sound}) {
     StoredFinding stored = describeFinding(death, finding, "read", input);
     EXPECT_TRUE(llvm::cantFail(saveFinding(scratch.path(), stored)));
@@ -263,13 +265,13 @@ TEST(Examine, ACrashKnownOnDamagedInputIsNewOnASoundOne) {
 }
 
 TEST(Examine, AnInputMadeToDoHarmIsNotSoundAndGivesWay) {
-  Target target = {"read",
-                   [](std::string_view, const oracle::Options &) {
-                     fake::parseTypes();
-                     return oracle::Report();
-                   },
-                   true};
-  const ScratchFolder scratch;
+  Procedure target = {"read",
+                      [](std::string_view, const oracle::Options &) {
+                        fake::parseTypes();
+                        return oracle::Report();
+                      },
+                      true};
+  const support::ScratchFolder scratch;
   for (const bool harmful : {true, false}) {
     target.harmful = harmful;
     const Examination death = examine("; assembly", {.target = target});
@@ -285,32 +287,32 @@ TEST(Examine, AnInputMadeToDoHarmIsNotSoundAndGivesWay) {
 }
 
 TEST(Examine, ADeathOnAReencodingNamesItAndKeepsItsBytes) {
-  const Target target = {"fake", [](std::string_view, const oracle::Options &options) {
-                           options.onStage("encodings");
-                           options.onReencoding("after a shuffle", "the bytes");
-                           fake::parseTypes();
-                           return oracle::Report();
-                         }};
+  const Procedure target = {"fake", [](std::string_view, const oracle::Options &options) {
+                              options.onStage("encodings");
+                              options.onReencoding("after a shuffle", "the bytes");
+                              fake::parseTypes();
+                              return oracle::Report();
+                            }};
   const Examination death = examine("", {.target = target, .only = {"encodings"}});
   EXPECT_THAT(death.report.findings.at(0).message, StartsWith("in stage encodings, after a shuffle: "));
-  const ScratchFolder scratch;
+  const support::ScratchFolder scratch;
   StoredFinding stored = describeFinding(death, death.report.findings.at(0), "encodings", "input");
   ASSERT_TRUE(llvm::cantFail(saveFinding(scratch.path(), stored)));
-  EXPECT_EQ(llvm::cantFail(inputs::readFile(stored.folder + "/reencoded.bc")), "the bytes");
+  EXPECT_EQ(llvm::cantFail(support::readFile(stored.folder + "/reencoded.bc")), "the bytes");
 }
 
 TEST(Paths, LoseTheirFoldersAndNothingElse) {
-  EXPECT_EQ(withoutFolders("/a/b/opt: panic at '/home/x/y.zig:12', a/b, 1/2 and http://c/d"),
+  EXPECT_EQ(support::withoutFolders("/a/b/opt: panic at '/home/x/y.zig:12', a/b, 1/2 and http://c/d"),
             "opt: panic at 'y.zig:12', a/b, 1/2 and http://c/d");
-  const ScratchFolder scratch;
-  llvm::cantFail(writeFile(scratch / "my secret work/reader", ""));
-  EXPECT_EQ(withoutFolders(scratch / "my secret work/reader: failed"), "reader: failed");
-  EXPECT_EQ(relativeWord(scratch / "my secret work/reader", scratch / "out"), "'../my secret work/reader'");
-  EXPECT_EQ(relativeWord("--lib=" + scratch / "lib", scratch / "out"), "--lib=../lib");
+  const support::ScratchFolder scratch;
+  llvm::cantFail(support::writeFile(scratch / "my secret work/reader", ""));
+  EXPECT_EQ(support::withoutFolders(scratch / "my secret work/reader: failed"), "reader: failed");
+  EXPECT_EQ(support::relativeWord(scratch / "my secret work/reader", scratch / "out"), "'../my secret work/reader'");
+  EXPECT_EQ(support::relativeWord("--lib=" + scratch / "lib", scratch / "out"), "--lib=../lib");
 }
 
 TEST(FindingFolder, KeepsTheFirstOfEachSignature) {
-  const ScratchFolder scratch;
+  const support::ScratchFolder scratch;
   const Examination death = examineDeath(fake::parseTypes);
   StoredFinding first = describeFinding(death, death.report.findings.at(0), "read", "first"), second = first,
                 valid = first;
@@ -331,12 +333,12 @@ TEST(FindingFolder, KeepsTheFirstOfEachSignature) {
 }
 
 TEST(Files, FullDiskIsAnError) {
-  EXPECT_EQ(llvm::toString(writeFile("/dev/full", "text")), "cannot write /dev/full: No space left on device");
+  EXPECT_EQ(llvm::toString(support::writeFile("/dev/full", "text")), "cannot write /dev/full: No space left on device");
 }
 
 TEST(Terminal, EscapesWhatCouldDriveIt) {
-  EXPECT_EQ(printable("a\033[2J\r\n\xC3\xA9\xFF\xE2\x80\xAE"), "a\\x1b[2J\\x0d\n\xC3\xA9\\xff\\xe2\\x80\\xae");
-  EXPECT_EQ(printableLine("a\nb"), "a\\x0ab");
+  EXPECT_EQ(support::printable("a\033[2J\r\n\xC3\xA9\xFF\xE2\x80\xAE"), "a\\x1b[2J\\x0d\n\xC3\xA9\\xff\\xe2\\x80\\xae");
+  EXPECT_EQ(support::printableLine("a\nb"), "a\\x0ab");
 }
 
 } // namespace

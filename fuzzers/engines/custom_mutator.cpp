@@ -1,0 +1,202 @@
+// Chooses between a seed, another worker's find and a mutant, and makes the mutants.
+#include "fuzzers/engines/custom_mutator.h"
+
+#include "corpus/corpus.h"
+#include "fuzzers/engines/mutate_operations.h"
+#include "oracle/tracking/machine.h"
+#include "oracle/tracking/program.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <numeric>
+#include <sstream>
+
+namespace bitwring::fuzzers {
+namespace {
+
+/// A small module goes round faster, and an edit to it more often meets the one rare record that got it into the
+/// corpus. So the chance of an input falls with the square of its size, and for large ones only with their cost.
+bool isAffordable(std::size_t size, InputKind kind, records::Random &random) {
+  const std::size_t cheap = kind == InputKind::ValidModule ? 400 : 1200;
+  return random.below(size) < cheap && (random.below(size) < cheap || random.oneIn(4));
+}
+
+std::string contentsOf(const std::string &path) {
+  std::ostringstream contents;
+  contents << std::ifstream(path, std::ios::binary).rdbuf();
+  return std::move(contents).str();
+}
+
+std::optional<std::string> takeFile(std::deque<std::string> &paths) {
+  if (paths.empty())
+    return std::nullopt;
+  std::string contents = contentsOf(paths.front());
+  paths.pop_front();
+  return contents;
+}
+
+unsigned sum(std::span<const unsigned> weights) { return std::reduce(weights.begin(), weights.end()); }
+
+} // namespace
+
+std::vector<EmbeddedFile> builtInSeeds(InputKind kind) {
+  std::vector<EmbeddedFile> seeds;
+  for (const EmbeddedFile &seed : kind == InputKind::Assembly ? corpus::seedSources() : corpus::seeds())
+    if (seed.name.ends_with(extensionOf(kind)))
+      seeds.push_back(seed);
+  return seeds;
+}
+
+std::vector<unsigned> startingWeights(InputKind kind) {
+  // In parts of this, so that rounding loses no light mutator.
+  constexpr std::uint64_t Whole = 100000;
+  std::vector<unsigned> weights(MaxMutators);
+  const auto add = [&](mutators::Family family, unsigned percent) {
+    const std::vector<unsigned> defaults = mutators::defaultWeights(family);
+    for (std::size_t mutator = 0; mutator < defaults.size(); ++mutator)
+      weights[mutator] += defaults[mutator] * Whole * percent / 100 / std::max(sum(defaults), 1U);
+  };
+  add(kind == InputKind::Assembly ? mutators::Family::Assembly : mutators::Family::Valid,
+      kind == InputKind::AnyBitcode ? 20 : 100);
+  if (kind == InputKind::AnyBitcode) {
+    add(mutators::Family::Breaking, 55);
+    weights[ByteMutator] = Whole / 4;
+  }
+  return weights;
+}
+
+CustomMutator::CustomMutator(InputKind inputKind, std::optional<Membership> membership, ByteMutation byteMutation)
+    : kind(inputKind), member(membership), mutateBytes(std::move(byteMutation)), weights(startingWeights(kind)),
+      seeds(builtInSeeds(kind)) {
+  if (!member)
+    return;
+  arrivalsHeard = member->board->arrivalCount;
+  namespace fs = std::filesystem;
+  const fs::path corpus = member->board->path(Scoreboard::Corpus);
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(corpus, error), end; !error && entry != end; entry.increment(error)) {
+    const fs::path folder = entry->path().parent_path();
+    const std::optional<std::size_t> owner = targetIndex(folder.filename().native());
+    const bool suits = entry->path().extension() == extensionOf(kind) || (owner && TargetInputs[*owner] == kind);
+    if (std::error_code ignored; entry->is_regular_file(ignored) && suits && (!owner || takes(TargetInputs[*owner])))
+      (folder == member->board->path(Scoreboard::Seeds) ? seedFiles : corpusFiles).push_back(entry->path());
+  }
+  givenSeeds.assign(seedFiles.begin(), seedFiles.end());
+}
+
+bool CustomMutator::takes(InputKind theirs) const {
+  return theirs == kind || (theirs == InputKind::ValidModule && kind == InputKind::AnyBitcode);
+}
+
+std::optional<std::string> CustomMutator::nextSeed() {
+  if (builtInSeedsGiven < seeds.size())
+    return std::string(seeds[builtInSeedsGiven++].contents);
+  std::optional<std::string> seed = takeFile(seedFiles);
+  if (!seed && member)
+    member->slot().checksSeeds = false;
+  return seed;
+}
+
+std::optional<std::string> CustomMutator::nextOfCorpus() {
+  if (!member)
+    return std::nullopt;
+  const Scoreboard &board = *member->board;
+  for (; arrivalsHeard < board.arrivalCount; ++arrivalsHeard) {
+    const Scoreboard::Arrival arrival = board.arrivals[arrivalsHeard % std::size(board.arrivals)];
+    if (arrival.slot != member->index && takes(TargetInputs[arrival.target]))
+      corpusFiles.push_back(board.path(arrival));
+  }
+  return takeFile(corpusFiles);
+}
+
+std::optional<mutators::Mutant> CustomMutator::mutate(std::string_view input, std::string_view donor,
+                                                      std::size_t maxSize) {
+  const std::uint64_t seed = random.next();
+  if (!random.oneIn(3))
+    donor = {};
+  if (kind == InputKind::Operations)
+    return mutators::Mutant{mutateOperations(input, donor, seed).substr(0, maxSize)};
+
+  const std::span<unsigned> ofRecords = std::span(weights).first(mutators::mutators().size());
+  if (member) {
+    const auto &published = member->board->weights[member->slot().target];
+    std::copy_n(published, ofRecords.size(), ofRecords.begin());
+    weights[ByteMutator] = published[ByteMutator];
+  }
+  const bool bytes = mutateBytes && weights[ByteMutator] != 0;
+  if (!bytes || random.below(sum(ofRecords) + weights[ByteMutator]) >= weights[ByteMutator]) {
+    const mutators::MutateOptions options = {.seed = seed, .weights = ofRecords, .maxSize = maxSize};
+    if (auto mutant = donor.empty() ? std::nullopt : mutagen.crossover(input, donor, options))
+      return mutant;
+    if (auto mutant = mutagen.mutate(input, options); mutant || !bytes)
+      return mutant;
+  }
+  return mutators::Mutant{mutateBytes(input, maxSize), {ByteMutator}};
+}
+
+std::string CustomMutator::hand(std::string input, Handover::Origin origin, std::span<const std::uint8_t> applied) {
+  Handover &next = handover() = {hashBytes(input), origin};
+  for (const std::uint8_t mutator : applied)
+    if (next.appliedCount < next.applied.size() && std::ranges::count(next.mutators(), mutator) == 0)
+      next.applied[next.appliedCount++] = mutator;
+  return input;
+}
+
+void CustomMutator::chooseParent(std::string_view offered) {
+  // The user's seeds are what the user cares about, however large, so they get a fifth of the work.
+  constexpr std::uint64_t GivenShare = 5, FixedCost = 400;
+  // libFuzzer offers its last mutant again, even a dead one. Its parent is sound, and already decoded.
+  const bool again = offered == lastMutant;
+  if (!parentIsGiven && !givenSeeds.empty() && workOnGiven * GivenShare < work) {
+    parent = contentsOf(random.pick(givenSeeds));
+    parentIsGiven = true;
+  } else if (again ? handover().accepted && random.oneIn(4)
+                   : parent.empty() || isAffordable(offered.size(), kind, random)) {
+    parent = offered;
+    parentIsGiven = false;
+  }
+  work += FixedCost + parent.size();
+  workOnGiven += parentIsGiven ? FixedCost + parent.size() : 0;
+}
+
+std::string CustomMutator::next(std::string_view input, std::string_view donor, std::size_t maxSize,
+                                std::uint64_t seed) {
+  random = records::Random(seed);
+  const auto usable = [&](const std::string &bytes) {
+    return !bytes.empty() && bytes.size() <= maxSize &&
+           !(member && member->board->isSettled(hashBytes(bytes, member->slot().target)));
+  };
+  while (std::optional<std::string> bytes = nextSeed())
+    if (usable(*bytes))
+      return hand(std::move(*bytes), Handover::Origin::Seed);
+  // Mutation goes on while a large corpus loads.
+  if (random.oneIn(2))
+    if (std::optional<std::string> bytes = nextOfCorpus(); bytes && usable(*bytes))
+      return hand(std::move(*bytes), Handover::Origin::Corpus);
+
+  chooseParent(input);
+  std::optional<mutators::Mutant> mutant = mutate(parent, donor, maxSize);
+  if (!mutant) {
+    parent = random.pick(seeds).contents;
+    mutant = mutate(parent, {}, maxSize);
+  }
+  if (!mutant || mutant->bytes.size() > maxSize)
+    return {};
+  lastMutant = mutant->bytes;
+  return hand(std::move(mutant->bytes), Handover::Origin::Mutant, mutant->applied);
+}
+
+std::optional<std::string> CustomMutator::shrink(std::string_view input, std::uint64_t seed) {
+  if (kind != InputKind::Operations)
+    return mutagen.shrink(input, seed);
+  if (input.size() < oracle::tracking::OperationsMagic.size() + oracle::tracking::OperationSize)
+    return std::nullopt;
+  const std::size_t operations =
+      (input.size() - oracle::tracking::OperationsMagic.size()) / oracle::tracking::OperationSize;
+  return std::string(input).erase(oracle::tracking::OperationsMagic.size() +
+                                      seed % operations * oracle::tracking::OperationSize,
+                                  oracle::tracking::OperationSize);
+}
+
+} // namespace bitwring::fuzzers

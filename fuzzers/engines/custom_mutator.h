@@ -1,0 +1,74 @@
+// The custom mutator that both engines call. It has no LLVM in it, so that afl-fuzz can load it.
+#pragma once
+
+#include "fuzzers/engines/scoreboard.h"
+#include "fuzzers/mutators/mutate.h"
+#include "fuzzers/targets/targets.h"
+#include "records/random.h"
+#include "support/embedded_file.h"
+
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bitwring::fuzzers {
+
+/// The limit on an input's size where the user sets none. Every built-in seed has room to grow within it.
+inline constexpr std::size_t DefaultMaxSize = 16 << 10;
+
+/// None for `Operations`.
+std::vector<EmbeddedFile> builtInSeeds(InputKind kind);
+
+/// For each of MaxMutators, how often a target with this kind of input uses it when nothing has been counted.
+std::vector<unsigned> startingWeights(InputKind kind);
+
+/// Besides mutants it hands the engine the built-in seeds and, in a campaign, the corpus. So a target needs no files,
+/// and an engine never writes into the campaign's folders.
+class CustomMutator {
+public:
+  /// The engine's own mutation, where it offers one.
+  using ByteMutation = std::function<std::string(std::string_view input, std::size_t maxSize)>;
+
+  CustomMutator(InputKind kind, std::optional<Membership> member, ByteMutation mutateBytes = {});
+
+  /// The next input to run: no longer than `maxSize`, and empty if none could be made. `donor` may be empty.
+  std::string next(std::string_view input, std::string_view donor, std::size_t maxSize, std::uint64_t seed);
+  /// One step of trimming.
+  std::optional<std::string> shrink(std::string_view input, std::uint64_t seed);
+
+  Handover &handover() { return member ? member->slot().handover : ownHandover; }
+  /// Of the input that the last mutant was made from.
+  std::size_t parentSize() const { return parent.size(); }
+
+private:
+  /// Keeps the last parent, or takes the input that the engine offers, or one of the user's seeds.
+  void chooseParent(std::string_view offered);
+  std::optional<std::string> nextSeed();
+  std::optional<std::string> nextOfCorpus();
+  std::optional<mutators::Mutant> mutate(std::string_view input, std::string_view donor, std::size_t maxSize);
+  bool takes(InputKind theirs) const;
+  std::string hand(std::string input, Handover::Origin origin, std::span<const std::uint8_t> applied = {});
+
+  InputKind kind;
+  std::optional<Membership> member;
+  ByteMutation mutateBytes;
+  Handover ownHandover;
+  mutators::Mutagen mutagen;
+  records::Random random{0};
+  std::vector<unsigned> weights;
+  std::string parent, lastMutant;
+  std::vector<std::string> givenSeeds;
+  bool parentIsGiven = false;
+  /// In bytes of the inputs mutated.
+  std::uint64_t work = 0, workOnGiven = 0;
+
+  std::vector<EmbeddedFile> seeds;
+  std::size_t builtInSeedsGiven = 0;
+  std::deque<std::string> seedFiles, corpusFiles;
+  std::uint64_t arrivalsHeard = 0;
+};
+
+} // namespace bitwring::fuzzers

@@ -1,0 +1,14 @@
+// What the mutators that add metadata share.
+#pragma once
+
+#include "fuzzers/mutators/support/mutation.h"
+
+namespace bitwring::mutators {
+
+/// The record that holds what is attached to an instruction, a function's block or a global, made if need be.
+NodeId attachmentsOf(Mutation &m, NodeId subject);
+/// Makes a node reachable from an instruction or a function in `body`, or from anything if that is None.
+void attach(Mutation &m, NodeId node, NodeId body);
+void vary(Mutation &m, NodeId node);
+
+} // namespace bitwring::mutators

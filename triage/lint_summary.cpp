@@ -1,0 +1,51 @@
+// What our own reader makes of an input, to set beside LLVM's verdict.
+#include "triage/lint_summary.h"
+
+#include "records/bitstream/modules.h"
+#include "records/graph/recognise.h"
+#include "records/lint/dialect_rules.h"
+#include "triage/installed_llvm.h"
+
+#include <algorithm>
+
+namespace bitwring::triage {
+namespace {
+
+std::string noteOn(std::string_view input, const records::LintReport &report) {
+  if (hasOldTypeTable(records::dialectOf(input)))
+    return "this is bitcode from the time of LLVM 2.7, which LLVM no longer reads: convert it with `bitwring upgrade`";
+  if (report.summaryOnly)
+    return "the file holds only a ThinLTO summary, and no module to take round";
+  const std::string linked = "the LLVM under test is " + std::string(linkedLlvmVersion());
+  const std::optional<records::Release> writer = records::releaseOfProducer(report.producer);
+  const auto obstacle = std::ranges::find_if(
+      report.obstacles, [](const records::Obstacle &each) { return each.since.major > linkedLlvmMajor(); });
+  const std::string detail = obstacle == report.obstacles.end() ? "" : "\n      " + obstacle->text();
+  if (writer && writer->major > linkedLlvmMajor())
+    return "the file is newer than this reader: LLVM " + writer->text() + " wrote it, and " + linked + detail;
+  // In a damaged file, what looks new is more likely part of the damage.
+  return detail.empty() || !report.errors.empty() ? "" : "the file is newer than this reader: " + linked + detail;
+}
+
+} // namespace
+
+LintSummary summariseLint(std::string_view input) {
+  if (!records::startsLikeBitcode(input))
+    return {};
+  const records::LintReport report = records::lint(input);
+  LintSummary linted = {.note = noteOn(input, report)};
+  for (const records::Diagnostic &error : records::rules::formatErrors(report.errors)) {
+    // What follows from a broken stream is noise.
+    if (error.rule == "stream")
+      return {{error.text()}, true, linted.note};
+    linted.errors.push_back(error.text());
+  }
+  return linted;
+}
+
+bool isWellFormed(std::string_view input, bool valid) {
+  const LintSummary linted = valid ? LintSummary() : summariseLint(input);
+  return linted.errors.empty() && linted.note.empty();
+}
+
+} // namespace bitwring::triage

@@ -1,0 +1,24 @@
+// What our own reader makes of an input, to set beside LLVM's verdict.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bitwring::triage {
+
+struct LintSummary {
+  /// Lint's errors, each with its place. None for an input that is not bitcode.
+  std::vector<std::string> errors;
+  /// The one error is in the bitstream itself, as when the file is truncated.
+  bool brokenStream = false;
+  /// When not empty, says that the file is too new or too old for the LLVM under test, or only a summary.
+  std::string note;
+};
+
+LintSummary summariseLint(std::string_view input);
+
+/// The input leaves LLVM no excuse: it is `valid`, or else neither damaged nor too new or too old for the reader.
+bool isWellFormed(std::string_view input, bool valid);
+
+} // namespace bitwring::triage
