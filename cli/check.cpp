@@ -78,7 +78,7 @@ private:
     const oracle::Report &report = examination.report;
     Status own(flags.failOn.value());
     own.add(examination);
-    if (flags.quiet && own.isClean() && report.verdict != Verdict::Skipped)
+    if (flags.quiet && own.isClean() && report.verdict != Verdict::Skipped && report.unknown.empty())
       return {};
     const Colour colour = report.verdict == Verdict::Pass ? Colour::Green
                           : own.hasFaults()               ? Colour::Red

@@ -252,7 +252,7 @@ llvm::Expected<Culprit> findCulprit(const std::string &path, const std::string &
     for (const oracle::Finding &finding : examination.report.findings) {
       if (seen.find("\n  " + finding.signature) == std::string::npos)
         seen += "\n  " + finding.signature;
-      if ((wanted.empty() || llvm::is_contained(wanted, finding.signature)) &&
+      if ((wanted.empty() || triage::isOrNarrows(finding.signature, wanted)) &&
           (!chosen || (chosen->known && !finding.known)))
         chosen = &finding;
     }

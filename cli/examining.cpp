@@ -3,6 +3,7 @@
 
 #include "support/terminal.h"
 #include "triage/json.h"
+#include "triage/reproducers.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -28,7 +29,7 @@ void KnownFlags::addTo(Command &command) {
 llvm::Expected<oracle::KnownFindings> KnownFlags::load() const {
   oracle::KnownFindings known = oracle::KnownFindings::builtIn();
   for (const std::string &folder : folders)
-    if (llvm::Error error = known.addFolder(folder))
+    if (llvm::Error error = triage::addKnownFolder(known, folder))
       return error;
   return ignore ? oracle::KnownFindings() : known;
 }
@@ -55,6 +56,14 @@ llvm::json::Object resultJson(std::string_view name, const triage::Examination &
     object["sound"] = examination.sound;
   if (!report.reason.empty())
     object["reason"] = support::jsonText(report.reason);
+  for (const auto &[key, names] : {std::pair("unknown", &report.unknown), {"exemptions", &report.exemptions}})
+    if (!names->empty())
+      object[key] = llvm::json::Array(*names);
+  llvm::json::Object consequences;
+  for (const auto &[signature, cause] : report.consequences)
+    consequences[signature] = cause;
+  if (!consequences.empty())
+    object["consequences"] = std::move(consequences);
   if (!errors.empty())
     object["lint"] = std::move(errors);
   if (!linted.note.empty())
@@ -71,11 +80,15 @@ std::string novelty(const oracle::Finding &finding) {
                        : support::coloured(support::Colour::Red, "new");
 }
 
+std::string outOfDate(const std::vector<std::string> &unknown) {
+  return "schema out of date: LLVM writes what it lacks (" + llvm::join(unknown, "; ") + ")";
+}
+
 std::string skipLines(const oracle::Report &report, unsigned width) {
   llvm::MapVector<llvm::StringRef, std::vector<std::string>> byReason;
   for (const std::string &check : report.skipped)
     byReason[report.skipReasons.at(check)].push_back(check);
-  std::string lines;
+  std::string lines = report.unknown.empty() ? "" : support::indented(outOfDate(report.unknown), width);
   for (const auto &[why, checks] : byReason)
     lines += support::indented("skipped: " + llvm::join(checks, ", ") + " (" + why.str() + ")", width);
   return lines;

@@ -39,7 +39,9 @@ void printJsonLine(llvm::json::Object object);
 
 /// "new", or "known: NAME".
 std::string novelty(const oracle::Finding &finding);
-/// A line for each check that was skipped, or for several with one reason, indented by `width`.
+/// Says that the schema lacks these.
+std::string outOfDate(const std::vector<std::string> &unknown);
+/// What was not checked, and why: the checks that were skipped, and what the schema lacks.
 std::string skipLines(const oracle::Report &report, unsigned width);
 /// Lint's first errors and the note on the file, as lines indented by `width`.
 std::string lintLines(const triage::LintSummary &linted, unsigned width);

@@ -4,6 +4,7 @@
 #include "fuzzers/campaign/summary.h"
 #include "fuzzers/engines/custom_mutator.h"
 #include "support/terminal.h"
+#include "triage/faults.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -39,14 +40,17 @@ std::string folderOf(const Flags &flags, const StoredFinding &stored) {
   return pathIn(flags, "findings" / std::filesystem::path(stored.folder).filename());
 }
 
-void printGroup(const Flags &flags, const char *heading, const std::vector<const StoredFinding *> &group,
+void printGroup(const Flags &flags, const char *heading, const std::vector<const StoredFinding *> &findings,
                 std::size_t mostNew) {
-  const auto fresh = std::ranges::count_if(group, [](const StoredFinding *stored) { return !stored->finding.known; });
+  const std::vector<triage::Fault> group = triage::groupByFault(findings);
+  const auto fresh =
+      std::ranges::count_if(group, [](const triage::Fault &fault) { return !fault.front()->finding.known; });
   print(support::coloured(support::Colour::Bold, heading) +
         llvm::formatv(": {0} new, {1} known\n", fresh, group.size() - fresh).str());
   constexpr std::size_t MostKnown = 3;
   std::size_t shown[2] = {};
-  for (const StoredFinding *stored : group) {
+  for (const triage::Fault &fault : group) {
+    const StoredFinding *stored = fault.front();
     const bool known = stored->finding.known;
     if (shown[known] == (known ? std::min(MostKnown, mostNew) : mostNew))
       continue;
@@ -56,6 +60,8 @@ void printGroup(const Flags &flags, const char *heading, const std::vector<const
     if (!known && stored->valid)
       print(support::indented(llvm::StringRef(stored->finding.message).split('\n').first, 9) + "         " +
             folderOf(flags, *stored) + "\n");
+    if (!known && fault.size() > 1)
+      print(support::indented("also " + support::firstFew(triage::otherSignatures(fault), 2), 9));
   }
   if (const std::size_t hidden = group.size() - shown[0] - shown[1]; hidden != 0)
     print("  and " + std::to_string(hidden) + " more\n");
@@ -84,6 +90,11 @@ void printClosing(const Flags &flags, const fuzzers::Result &result) {
   if (!illFormed.empty())
     printGroup(flags, "Crashes on ill-formed input or on input made to do harm, which LLVM gives little weight",
                illFormed, 3);
+  std::vector<std::string> unknown;
+  for (const llvm::json::Value &what : *all.getArray("unknown"))
+    unknown.emplace_back(*what.getAsString());
+  if (!unknown.empty())
+    print(support::indented(outOfDate(unknown), 0));
   if (all.getInteger("gone") > 0)
     print("Kept, and not counted, as this build does not have them: " +
           support::counted(*all.getInteger("gone"), "earlier finding") + "\n");

@@ -55,7 +55,8 @@ oracle::Reproducer describe(const PromoteFlags &flags, const triage::StoredFindi
     reproducer.foundBy = "bitwring";
   if (stored.crash && !stored.crash->frames.empty() && reproducer.function.empty())
     reproducer.function = stored.crash->frames.front();
-  const triage::Examination checked = triage::examine(stored.smallestInput(), {.limits = flags.limits.limits()});
+  const triage::Examination checked = triage::examine(
+      stored.smallestInput(), {.known = &oracle::KnownFindings::builtIn(), .limits = flags.limits.limits()});
   reproducer.wellFormed = triage::isWellFormed(stored.input, stored.valid);
   if (reproducer.reach.empty() && !reproducer.wellFormed)
     reproducer.reach = oracle::Reaches.back();
@@ -73,7 +74,7 @@ Exit promoteFinding(const PromoteFlags &flags) {
   support::catchInterrupts();
   oracle::KnownFindings present;
   if (llvm::sys::fs::exists(flags.into))
-    support::require(present.addFolder(flags.into));
+    support::require(triage::addKnownFolder(present, flags.into));
   for (const oracle::Reproducer &reproducer : present.reproducers())
     known.add(reproducer);
   llvm::Expected<Culprit> culprit =
@@ -92,7 +93,7 @@ Exit promoteFinding(const PromoteFlags &flags) {
   support::Progress progress;
   triage::reduceFinding(stored, target,
                         {std::chrono::seconds(60), flags.limits.jobs, flags.limits.limits(),
-                         [&](const std::string &status) { progress.update(status); }});
+                         [&](const std::string &status) { progress.update(status); }, &known});
   progress.clear();
 
   support::NamedFile input = {"input" + triage::extensionOf(stored.smallestInput()), stored.smallestInput()};

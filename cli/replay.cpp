@@ -4,6 +4,7 @@
 #include "oracle/llvm/targets.h"
 #include "support/terminal.h"
 #include "triage/bug_report.h"
+#include "triage/faults.h"
 #include "triage/json.h"
 #include "triage/reduce/reducer.h"
 #include "triage/reproducers.h"
@@ -70,7 +71,7 @@ struct Replayed {
   unsigned hits() const {
     unsigned most = 0;
     for (const auto &[signature, count] : sightings)
-      if (crasher.expected.empty() || llvm::is_contained(crasher.expected, signature))
+      if (crasher.expected.empty() || triage::isOrNarrows(signature, crasher.expected))
         most = std::max(most, count);
     return most;
   }
@@ -84,7 +85,8 @@ struct Replayed {
   }
 };
 
-struct Fault {
+/// One signature.
+struct Symptom {
   /// From the smallest input that gives it.
   triage::StoredFinding stored;
   std::vector<const Replayed *> inputs;
@@ -127,6 +129,7 @@ public:
     group();
     if (!flags.quick || !flags.out.empty())
       investigate();
+    faults = triage::groupByFault(storedFindings());
     progress.clear();
     if (flags.json)
       printJson();
@@ -141,6 +144,7 @@ public:
 
 private:
   void collect() {
+    std::map<std::string, oracle::KnownFindings> ofFolders;
     for (Crasher &crasher : findCrashers(flags.paths, flags.target)) {
       if (crasher.unreadable) {
         status.couldNotRun(printableLine(crasher.complaint()));
@@ -150,8 +154,14 @@ private:
         ++passedOver;
         continue;
       }
-      if (!crasher.reproducerFolder.empty() && !flags.known.ignore)
-        support::require(known.addFolder(crasher.reproducerFolder));
+      if (!crasher.reproducerFolder.empty()) {
+        const auto [own, isNew] = ofFolders.try_emplace(crasher.reproducerFolder);
+        if (isNew)
+          support::require(triage::addKnownFolder(own->second, crasher.reproducerFolder));
+        crasher.expected = own->second.reproducers().front().signatures;
+        if (!flags.known.ignore)
+          known.add(own->second.reproducers().front());
+      }
       Replayed &added = all.emplace_back(Replayed{std::move(crasher)});
       added.examination.report = {.verdict = Verdict::Rejected, .reason = added.crasher.problem};
     }
@@ -191,58 +201,72 @@ private:
   }
 
   void group() {
-    std::map<std::string, Fault> bySignature;
+    std::map<std::string, Symptom> bySignature;
     for (const Replayed &each : all)
       for (const oracle::Finding &finding : each.examination.report.findings) {
         const Crasher::Reading &reading = each.crasher.readings[each.reading];
         triage::StoredFinding stored =
             triage::describeFinding(each.examination, finding, reading.target, reading.input);
-        if (each.crasher.stored && each.crasher.stored->finding.signature == finding.signature)
+        if (each.crasher.stored && each.crasher.stored->finding.signature == finding.signature) {
           stored.reduced = each.crasher.stored->reduced;
+          llvm::append_range(stored.related, each.crasher.stored->related);
+        }
         const auto merit = [](const triage::StoredFinding &s) {
           return std::tuple(!s.valid, !s.sound, !s.wellFormed, s.input.size());
         };
-        Fault &fault = bySignature[finding.signature];
-        if (fault.inputs.empty() || merit(stored) < merit(fault.stored))
-          fault.stored = std::move(stored);
-        fault.inputs.push_back(&each);
+        Symptom &symptom = bySignature[finding.signature];
+        if (symptom.inputs.empty() || merit(stored) < merit(symptom.stored))
+          symptom.stored = std::move(stored);
+        symptom.inputs.push_back(&each);
       }
-    for (auto &[signature, fault] : bySignature)
-      faults.push_back(std::move(fault));
-    std::ranges::sort(faults, triage::ranksBefore, &Fault::stored);
+    for (auto &[signature, symptom] : bySignature)
+      symptoms.push_back(std::move(symptom));
+    std::ranges::sort(symptoms, triage::ranksBefore, &Symptom::stored);
+  }
+
+  std::vector<const triage::StoredFinding *> storedFindings() const {
+    std::vector<const triage::StoredFinding *> stored(symptoms.size());
+    std::ranges::transform(symptoms, stored.begin(), [](const Symptom &symptom) { return &symptom.stored; });
+    return stored;
+  }
+
+  const triage::Fault &faultOf(const Symptom &symptom) const {
+    return *llvm::find_if(faults,
+                          [&](const triage::Fault &fault) { return llvm::is_contained(fault, &symptom.stored); });
   }
 
   void investigate() {
     const std::vector<triage::InstalledLlvm> releases =
-        faults.empty() ? std::vector<triage::InstalledLlvm>() : triage::installedLlvms();
-    for (Fault &fault : faults) {
-      triage::StoredFinding &stored = fault.stored;
+        symptoms.empty() ? std::vector<triage::InstalledLlvm>() : triage::installedLlvms();
+    for (Symptom &symptom : symptoms) {
+      triage::StoredFinding &stored = symptom.stored;
       const auto say = [&](const std::string &text) { progress.update(stored.finding.signature + ": " + text); };
       // Older releases can read a small module as text where they could not read its bitcode.
-      if (flags.out.empty() ? stored.reduced.empty() && stored.valid : !save(fault))
+      if (flags.out.empty() ? stored.reduced.empty() && stored.valid : !save(symptom))
         triage::reduceFinding(stored, targetNamed(stored.target),
-                              {flags.out.empty() ? 10s : 60s, flags.limits.jobs, flags.limits.limits(), say});
+                              {flags.out.empty() ? 10s : 60s, flags.limits.jobs, flags.limits.limits(), say, &known});
       say("trying other LLVMs");
-      fault.demonstration = triage::demonstrate(stored, releases);
-      fault.trials = fault.demonstration.trials;
+      symptom.demonstration = triage::demonstrate(stored, releases);
+      symptom.trials = symptom.demonstration.trials;
       if (!flags.quick)
-        llvm::append_range(fault.trials, triage::tryOtherBuilds(stored));
+        llvm::append_range(symptom.trials, triage::tryOtherBuilds(stored));
       if (!flags.out.empty())
-        support::require(triage::writeBugReport(stored, fault.demonstration));
+        support::require(triage::writeBugReport(stored, symptom.demonstration));
     }
   }
 
   /// Returns whether the folder has this input's reduction already, which then stands.
-  bool save(Fault &fault) const {
-    triage::StoredFinding &stored = fault.stored;
+  bool save(Symptom &symptom) const {
+    triage::StoredFinding &stored = symptom.stored;
     if (support::require(triage::saveFinding(flags.out + "/findings", stored)))
       return false;
     const triage::StoredFinding present = support::require(triage::loadFinding(stored.folder));
-    fault.folderIsAnothers = present.input != stored.input;
-    if (fault.folderIsAnothers || present.reduced.empty())
+    symptom.folderIsAnothers = present.input != stored.input;
+    if (symptom.folderIsAnothers || present.reduced.empty())
       return false;
     stored.reduced = present.reduced;
     stored.anonymous = present.anonymous;
+    stored.related = present.related;
     if (present.anonymous)
       stored.finding.message = present.finding.message;
     return true;
@@ -262,7 +286,14 @@ private:
     // One with no signature is a fault between two releases, which one process cannot show.
     const bool gone =
         reproducer && reproducer->appliesTo(release) && !reproducer->signatures.empty() && each.hits() == 0;
-    if (!gone)
+    // An input for another release's check says nothing here, so long as its neighbour shows the fault.
+    const auto isSkipped = [&](const std::string &signature) {
+      return llvm::is_contained(each.examination.report.skipped, llvm::StringRef(signature).split('/').first);
+    };
+    const auto showsIt = [&](const Replayed &other) {
+      return other.crasher.reproducerFolder == each.crasher.reproducerFolder && other.hits() != 0;
+    };
+    if (!gone || (llvm::all_of(reproducer->signatures, isSkipped) && llvm::any_of(all, showsIt)))
       return;
     llvm::errs() << printableLine(each.crasher.name) << ": error: finding.toml says that LLVM " << release
                  << " fails, but the input gives " << (each.hasFindings() ? "other findings" : "no finding") << "\n";
@@ -281,22 +312,22 @@ private:
         .replace(0, text.empty() ? 0 : Width, ("  " + std::string(label)).append(Width - 2 - label.size(), ' '));
   }
 
-  static std::string inputList(const Fault &fault) {
+  static std::string inputList(const Symptom &symptom) {
     constexpr std::size_t MaxListed = 5;
     std::string lines;
-    for (const Replayed *each : llvm::ArrayRef(fault.inputs).take_front(MaxListed)) {
-      const unsigned seen = each->sightings.at(fault.stored.finding.signature);
+    for (const Replayed *each : llvm::ArrayRef(symptom.inputs).take_front(MaxListed)) {
+      const unsigned seen = each->sightings.at(symptom.stored.finding.signature);
       lines += printableLine(each->crasher.name) + ": " +
                (seen == each->runs ? "reproduced"
                                    : "flaky, seen in " + std::to_string(seen) + " of " + counted(each->runs, "run")) +
                "\n";
     }
-    return fault.inputs.size() <= MaxListed
+    return symptom.inputs.size() <= MaxListed
                ? lines
-               : lines + "and " + std::to_string(fault.inputs.size() - MaxListed) + " more";
+               : lines + "and " + std::to_string(symptom.inputs.size() - MaxListed) + " more";
   }
 
-  static std::string trialList(const Fault &fault) {
+  static std::string trialList(const Symptom &symptom) {
     std::string lines;
     for (const auto &[result, words] :
          {std::pair{triage::ReleaseResult::Result::Fails, "fails in "},
@@ -304,17 +335,17 @@ private:
           {triage::ReleaseResult::Result::Refuses, "input not readable by "},
           {triage::ReleaseResult::Result::Untried, "not tried, for want of a tool or of time, in "}}) {
       std::vector<std::string> versions;
-      for (const triage::ReleaseResult &trial : fault.trials)
+      for (const triage::ReleaseResult &trial : symptom.trials)
         if (trial.result == result)
           versions.push_back(trial.llvm);
       if (!versions.empty())
         lines += words + llvm::join(versions, ", ") + "\n";
     }
-    return fault.demonstration.steps.empty() ? lines + "no command of the installed tools shows it" : lines;
+    return symptom.demonstration.steps.empty() ? lines + "no command of the installed tools shows it" : lines;
   }
 
-  std::string describe(const Fault &fault) const {
-    const triage::StoredFinding &stored = fault.stored;
+  std::string describe(const Symptom &symptom) const {
+    const triage::StoredFinding &stored = symptom.stored;
     std::string text = support::coloured(support::Colour::Bold, printableLine(stored.finding.signature)) + " (" +
                        novelty(stored.finding) + "): " + std::string(oracle::name(stored.verdict)) + ", " +
                        kindOf(stored) + "\n";
@@ -331,10 +362,12 @@ private:
       const std::vector<std::string> errors = triage::summariseLint(stored.input).errors;
       text += field("lint", errors.empty() ? "no errors" : llvm::join(llvm::ArrayRef(errors).take_front(3), "\n"));
     }
-    text += field("target", stored.target) + field("inputs", inputList(fault));
+    text += field("target", stored.target) + field("inputs", inputList(symptom));
+    if (faultOf(symptom).size() > 1)
+      text += field("also", llvm::join(triage::otherSignatures(faultOf(symptom)), "\n"));
     if (!flags.quick)
-      text += field("LLVM", trialList(fault));
-    if (fault.folderIsAnothers)
+      text += field("LLVM", trialList(symptom));
+    if (symptom.folderIsAnothers)
       text += field("report", stored.folder + " holds another input with this signature, and was left as it is");
     else if (!stored.folder.empty())
       text += field("report", stored.folder + "/report.md (" + triage::describeSize(stored.smallestInput()) + ")");
@@ -342,14 +375,17 @@ private:
   }
 
   void printText() const {
-    for (const Fault &fault : faults)
-      print(describe(fault));
+    for (const Symptom &symptom : symptoms)
+      if (faultOf(symptom).front() == &symptom.stored)
+        print(describe(symptom));
     std::map<std::string_view, std::size_t> statuses;
     for (const Replayed &each : all) {
       ++statuses[each.status()];
+      const oracle::Report &report = each.examination.report;
+      if (each.hits() != 0 && !report.unknown.empty())
+        print(printableLine(each.crasher.name + ": " + outOfDate(report.unknown)) + "\n");
       if (each.hits() != 0)
         continue;
-      const oracle::Report &report = each.examination.report;
       std::string line = each.crasher.name + ": ";
       if (each.crasher.onceFailed)
         line += std::string(each.status()) + ", now ";
@@ -362,7 +398,9 @@ private:
       print("skipped: " + counted(passedOver, "input") + " on which this build's behaviour is undefined\n");
     if (all.size() == 1 || (all.empty() && !status.isClean()))
       return;
-    std::string tally = counted(all.size(), "input") + ", " + counted(faults.size(), "signature");
+    std::string tally = counted(all.size(), "input") + ", " + counted(symptoms.size(), "signature");
+    if (faults.size() != symptoms.size())
+      tally += " of " + counted(faults.size(), "fault");
     for (const auto &[word, count] : statuses)
       tally += ", " + std::to_string(count) + " " + std::string(word);
     print(tally + " with LLVM " + std::string(triage::linkedLlvmVersion()) + "\n");
@@ -370,8 +408,8 @@ private:
 
   void printJson() const {
     std::vector<const Replayed *> ranked;
-    for (const Fault &fault : faults)
-      llvm::append_range(ranked, fault.inputs);
+    for (const Symptom &symptom : symptoms)
+      llvm::append_range(ranked, symptom.inputs);
     llvm::append_range(ranked, llvm::make_pointer_range(all));
     std::set<const Replayed *> printed;
     for (const Replayed *each : ranked)
@@ -390,13 +428,14 @@ private:
     object["llvm"] = support::jsonText(triage::linkedLlvmVersion());
     for (llvm::json::Value &value : *object.getArray("findings")) {
       llvm::json::Object &finding = *value.getAsObject();
-      const auto fault = std::ranges::find_if(faults, [&](const Fault &one) {
+      const auto symptom = std::ranges::find_if(symptoms, [&](const Symptom &one) {
         return *finding.get("signature") == support::jsonText(one.stored.finding.signature);
       });
       llvm::json::Array others;
-      for (const triage::ReleaseResult &trial : fault->trials)
+      for (const triage::ReleaseResult &trial : symptom->trials)
         others.push_back(llvm::json::Object{{"llvm", support::jsonText(trial.llvm)},
                                             {"result", support::jsonText(name(trial.result))}});
+      finding["fault"] = support::jsonText(faultOf(*symptom).front()->finding.signature);
       finding["others"] = std::move(others);
     }
     return object;
@@ -406,7 +445,8 @@ private:
   oracle::KnownFindings known;
   support::Progress progress;
   std::vector<Replayed> all;
-  std::vector<Fault> faults;
+  std::vector<Symptom> symptoms;
+  std::vector<triage::Fault> faults;
   std::size_t passedOver = 0;
   Status status;
 };

@@ -16,8 +16,8 @@ install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 # The CMake package. Installed headers are a promise to users, so they are only those that a fuzz target needs.
-set(libraries bitwring_support bitwring_records bitwring_mutators bitwring_corpus bitwring_oracle bitwring_llvm
-  bitwring_llvm_headers)
+set(libraries bitwring_support bitwring_schema bitwring_records bitwring_mutators bitwring_corpus bitwring_input_vs_output
+  bitwring_oracle bitwring_llvm bitwring_llvm_headers)
 if(TARGET bitwring_llvm_overlay)
   list(APPEND libraries bitwring_llvm_overlay)
 endif()

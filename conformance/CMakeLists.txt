@@ -3,10 +3,6 @@ bitwring_library(conformance LLVM FILES *.cpp USES bitwring_triage bitwring_corp
 
 file(GLOB templates CONFIGURE_DEPENDS site/*.html)
 bitwring_embed(bitwring_conformance embeddedSiteTemplates BASE "${CMAKE_CURRENT_SOURCE_DIR}/site" FILES ${templates})
-bitwring_embed(bitwring_conformance embeddedExpectations BASE "${CMAKE_CURRENT_SOURCE_DIR}"
-  FILES "${CMAKE_CURRENT_SOURCE_DIR}/expectations.txt")
-file(GLOB cases CONFIGURE_DEPENDS cases/*.ll)
-bitwring_embed(bitwring_conformance embeddedUpgradeCases BASE "${CMAKE_CURRENT_SOURCE_DIR}/cases" FILES ${cases})
 set(reproducers "${PROJECT_SOURCE_DIR}/reproducers")
 file(GLOB inputs CONFIGURE_DEPENDS "${reproducers}/*/*.ll" "${reproducers}/*/*.bc" "${reproducers}/*/*.bct")
 bitwring_embed(bitwring_conformance embeddedReproducers BASE "${reproducers}" FILES ${inputs})

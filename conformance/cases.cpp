@@ -23,7 +23,6 @@
 
 namespace bitwring {
 std::span<const EmbeddedFile> embeddedReproducers();
-std::span<const EmbeddedFile> embeddedUpgradeCases();
 } // namespace bitwring
 
 namespace bitwring::conformance {
@@ -37,15 +36,11 @@ void addBuiltIn(ByName &cases) {
     Case each = support::require(makeCase(file.name, "corpus/" + path::parent_path(file.name).str(), file.contents));
     cases.emplace(each.name, each);
   }
-  for (const EmbeddedFile &file : embeddedUpgradeCases()) {
-    Case each = support::require(makeCase(file.name, "upgrades", file.contents));
-    cases.emplace(each.name, each);
-  }
   for (const oracle::Reproducer &reproducer : oracle::KnownFindings::builtIn().reproducers())
     for (const EmbeddedFile &file : embeddedReproducers()) {
       if (!reproducer.wellFormed || reproducer.erratic || path::parent_path(file.name) != reproducer.name)
         continue;
-      Case each = support::require(makeCase(file.name, "reproducers", file.contents));
+      Case each = support::require(makeCase(file.name, reproducer.reportGroup, file.contents));
       each.name = reproducer.name;
       cases.emplace(each.name, each);
     }

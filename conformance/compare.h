@@ -2,6 +2,7 @@
 #pragma once
 
 #include "conformance/results.h"
+#include "records/schema/schema.h"
 
 namespace bitwring::conformance {
 
@@ -16,13 +17,14 @@ struct TextDiff {
   bool same() const { return status == Status::Pass; }
 };
 
-/// Both must come from one release's printer. What LLVM's upgrades change on purpose does not count.
+/// Both must come from the printer of `reader`. What the table of exemptions lists does not count.
 ///
 /// A reader expands a retired constant expression into instructions, each release in its own order. With the `bitcode`
 /// that both came from, to tell the module's own names from the reader's, the bodies that hold such are left out.
-TextDiff compareModules(std::string_view expected, std::string_view actual, std::string_view bitcode = {});
+TextDiff compareModules(std::string_view expected, std::string_view actual, records::Release reader,
+                        std::string_view bitcode = {});
 
 /// Only whether both have the same variables, functions and named metadata, which holds between any two releases.
-TextDiff compareSymbols(std::string_view expected, std::string_view actual);
+TextDiff compareSymbols(std::string_view expected, std::string_view actual, records::Release reader);
 
 } // namespace bitwring::conformance

@@ -3,7 +3,6 @@
 
 #include "conformance/implementations.h"
 #include "oracle/known.h"
-#include "support/embedded_file.h"
 #include "support/text.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -11,12 +10,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
-
-#include <span>
-
-namespace bitwring {
-std::span<const EmbeddedFile> embeddedExpectations();
-} // namespace bitwring
 
 namespace bitwring::conformance {
 
@@ -78,15 +71,21 @@ llvm::Expected<Expectations> Expectations::parse(std::string_view text, const st
 }
 
 Expectations Expectations::builtIn() {
-  Expectations all = support::require(parse(embeddedExpectations().front().contents, "bitwring"));
-  for (const oracle::Reproducer &reproducer : oracle::KnownFindings::builtIn().reproducers())
+  Expectations all;
+  for (const oracle::Reproducer &reproducer : oracle::KnownFindings::builtIn().reproducers()) {
+    const auto add = [&](const std::string &text) -> Line & {
+      Line &line = all.lines.emplace_back(support::require(parse(text, reproducer.name)).lines.at(0));
+      if (text.find(" # ") == std::string::npos)
+        line.reason = reproducer.summary;
+      return line;
+    };
     for (const std::string &seen : reproducer.inReport) {
-      Line line = support::require(parse(reproducer.name + " * * " + seen, reproducer.name)).lines.at(0);
-      line.reason = reproducer.summary;
+      Line &line = add(reproducer.name + " * * " + seen);
       for (const unsigned release : reproducer.cleanIn)
         line.cleanIn.push_back("llvm-" + std::to_string(release));
-      all.lines.push_back(std::move(line));
     }
+    llvm::for_each(reproducer.alsoInReport, add);
+  }
   return all;
 }
 

@@ -13,7 +13,7 @@ class Expectations {
 public:
   /// An error starts with `path` and the line.
   static llvm::Expected<Expectations> parse(std::string_view text, const std::string &path);
-  /// The faults of LLVM's releases that our own cases meet: expectations.txt, and each reproducer's `in_report`.
+  /// The faults of LLVM's releases that our own cases meet: each reproducer's `in_report` and `also_in_report`.
   static Expectations builtIn();
 
   /// Gives each failure that a line covers its excuse.

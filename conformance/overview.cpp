@@ -1,6 +1,7 @@
 // Arranges results for the outputs, and reads a campaign's folder.
 #include "conformance/outputs.h"
 #include "support/terminal.h"
+#include "triage/faults.h"
 #include "triage/finding_folder.h"
 #include "triage/json.h"
 

@@ -1,6 +1,7 @@
 // The legal re-encodings that every reader is given. Each costs a process for every case and reader, so the rewrites
 // are gathered into three writers.
 #include "conformance/implementations.h"
+#include "oracle/known/screens.h"
 #include "records/graph/link.h"
 #include "records/rewrites/rewrite.h"
 
@@ -18,31 +19,12 @@ std::string writerOf(llvm::StringRef rewrite) {
   return "reencoded-stream";
 }
 
-/// Whether the rewrite would trip over a limit of some release that is known, and so hide what else it could show.
+/// Whether the rewrite would trip over a known fault of some reader that is given it, and so hide what else it could
+/// show.
 bool isHeldBack(const records::Rewrite &rewrite, const records::Graph &graph) {
-  using records::Kind;
-  const records::Release release = records::releaseOfProducer(graph.producer()).value_or(records::OldestRelease);
-  // LLVM 3.8 expects all of a module's metadata in one block.
-  if (rewrite.name == "split-blocks")
-    return release < records::Release{3, 9};
-  // Until 15, an expression was built at once around placeholders, which cannot be a struct's index or a shuffle's
-  // mask.
-  bool needsOrder = false;
-  if (rewrite.name == "shuffle-constants" && release < records::Release{15})
-    graph.forEach([&](records::NodeId node) {
-      needsOrder |= llvm::is_contained({Kind::ConstGepOld, Kind::ConstInboundsGep, Kind::ConstGepInRangeOld,
-                                        Kind::ConstShuffle, Kind::ConstShuffleEx},
-                                       graph.kind(node));
-    });
-  // From 21 a struct is refused as a parameter until its record has been read: see
-  // reproducers/recursive-parameter-rejected.
-  if (rewrite.name == "shuffle-types")
-    graph.forEach([&](records::NodeId node) {
-      if (graph.row(node).is(records::trait::FunctionType))
-        for (const records::Operand &operand : graph.operands(node))
-          needsOrder |= graph.kind(operand.node()) == Kind::TypeNamedStruct;
-    });
-  return needsOrder;
+  const unsigned writer = records::releaseOfProducer(graph.producer()).value_or(records::OldestRelease).major;
+  return screenedBy(oracle::KnownFindings::builtIn(), rewrite.name, graph,
+                    oracle::Readers{writer, std::max(writer, oracle::NewestTriedRelease) + 1}) != nullptr;
 }
 
 } // namespace

@@ -164,7 +164,7 @@ void Trial::checkPrinted(const Written &output, const std::string &text, const s
       }
       continue;
     }
-    const TextDiff comparison = compareModules(printed(each, output.bitcode).out, parsed.out);
+    const TextDiff comparison = compareModules(printed(each, output.bitcode).out, parsed.out, *each.release);
     if (comparison.same())
       return;
     problem = {"text", comparison.status, comparison.detail, diffLine(output.line + print, line + print)};
@@ -211,10 +211,11 @@ void Trial::checkMeaning(const Implementation &writer, const Implementation &rea
 
   if (output.base)
     if (const support::Outcome &before = printed(reader, written(*output.base).bitcode); before.succeeded())
-      return report(result, "rewrite", compareModules(before.out, actual, written(*output.base).bitcode),
+      return report(result, "rewrite",
+                    compareModules(before.out, actual, *reader.release, written(*output.base).bitcode),
                     diffLine(written(*output.base).line + print, output.line + print));
   const auto compare = [&](std::string_view expected, std::string_view with) {
-    return compareModules(expected, with, output.bitcode);
+    return compareModules(expected, with, *reader.release, output.bitcode);
   };
 
   // What the reader makes of the case itself, where it can parse it.
@@ -236,7 +237,7 @@ void Trial::checkMeaning(const Implementation &writer, const Implementation &rea
   const std::string restated = hasOrigin ? printed(*origin, output.bitcode).out : "";
   const auto compareWithOrigin = [&] {
     const support::Outcome &expected = printed(reader, restated);
-    return expected.succeeded() ? compare(expected.out, actual) : compareSymbols(restated, actual);
+    return expected.succeeded() ? compare(expected.out, actual) : compareSymbols(restated, actual, *reader.release);
   };
 
   if (direct && !direct->same()) {
@@ -276,7 +277,8 @@ void Trial::checkDetour(const Implementation &writer, const Implementation &read
     else if (const support::Outcome &read = printed(reader, upgraded.out); !read.succeeded())
       result.add(failureOf("detour", read, upgrading + print));
     else
-      report(result, "detour", compareModules(printed(reader, output.bitcode).out, read.out, output.bitcode),
+      report(result, "detour",
+             compareModules(printed(reader, output.bitcode).out, read.out, *reader.release, output.bitcode),
              diffLine(output.line + print, upgrading + print));
     return;
   }

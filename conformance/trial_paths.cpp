@@ -34,7 +34,7 @@ void Trial::checkLazy(const Written &output, const Implementation &reader, Resul
     result.skip("lazy", "llvm-link fails without lazy loading too: " + firstWordsOf(eager));
   else if (!lazy.succeeded())
     result.add(failureOf("lazy", lazy, line));
-  else if (TextDiff comparison = compareModules(eager.out, lazy.out); !comparison.same())
+  else if (TextDiff comparison = compareModules(eager.out, lazy.out, *reader.release); !comparison.same())
     result.add({"lazy", comparison.status, std::move(comparison.detail),
                 "diff <(" + output.line + " | " + toolLine(reader, eagerly) + ") <(" + line + ")"});
 }

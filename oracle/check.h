@@ -7,10 +7,12 @@
 #pragma once
 
 #include "oracle/codec.h"
+#include "oracle/intended/exemptions.h"
+#include "oracle/llvm/reader_options.h"
 #include "oracle/oracle.h"
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/Twine.h"
 
 #include <map>
@@ -42,11 +44,27 @@ private:
   std::unique_ptr<llvm::Module> ownModule;
 };
 
-/// Reads bitcode or assembly with the linked LLVM, and neither verifies nor normalises it.
+/// Reads bitcode or assembly with the linked LLVM, and neither verifies nor changes it.
 llvm::Expected<LoadedModule> loadModule(std::string_view input);
 
 /// What a check cannot run without. When it is missing, the check is listed as skipped.
 enum class Needs { Bitcode, Reread, VerifiedReread };
+
+/// What may make a symptom a mere consequence. Checks depend on one another through this alone: a symptom is left
+/// out, and listed among the report's consequences, if an earlier check has a finding that it names.
+struct Cause {
+  enum class Kind : std::uint8_t {
+    /// Any finding about the same object.
+    SameObject,
+    /// Also any difference between M and M', which `reread` and `module` report.
+    ModulesDiffer,
+    /// Also any finding at all, since B does not show what was read.
+    WriterAtFault,
+  };
+  Kind kind = Kind::SameObject;
+  /// The value, metadata, type or debug record at fault, of M or M', and the operand's if there is one.
+  const void *subject = nullptr, *operand = nullptr;
+};
 
 /// M, the module read from the input; B, its written bitcode; and M', the module read from B. All checks share them, so
 /// none may change them: read a copy with `readInputAgain` or `read`.
@@ -57,14 +75,16 @@ public:
 
   std::string_view input() const { return inputBytes; }
   bool inputIsText() const { return isText; }
-  /// The input's debug info had no current version, so M is without it, as LLVM intends.
-  bool debugInfoStripped() const { return stripped; }
-  /// M, which verified, with the changes of normalise.h.
+  /// M, which verified, with the changes that LLVM intends.
   const llvm::Module &original() const { return **first; }
   /// B.
   std::string_view bitcode() const { return written; }
   /// M'. Present for a check that needs it.
   const llvm::Module &reread() const { return **second; }
+  /// For text that the reader upgrades: what it made of M as that was before those changes. It should be M. Else null.
+  const llvm::Module *upgradedByReader() const { return isHeldToUpgrade ? &**firstReading : nullptr; }
+  /// M against M'.
+  const Comparison &comparison();
   bool has(Needs needs) const;
   /// Why there is no M', or why it does not verify.
   const std::string &rereadProblem() const { return problem; }
@@ -72,9 +92,11 @@ public:
   const Options &options() const { return settings; }
   const Codec &codec() const;
   /// Reads bitcode eagerly into a fresh context, as M' was read.
-  llvm::Expected<LoadedModule> read(std::string_view bitcode) const;
+  llvm::Expected<LoadedModule> read(std::string_view bitcode,
+                                    ReaderOptions::Which how = ReaderOptions::AsWritten) const;
   /// Another M, in a fresh context.
-  LoadedModule readInputAgain() const;
+  LoadedModule readInputAgain(ReaderOptions::Which how = ReaderOptions::AsWritten) const;
+  intended::Exemptions &exemptions() { return table; }
   std::string write(const llvm::Module &module, const WriteOptions &how = {}) const;
 
   /// What several checks need and should be worked out once: the `T` made by `T(*this)` when first asked for.
@@ -86,17 +108,18 @@ public:
     return *static_cast<T *>(slot.get());
   }
 
-  /// Records a finding with the signature "CHECK/`symptom`", unless there is one already. `subjects` are the values,
-  /// metadata, types or debug records at fault, of M or M'.
-  void report(const llvm::Twine &symptom, const llvm::Twine &message, llvm::ArrayRef<const void *> subjects = {});
+  /// Records a finding with the signature "CHECK/`symptom`", unless there is one already or it is a consequence.
+  void report(const llvm::Twine &symptom, const llvm::Twine &message, const Cause &cause = {});
+  /// The same, for a message that costs something to make. False if it is a consequence.
+  bool reportLazily(const llvm::Twine &symptom, llvm::function_ref<std::string()> message, const Cause &cause = {});
   /// The same for a finding on a re-encoding of B, which it keeps.
   void reportOn(std::string reencoded, const llvm::Twine &symptom, const llvm::Twine &message);
   /// Reports each difference as "CHECK/`prefix`KIND/FIELD".
-  void report(const Comparison &comparison, const llvm::Twine &prefix = "");
+  void report(const Comparison &differing, const llvm::Twine &prefix = "");
   /// Compares two modules in memory and reports each difference as "CHECK/`prefix`KIND/FIELD". True if there is none.
   bool expectSame(const llvm::Module &expected, const llvm::Module &actual, const llvm::Twine &prefix = "");
-  /// Marks one more subject of a finding already reported.
-  void blame(const void *subject) { blamed.insert(subject); }
+  /// Makes the running check's findings about all that differs here.
+  void blame(const Comparison &differing);
   /// The running check has reported this symptom, so a message for it need not be made again.
   bool hasReported(const llvm::Twine &symptom) const;
   /// Tells a watching process what comes next. A part of a check is the stage "CHECK/PART".
@@ -104,30 +127,30 @@ public:
   /// Lists the running check as skipped, in whole or in part. A check with nothing to look at passes instead.
   void skip(std::string_view why) { outcome.skip(running, why); }
 
-  /// An earlier finding is about this value, metadata, type or debug record, so more trouble with it is a consequence.
-  /// Prefer this to `hasFinding`, with which a known finding can hide a new one.
-  bool isBlamed(const void *subject) const { return blamed.contains(subject); }
-  /// Some signature so far starts with `prefix`, such as "module/".
-  bool hasFinding(std::string_view prefix) const;
-
   /// Runs the check with this name, if the input was a valid module.
   void run(std::string_view name);
   const Report &result() const { return outcome; }
+  /// The result, with what the schema lacks and the exemptions that were needed.
+  Report finish();
 
 private:
-  llvm::Expected<LoadedModule> readInput() const;
+  llvm::Expected<LoadedModule> readInput(ReaderOptions::Which how) const;
+  void writeAndRead();
+  const Finding *explanation(const Cause &cause) const;
 
   std::string_view inputBytes;
   const Options &settings;
   bool isText = false;
-  bool stripped = false;
-  std::optional<LoadedModule> first;
+  intended::Exemptions table;
+  std::optional<LoadedModule> first, firstReading;
+  bool isHeldToUpgrade = false;
   std::string written;
   std::optional<LoadedModule> second;
   std::string problem;
   std::map<const void *, std::shared_ptr<void>> cache;
   std::string_view running;
-  llvm::DenseSet<const void *> blamed;
+  /// The first finding about each object, by its place in the report.
+  llvm::DenseMap<const void *, std::size_t> blamed;
   Report outcome;
 };
 

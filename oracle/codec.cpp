@@ -13,16 +13,6 @@
 
 namespace bitwring::oracle {
 
-Codec::Codec() {
-  [[maybe_unused]] static const bool configured = [] {
-    // Left to itself, the reader ends the process over a module that has debug info and does not verify.
-    for (llvm::StringRef name : {"disable-auto-upgrade-debug-info", "import-full-type-definitions"})
-      if (llvm::cl::Option *option = llvm::cl::getRegisteredOptions().lookup(name))
-        option->addOccurrence(0, name, "true");
-    return true;
-  }();
-}
-
 std::string Codec::write(const llvm::Module &module, const WriteOptions &options) const {
   static llvm::cl::Option *const threshold = llvm::cl::getRegisteredOptions().lookup("bitcode-mdindex-threshold");
   bool lowered = options.alwaysIndexMetadata && threshold;

@@ -28,9 +28,6 @@ class Codec {
 public:
   using ModuleOrError = llvm::Expected<std::unique_ptr<llvm::Module>>;
 
-  /// Sets LLVM's process-wide options: the reader neither verifies nor strips debug info, which the oracle does itself,
-  /// and importing keeps type definitions.
-  Codec();
   virtual ~Codec() = default;
 
   virtual std::string write(const llvm::Module &module, const WriteOptions &options) const;

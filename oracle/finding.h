@@ -40,6 +40,12 @@ struct Report {
   /// The checks that were asked for and left out, in whole or in part, and for each the reason.
   std::vector<std::string> skipped;
   std::map<std::string, std::string> skipReasons;
+  /// Signatures that are left out as they merely follow from a finding of an earlier check, each with that finding's.
+  std::map<std::string, std::string> consequences;
+  /// What LLVM wrote that the schema lacks. It is no finding: the schema is out of date.
+  std::vector<std::string> unknown;
+  /// The exemptions that excused something.
+  std::vector<std::string> exemptions;
   /// A hash of the written bitcode, by which valid modules can be told apart. Zero when nothing was written.
   std::uint64_t writtenHash = 0;
 

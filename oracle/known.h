@@ -58,6 +58,12 @@ struct Reproducer {
   std::string target;
   /// What the conformance report sees of this fault, each as `CHECK:STATUS [TEXT]`.
   std::vector<std::string> inReport;
+  /// What it sees of the fault beyond that, each as a whole line of an expectations file.
+  std::vector<std::string> alsoInReport;
+  /// The group of its case in the report.
+  std::string reportGroup = "reproducers";
+  /// The name of the shape by which the fault is kept from LLVM where it would end a fuzzer or hide others, or empty.
+  std::string screen;
 
   /// `failsIn` lists the release. One that neither list has counts if it lies between two that fail, or if it is newer
   /// than any that this project has met and the newest of those fails.

@@ -45,7 +45,7 @@ std::string assemblyOfBitcode(std::string_view bitcode) {
     const records::Graph graph = records::link(bitcode, {.module = module}).graph;
     for (const records::NodeId node : graph.children(graph.module()))
       if (graph.kind(node) == records::Kind::ModuleAsm)
-        assembly.append(graph.textOf(node, "text")).append("\n");
+        assembly.append(graph.textOf(node, records::FieldId::Text)).append("\n");
   }
   return assembly;
 }

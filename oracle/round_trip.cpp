@@ -1,12 +1,13 @@
 // Makes M, B and M', and runs checks on them.
 #include "oracle/check.h"
-#include "support/text.h"
 
+#include "oracle/intended/module_rules.h"
 #include "oracle/known.h"
 #include "oracle/known/hazards.h"
 #include "oracle/llvm/compat.h"
 #include "oracle/module_diff/compare.h"
-#include "oracle/normalise.h"
+#include "oracle/record_vs_module/written.h"
+#include "support/text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/LLParser.h"
@@ -49,7 +50,8 @@ bool looksLikeBitcode(llvm::StringRef input) {
   return input.starts_with("BC\xC0\xDE") || input.starts_with("\xDE\xC0\x17\x0B");
 }
 
-llvm::Expected<LoadedModule> readBitcode(const Codec &codec, llvm::MemoryBufferRef bitcode) {
+llvm::Expected<LoadedModule> readBitcode(const Codec &codec, llvm::MemoryBufferRef bitcode, ReaderOptions::Which how) {
+  const ReaderOptions options(how);
   LoadedModule loaded;
   Codec::ModuleOrError module = codec.read(bitcode, loaded.context());
   if (!module)
@@ -104,7 +106,7 @@ void withStackFor(std::string_view input, llvm::function_ref<void()> work) {
 
 llvm::Expected<LoadedModule> loadModule(std::string_view input) {
   static const Codec linked;
-  return looksLikeBitcode(input) ? readBitcode(linked, {input, "input"}) : parseText(input);
+  return looksLikeBitcode(input) ? readBitcode(linked, {input, "input"}, ReaderOptions::AsWritten) : parseText(input);
 }
 
 LoadedModule::LoadedModule() : ownContext(std::make_unique<llvm::LLVMContext>()) {
@@ -123,40 +125,59 @@ LoadedModule &LoadedModule::operator=(LoadedModule &&other) noexcept {
 void LoadedModule::adopt(std::unique_ptr<llvm::Module> module) { ownModule = std::move(module); }
 
 RoundTrip::RoundTrip(std::string_view input, const Options &options)
-    : inputBytes(input), settings(options), isText(!looksLikeBitcode(input)) {
+    : inputBytes(input), settings(options), isText(!looksLikeBitcode(input)), table(compat::LinkedRelease) {
+  using intended::Stage;
   enter("read");
-  llvm::Expected<LoadedModule> loaded = mayBeRefused([&] { return readInput(); });
+  llvm::Expected<LoadedModule> loaded = mayBeRefused([&] { return readInput(ReaderOptions::AsWritten); });
   if (!loaded) {
     outcome = {Verdict::Rejected, toString(loaded.takeError())};
     return;
   }
   first = std::move(*loaded);
-  stripped = stripUnversionedDebugInfo(**first);
+  intended::ModuleChange change{**first, isText};
+  applyModuleRules(table, Stage::Read, change);
 
   enter("verify");
   if (std::optional<std::string> complaint = verifierComplaint(**first)) {
     outcome = {Verdict::Invalid, std::move(*complaint)};
     return;
   }
-  if (isText && hasRetiredSubprogramFlag(**first)) {
-    outcome = {Verdict::Invalid, "a DISubprogram's flags have bit 21, which is retired: use DISPFlagMainSubprogram"};
+  if (applyModuleRules(table, Stage::Verified, change) && !change.invalid.empty()) {
+    outcome = {Verdict::Invalid, std::move(change.invalid)};
     return;
   }
-  normalise(**first, isText);
+  writeAndRead();
+  if (!isText || !problem.empty())
+    return;
+  change.readBack = &**second;
+  if (!applyModuleRules(table, Stage::ReadBack, change))
+    return;
+  firstReading = std::exchange(second, std::nullopt);
+  isHeldToUpgrade = !change.differsInForm;
+  writeAndRead();
+}
 
+void RoundTrip::writeAndRead() {
   enter("write");
   written = write(**first);
   outcome.writtenHash = llvm::xxh3_64bits(written);
 
   // No bitcode can bring in a hazard: the first reading would have died of it.
   enter(isText ? rereadStageFor(**first) : "reread");
-  loaded = read(written);
+  llvm::Expected<LoadedModule> loaded = read(written);
   if (!loaded) {
     problem = toString(loaded.takeError());
     return;
   }
   second = std::move(*loaded);
   problem = verifierComplaint(**second).value_or("");
+}
+
+const Comparison &RoundTrip::comparison() {
+  struct BothModules : Comparison {
+    explicit BothModules(RoundTrip &trip) : Comparison(compareModules(trip.original(), trip.reread())) {}
+  };
+  return shared<BothModules>();
 }
 
 bool RoundTrip::has(Needs needs) const {
@@ -170,21 +191,28 @@ const Codec &RoundTrip::codec() const {
   return settings.codec ? *settings.codec : linked;
 }
 
-llvm::Expected<LoadedModule> RoundTrip::read(std::string_view bitcode) const {
+llvm::Expected<LoadedModule> RoundTrip::read(std::string_view bitcode, ReaderOptions::Which how) const {
   // The name is the default source file name, so one that is lost shows as a difference from "input".
-  return mayBeRefused([&] { return readBitcode(codec(), {bitcode, "written"}); });
+  return mayBeRefused([&] { return readBitcode(codec(), {bitcode, "written"}, how); });
 }
 
-llvm::Expected<LoadedModule> RoundTrip::readInput() const {
-  return isText ? parseText(inputBytes) : readBitcode(codec(), {inputBytes, "input"});
+llvm::Expected<LoadedModule> RoundTrip::readInput(ReaderOptions::Which how) const {
+  return isText ? parseText(inputBytes) : readBitcode(codec(), {inputBytes, "input"}, how);
 }
 
-LoadedModule RoundTrip::readInputAgain() const {
-  llvm::Expected<LoadedModule> loaded = readInput();
+LoadedModule RoundTrip::readInputAgain(ReaderOptions::Which how) const {
+  using intended::Stage;
+  llvm::Expected<LoadedModule> loaded = readInput(how);
   if (!loaded)
     llvm::report_fatal_error("the reader accepts an input once and refuses it the next time", /*gen_crash_diag=*/false);
-  stripUnversionedDebugInfo(**loaded);
-  normalise(**loaded, isText);
+  intended::Exemptions uncounted(table.release);
+  intended::ModuleChange change{**loaded, isText, firstReading ? &**firstReading : nullptr};
+  // By default, the reader strips what it should.
+  if (isText || how != ReaderOptions::Defaults)
+    applyModuleRules(uncounted, Stage::Read, change);
+  applyModuleRules(uncounted, Stage::Verified, change);
+  if (firstReading)
+    applyModuleRules(uncounted, Stage::ReadBack, change);
   return std::move(*loaded);
 }
 
@@ -192,11 +220,39 @@ std::string RoundTrip::write(const llvm::Module &module, const WriteOptions &how
   return codec().write(module, how);
 }
 
-void RoundTrip::report(const llvm::Twine &symptom, const llvm::Twine &message, llvm::ArrayRef<const void *> subjects) {
-  for (const void *subject : subjects)
+const Finding *RoundTrip::explanation(const Cause &cause) const {
+  if (const auto found = blamed.find(cause.subject);
+      found != blamed.end() && outcome.findings[found->second].check != running)
+    return &outcome.findings[found->second];
+  const auto found = llvm::find_if(outcome.findings, [&](const Finding &finding) {
+    return finding.check != running &&
+           (cause.kind == Cause::Kind::WriterAtFault ||
+            (cause.kind == Cause::Kind::ModulesDiffer && (finding.check == "reread" || finding.check == "module")));
+  });
+  return found == outcome.findings.end() ? nullptr : &*found;
+}
+
+void RoundTrip::report(const llvm::Twine &symptom, const llvm::Twine &message, const Cause &cause) {
+  reportLazily(symptom, [&] { return message.str(); }, cause);
+}
+
+bool RoundTrip::reportLazily(const llvm::Twine &symptom, llvm::function_ref<std::string()> message,
+                             const Cause &cause) {
+  const std::string signature = (llvm::Twine(running) + "/" + symptom).str();
+  if (const Finding *earlier = explanation(cause)) {
+    if (!hasReported(symptom))
+      outcome.consequences.try_emplace(signature, earlier->signature);
+    return false;
+  }
+  if (!hasReported(symptom))
+    reportOn({}, symptom, message());
+  outcome.consequences.erase(signature);
+  const std::size_t place =
+      std::ranges::find(outcome.findings, signature, &Finding::signature) - outcome.findings.begin();
+  for (const void *subject : {cause.subject, cause.operand})
     if (subject)
-      blamed.insert(subject);
-  reportOn({}, symptom, message);
+      blamed.try_emplace(subject, place);
+  return true;
 }
 
 void RoundTrip::reportOn(std::string reencoded, const llvm::Twine &symptom, const llvm::Twine &message) {
@@ -213,15 +269,22 @@ void RoundTrip::reportOn(std::string reencoded, const llvm::Twine &symptom, cons
     settings.onFinding(outcome.findings.back());
 }
 
-void RoundTrip::report(const Comparison &comparison, const llvm::Twine &prefix) {
-  for (const Difference &difference : comparison.differences)
+void RoundTrip::report(const Comparison &differing, const llvm::Twine &prefix) {
+  for (const Difference &difference : differing.differences)
     report(prefix + difference.symptom, difference.message);
 }
 
+void RoundTrip::blame(const Comparison &differing) {
+  const auto own = std::ranges::find(outcome.findings, running, &Finding::check);
+  if (own != outcome.findings.end())
+    for (const void *subject : differing.blamed)
+      blamed.try_emplace(subject, own - outcome.findings.begin());
+}
+
 bool RoundTrip::expectSame(const llvm::Module &expected, const llvm::Module &actual, const llvm::Twine &prefix) {
-  Comparison comparison = compareModules(expected, actual);
-  report(comparison, prefix);
-  return comparison.differences.empty();
+  const Comparison compared = compareModules(expected, actual);
+  report(compared, prefix);
+  return compared.differences.empty();
 }
 
 bool RoundTrip::hasReported(const llvm::Twine &symptom) const {
@@ -229,8 +292,11 @@ bool RoundTrip::hasReported(const llvm::Twine &symptom) const {
   return llvm::any_of(outcome.findings, [&](const Finding &finding) { return finding.signature == signature; });
 }
 
-bool RoundTrip::hasFinding(std::string_view prefix) const {
-  return llvm::any_of(outcome.findings, [&](const Finding &finding) { return finding.signature.starts_with(prefix); });
+Report RoundTrip::finish() {
+  if (has(Needs::Bitcode))
+    outcome.unknown = shared<WrittenGraph>().unknown.names;
+  outcome.exemptions = table.used();
+  return outcome;
 }
 
 void RoundTrip::run(std::string_view name) {
@@ -308,7 +374,7 @@ Report examine(std::string_view input, const Options &options) {
     for (std::string_view check : checkNames())
       if (options.only.empty() || llvm::is_contained(options.only, check))
         trip.run(check);
-    report = trip.result();
+    report = trip.finish();
   });
   if (report.verdict == Verdict::Pass && !options.only.empty() &&
       llvm::all_of(options.only, [&](const std::string &check) { return report.skipReasons.contains(check); }))

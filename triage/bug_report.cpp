@@ -15,6 +15,7 @@
 #include "llvm/Support/FileSystem.h"
 
 #include <algorithm>
+#include <set>
 
 namespace bitwring::triage {
 namespace {
@@ -125,12 +126,36 @@ std::string markdownReport(const StoredFinding &stored, const Demonstration &dem
   return report;
 }
 
+/// A fault that shifts operands has a symptom for each thing that they may then hit, but few smallest inputs. So this
+/// reduces on, holding to any new finding at all. An input that is minimal for one fault seldom holds a second.
+std::vector<std::string> relatedSignatures(const std::string &reduced, const Examination &seen, ExamineOptions how,
+                                           unsigned jobs) {
+  constexpr std::chrono::seconds Budget(2);
+  how.limits.time = std::chrono::seconds(1);
+  const auto isNew = [](const oracle::Finding &finding) { return !finding.known; };
+  const Predicate showsAny = [&](support::Pool &pool, const std::string &candidate,
+                                 const std::function<void(bool)> &done) {
+    examine(pool, candidate, how, [=, valid = seen.valid](const Examination &found) {
+      done(found.sound && (found.valid || !valid) && llvm::any_of(found.report.findings, isNew));
+    });
+  };
+  std::set<std::string> signatures;
+  for (const Examination &each : {seen, examine(reduce(reduced, showsAny, {.jobs = jobs, .budget = Budget}), how)}) {
+    for (const oracle::Finding &finding : llvm::make_filter_range(each.report.findings, isNew))
+      signatures.insert(finding.signature);
+    for (const auto &[signature, cause] : each.report.consequences)
+      if (const oracle::Finding *finding = each.find(cause); finding && isNew(*finding))
+        signatures.insert(signature);
+  }
+  return {signatures.begin(), signatures.end()};
+}
+
 } // namespace
 
 void reduceFinding(StoredFinding &stored, const Procedure &target, const RefineOptions &options) {
   const auto deadline = std::chrono::steady_clock::now() + options.budget;
   const std::string signature = stored.finding.signature;
-  const ExamineOptions how = {.target = target, .limits = options.limits};
+  const ExamineOptions how = {.target = target, .known = options.known, .limits = options.limits};
   // Each test of a hang takes the whole time limit.
   if (stored.verdict == oracle::Verdict::Timeout && options.limits.time * 3 > options.budget)
     return;
@@ -164,6 +189,8 @@ void reduceFinding(StoredFinding &stored, const Procedure &target, const RefineO
   }
   if (const Crash *crash = last.findCrash(signature))
     stored.crash = *crash;
+  if (finding && !finding->known && last.sound)
+    stored.related = relatedSignatures(stored.reduced, last, how, options.jobs);
 }
 
 llvm::Error writeBugReport(const StoredFinding &stored, const Demonstration &demonstration) {

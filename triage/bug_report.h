@@ -16,14 +16,15 @@ struct RefineOptions {
   unsigned jobs = 0;
   support::Limits limits;
   std::function<void(const std::string &status)> onProgress;
+  const oracle::KnownFindings *known = nullptr;
 };
 
 /// `reduceFinding`, `demonstrate` with the release under test and the newest one, then `writeBugReport`.
 llvm::Error refineFinding(StoredFinding &stored, const Procedure &target, const RefineOptions &options = {});
 
 /// Sets `stored.reduced`: to assembly where text shows the fault, else to bytes, with its names and strings replaced
-/// where the fault survives that. The message and the frames become those of the reduced input. Changes nothing if the
-/// input does not give the finding again.
+/// where the fault survives that. The message and the frames become those of the reduced input, and `related` what else
+/// that gives. Changes nothing if the input does not give the finding again.
 void reduceFinding(StoredFinding &stored, const Procedure &target, const RefineOptions &options);
 
 /// Writes the reduction, `test.ll` or `test.test`, and `report.md` into `stored.folder`. Any that is already there

@@ -21,8 +21,23 @@ std::string checkOf(const std::string &stage) { return stage.substr(0, stage.fin
 using oracle::Verdict;
 
 /// The first byte of each message from the child. `Message` completes a finding, `Skipped` a skip whose `Check` came
-/// before, and `FinalVerdict` the report. A `Recipe` and its `Bitcode` hold until the next stage.
-enum Tag : char { Stage, Check, Signature, Reencoded, Message, Skipped, Recipe, Bitcode, Reason, FinalVerdict };
+/// before, `Consequence` names what follows from the `Signature` before, and `FinalVerdict` completes the report. A
+/// `Recipe` and its `Bitcode` hold until the next stage.
+enum Tag : char {
+  Stage,
+  Check,
+  Signature,
+  Reencoded,
+  Message,
+  Skipped,
+  Recipe,
+  Bitcode,
+  Reason,
+  Consequence,
+  Unknown,
+  Exemption,
+  FinalVerdict
+};
 
 constexpr std::size_t FramesInMessage = 5;
 
@@ -49,6 +64,14 @@ void runTarget(const Procedure &target, std::string_view input, oracle::Options 
     send(Check, check);
     send(Skipped, report.skipReasons.at(check));
   }
+  for (const auto &[signature, cause] : report.consequences) {
+    send(Signature, cause);
+    send(Consequence, signature);
+  }
+  for (const std::string &what : report.unknown)
+    send(Unknown, what);
+  for (const std::string &name : report.exemptions)
+    send(Exemption, name);
   send(Reason, report.reason);
   send(FinalVerdict, std::string(1, static_cast<char>(report.verdict)));
 }
@@ -142,6 +165,15 @@ private:
         break;
       case Reason:
         result.report.reason = std::move(text);
+        break;
+      case Consequence:
+        result.report.consequences[text] = finding.signature;
+        break;
+      case Unknown:
+        result.report.unknown.push_back(std::move(text));
+        break;
+      case Exemption:
+        result.report.exemptions.push_back(std::move(text));
         break;
       case FinalVerdict:
         if (result.crashes.empty())

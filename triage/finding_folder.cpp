@@ -40,6 +40,7 @@ llvm::json::Object objectOf(const StoredFinding &stored) {
   object["sound"] = stored.sound;
   object["build"] = stored.build;
   object["gone"] = stored.gone;
+  object["related"] = stored.related;
   object["anonymous"] = stored.anonymous;
   object["input"] = "input" + extensionOf(stored.input);
   return object;
@@ -87,7 +88,7 @@ llvm::Error parse(const llvm::json::Value &value, StoredFinding &stored) {
       !keys.mapOptional("llvm", stored.llvmVersion) || !keys.mapOptional("stage", crash.stage) ||
       !keys.mapOptional("cause", crash.cause) || !keys.mapOptional("frames", crash.frames) ||
       !keys.mapOptional("build", stored.build) || !keys.mapOptional("gone", stored.gone) ||
-      !keys.mapOptional("anonymous", stored.anonymous))
+      !keys.mapOptional("anonymous", stored.anonymous) || !keys.mapOptional("related", stored.related))
     return root.getError();
   stored.sound = stored.valid || (stored.wellFormed && stored.target != "read");
   if (!keys.mapOptional("sound", stored.sound))
@@ -129,11 +130,21 @@ StoredFinding describeFinding(const Examination &examination, const oracle::Find
                           .llvmVersion = std::string(linkedLlvmVersion()),
                           .build = support::thisBuild(),
                           .input = std::move(input)};
+  // Beside another finding of its check, a consequence could be of either.
+  if (std::ranges::count(examination.report.findings, finding.check, &oracle::Finding::check) == 1)
+    for (const auto &[signature, cause] : examination.report.consequences)
+      if (cause == finding.signature)
+        stored.related.push_back(signature);
   if (const Crash *crash = examination.findCrash(finding.signature)) {
     stored.crash = *crash;
     stored.verdict = crash->verdict;
   }
   return stored;
+}
+
+bool isOrNarrows(std::string_view signature, const std::vector<std::string> &stored) {
+  return llvm::any_of(stored,
+                      [&](const std::string &each) { return signature == each || signature.starts_with(each + "/"); });
 }
 
 std::string extensionOf(std::string_view input) {
@@ -246,14 +257,6 @@ void markKnown(StoredFinding &stored, const oracle::KnownFindings &known) {
   unsigned release = oracle::llvmRelease();
   llvm::to_integer(llvm::StringRef(stored.llvmVersion).split('.').first, release, 10);
   known.mark(stored.finding, release, isWellFormed(stored.input, stored.valid));
-}
-
-std::vector<std::string> failingSignatures(const std::vector<StoredFinding> &findings, FailOn failOn) {
-  std::vector<std::string> signatures;
-  for (const StoredFinding &stored : findings)
-    if (!stored.gone && fails(stored.finding, stored.sound, failOn))
-      signatures.push_back(stored.finding.signature);
-  return signatures;
 }
 
 bool ranksBefore(const StoredFinding &a, const StoredFinding &b) {

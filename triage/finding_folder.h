@@ -37,6 +37,8 @@ struct StoredFinding {
   std::string reduced;
   /// `reduced` has had its names and strings replaced, and the message is its own. Nothing else may be quoted.
   bool anonymous = false;
+  /// Other signatures of the same fault: its consequences, and what its input gives when it is reduced.
+  std::vector<std::string> related;
   /// Where it was saved or loaded from.
   std::string folder;
 
@@ -51,6 +53,9 @@ StoredFinding describeFinding(const Examination &examination, const oracle::Find
 
 /// ".bc", ".ll", or ".bin" for an input that is neither.
 std::string extensionOf(std::string_view input);
+
+/// Whether it is one of these, or a narrower spelling of one that an earlier bitwring stored.
+bool isOrNarrows(std::string_view signature, const std::vector<std::string> &stored);
 
 /// A signature in lower-case words and hyphens.
 std::string readableName(std::string_view signature);
@@ -73,9 +78,6 @@ llvm::Expected<std::vector<StoredFinding>> loadFindings(const std::string &findi
 
 /// Whether it is known today, in the release that last ran it. What its folder says was true when it was found.
 void markKnown(StoredFinding &stored, const oracle::KnownFindings &known);
-
-/// The signatures that fail a run.
-std::vector<std::string> failingSignatures(const std::vector<StoredFinding> &findings, FailOn failOn);
 
 /// Valid modules first, then sound ones, then well-formed ones, then the rest; new before known.
 bool ranksBefore(const StoredFinding &a, const StoredFinding &b);

@@ -1,140 +1,59 @@
-// A folder of known findings on disk.
+// Reads folders of known findings.
 #include "triage/reproducers.h"
 
+#include "inputs/inputs.h"
 #include "support/reading.h"
 #include "support/terminal.h"
+#include "triage/examine.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
-
-#include <filesystem>
 
 namespace bitwring::triage {
 namespace {
 
 using oracle::Reproducer;
 
-constexpr llvm::StringLiteral IndexMark =
-    "<!-- Generated from the folders beside it by `bitwring promote --index`. -->";
+std::string_view checkOf(std::string_view signature) { return signature.substr(0, signature.find('/')); }
 
-/// TOML's basic strings are JSON's.
-std::string tomlString(std::string_view text) {
-  return llvm::formatv("{0}", llvm::json::Value(support::printableLine(text)));
+/// What the reproducer's inputs give today in the checks that its signatures name. A crash has LLVM's own words.
+std::vector<std::string> signaturesOfInputs(const Reproducer &reproducer, const oracle::KnownFindings &known) {
+  const std::span<const std::string_view> checks = oracle::checkNames();
+  auto end = checks.begin();
+  for (const std::string &signature : reproducer.signatures)
+    if (const auto check = std::ranges::find(checks, checkOf(signature)); check != checks.end())
+      end = std::max(end, check + 1);
+  std::vector<std::string> given;
+  if (end == checks.begin())
+    return given;
+  for (const std::string &path : reproducerInputs(reproducer.folder))
+    for (const inputs::Input &input : inputs::unpack(path, support::require(support::readFile(path))))
+      if (input.isModule())
+        for (const oracle::Finding &finding :
+             examine(input.bytes, {.only = {checks.begin(), end}, .known = &known}).report.findings)
+          given.push_back(finding.signature);
+  return given;
 }
 
-std::string numbers(const std::vector<unsigned> &releases) {
-  return llvm::formatv("{0:$[, ]}", llvm::make_range(releases.begin(), releases.end()));
-}
-
-std::string tomlOf(const Reproducer &reproducer) {
-  std::string toml = "summary = " + tomlString(reproducer.summary) + "\n";
-  toml += "signatures = [" + llvm::join(llvm::map_range(reproducer.signatures, tomlString), ", ") + "]\n";
-  toml += "fails_in = [" + numbers(reproducer.failsIn) + "]\n";
-  toml += "clean_in = [" + numbers(reproducer.cleanIn) + "]\n";
-  toml += reproducer.status == Reproducer::Status::Fault ? "status = \"fault\"\n" : "status = \"intended\"\n";
-  if (!reproducer.wellFormed)
-    toml += "well_formed = false\n";
-  for (const auto &[key, value] : {std::pair{"target", reproducer.target},
-                                   {"found_by", reproducer.foundBy},
-                                   {"reach", reproducer.reach},
-                                   {"duplicate_of", reproducer.duplicateOf},
-                                   {"function", reproducer.function},
-                                   {"upstream", reproducer.upstream}})
-    if (!value.empty())
-      toml += key + (" = " + tomlString(value)) + "\n";
-  return toml;
-}
-
-/// Keeps the code spans that a summary has, and nothing else that Markdown would act on.
-std::string cell(std::string_view text) {
-  std::string escaped;
-  bool inCode = false;
-  const bool spansClose = llvm::count(text, '`') % 2 == 0;
-  for (const char c : support::printableLine(text)) {
-    inCode ^= c == '`' && spansClose;
-    if (c == '|' || (!inCode && llvm::StringRef(spansClose ? "\\<>[]*&" : "\\<>[]*&`").contains(c)))
-      escaped += '\\';
-    escaped += c;
-  }
-  return escaped;
-}
-
-std::string link(std::string_view text, std::string_view address) {
-  std::string encoded;
-  for (const char c : address)
-    encoded +=
-        llvm::isAlnum(c) || llvm::StringRef("-._/:#?=&%").contains(c) ? std::string(1, c) : "%" + llvm::toHex({&c, 1});
-  return "[" + cell(text) + "](" + encoded + ")";
-}
-
-bool isKeptApart(const Reproducer &reproducer) {
-  return std::filesystem::path(reproducer.folder).parent_path().filename() == oracle::IllFormedFolder;
-}
-
-std::string row(const Reproducer &reproducer) {
-  std::string summary = cell(reproducer.summary);
-  if (!reproducer.function.empty())
-    summary += " " + cell("(`" + reproducer.function + "`)");
-  if (!reproducer.duplicateOf.empty())
-    summary += " A duplicate of " + cell(reproducer.duplicateOf) + ".";
-  if (reproducer.upstream.starts_with("https://") || reproducer.upstream.starts_with("http://"))
-    summary += " " + link("Upstream", reproducer.upstream);
-  return "| " + link(reproducer.name, reproducer.name + "/") + " | " + summary + " | " + numbers(reproducer.failsIn) +
-         " | " + numbers(reproducer.cleanIn) + " | " + cell(reproducer.reach) + " | " +
-         (reproducer.foundBy == "bitwring" ? "yes" : "no") + " |\n";
-}
-
-enum class Group { Valid, InvalidOrCosmetic, IllFormed, Intended };
-
-Group groupOf(const Reproducer &reproducer) {
-  if (reproducer.status == Reproducer::Status::Intended)
-    return Group::Intended;
-  if (!reproducer.wellFormed || reproducer.reach == "ill-formed")
-    return Group::IllFormed;
-  return reproducer.cosmetic || reproducer.reach == "invalid-ir" ? Group::InvalidOrCosmetic : Group::Valid;
-}
-
-std::string section(std::string_view title, const std::vector<Reproducer> &all, Group group) {
-  std::string rows;
-  for (const Reproducer &reproducer : all)
-    if (groupOf(reproducer) == group)
-      rows += row(reproducer);
-  if (rows.empty())
-    return {};
-  return "\n## " + std::string(title) + "\n\n" +
-         "| Reproducer | What happens | Fails in LLVM | Clean in | Reach | Found by bitwring "
-         "|\n|---|---|---|---|---|---|\n" +
-         rows;
-}
-
-/// Counts causes, and only those whose input someone has judged valid.
-std::string headline(const std::vector<Reproducer> &all) {
-  std::size_t live = 0, own = 0, written = 0, others = 0;
-  for (const Reproducer &reproducer : all) {
-    if (groupOf(reproducer) != Group::Valid || reproducer.reach.empty() || !reproducer.duplicateOf.empty())
+/// A finding takes a listed signature's place if it narrows that one, or if its check gives nothing that is listed.
+void respell(Reproducer &reproducer, const oracle::KnownFindings &known) {
+  const std::vector<std::string> listed = reproducer.signatures, given = signaturesOfInputs(reproducer, known);
+  for (const std::string &signature : given) {
+    const bool hasListed = llvm::any_of(given, [&](const std::string &other) {
+      return checkOf(other) == checkOf(signature) && llvm::is_contained(listed, other);
+    });
+    const auto old = llvm::find_if(listed, [&](const std::string &each) {
+      return !llvm::is_contained(given, each) &&
+             (signature.starts_with(each + "/") || (!hasListed && checkOf(each) == checkOf(signature)));
+    });
+    if (old == listed.end() || llvm::is_contained(reproducer.signatures, signature))
       continue;
-    const bool isLive = reproducer.appliesTo(oracle::NewestTriedRelease);
-    ++(isLive ? live : others);
-    own += isLive && reproducer.foundBy == "bitwring";
-    written += isLive && reproducer.reach == "front-end";
+    reproducer.signatures.push_back(signature);
+    llvm::errs() << support::printableLine(reproducer.folder + ": note: its input now gives " + signature +
+                                           " in place of " + *old)
+                 << "\n";
   }
-  if (live + others == 0)
-    return {};
-  return llvm::formatv(
-      "\nLLVM {0} has {1} distinct faults on valid input, {2} of them found by bitwring.\n"
-      "A compiler or an old release writes the input of {3}. Another {4} show only in earlier releases.\n",
-      oracle::NewestTriedRelease, live, own, written, others);
-}
-
-llvm::Error writePage(const std::filesystem::path &folder, const std::string &text) {
-  const std::string path = (folder / "README.md").string();
-  if (const auto old = llvm::expectedToOptional(support::readOwnFile(path));
-      old && !llvm::StringRef(*old).contains(IndexMark))
-    return llvm::createStringError(path + " is not a generated index, so it was left as it is");
-  return support::writeFile(path, IndexMark.str() + "\n" + text);
 }
 
 } // namespace
@@ -156,47 +75,20 @@ std::vector<std::string> reproducerInputs(const std::string &folder) {
   return paths;
 }
 
-llvm::Expected<std::string> addReproducer(const std::string &reproducers, const Reproducer &reproducer,
-                                          const support::NamedFile &input) {
-  const std::filesystem::path root = reproducers, apart = root / oracle::IllFormedFolder;
-  const bool goesApart = !reproducer.wellFormed && llvm::sys::fs::is_directory(apart.string());
-  const std::string folder = ((goesApart ? apart : root) / reproducer.name).string();
-  if (const std::string other = ((goesApart ? root : apart) / reproducer.name).string(); isReproducerFolder(other))
-    return llvm::createStringError(other + " is already there: choose another --name");
-  llvm::Expected<bool> written = support::writeFolder(folder, {input, {"finding.toml", tomlOf(reproducer)}});
-  if (!written)
-    return written.takeError();
-  if (!*written)
-    return llvm::createStringError(folder + " is already there: choose another --name");
-  return folder;
-}
-
-llvm::Error writeIndex(const std::string &reproducers) {
-  oracle::KnownFindings known;
-  if (llvm::Error error = known.addFolder(reproducers))
+llvm::Error addKnownFolder(oracle::KnownFindings &known, const std::string &folder) {
+  oracle::KnownFindings added;
+  if (llvm::Error error = added.addFolder(folder))
     return error;
-  // A folder that is itself called so holds all of its own.
-  const std::filesystem::path subfolder = std::filesystem::path(reproducers) / oracle::IllFormedFolder;
-  const bool hasSubfolder = llvm::sys::fs::is_directory(subfolder.string());
-  std::vector<Reproducer> own, apart;
-  for (const Reproducer &reproducer : known.reproducers())
-    (hasSubfolder && isKeptApart(reproducer) ? apart : own).push_back(reproducer);
-  const auto sections = [](const std::vector<Reproducer> &all) {
-    return section("Valid modules mishandled", all, Group::Valid) +
-           section("Invalid IR that the verifier passes, and cosmetic changes", all, Group::InvalidOrCosmetic) +
-           section("Crashes on ill-formed input", all, Group::IllFormed) +
-           section("Behaviour that LLVM intends", all, Group::Intended);
-  };
-  std::string text = "# Known faults in LLVM's bitcode reader and writer\n\n"
-                     "Each folder holds an input and a `finding.toml`. `bitwring replay FOLDER` shows the fault.\n";
-  if (!apart.empty()) {
-    text += "Crashes on ill-formed input are [listed apart](ill-formed/README.md).\n";
-    if (llvm::Error error =
-            writePage(subfolder, "# Known faults on ill-formed input\n\nLLVM promises nothing for such files.\n" +
-                                     sections(apart)))
-      return error;
+  for (Reproducer reproducer : added.reproducers()) {
+    const auto isSame = [&](const Reproducer &other) {
+      return other.name == reproducer.name && other.signatures == reproducer.signatures;
+    };
+    if (reproducer.appliesTo(oracle::llvmRelease()) &&
+        llvm::none_of(oracle::KnownFindings::builtIn().reproducers(), isSame))
+      respell(reproducer, known);
+    known.add(std::move(reproducer));
   }
-  return writePage(reproducers, text + headline(own) + sections(own));
+  return llvm::Error::success();
 }
 
 } // namespace bitwring::triage

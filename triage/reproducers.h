@@ -14,6 +14,10 @@ llvm::Expected<oracle::Reproducer> loadReproducer(const std::string &folder);
 /// The paths of its `.ll`, `.bct`, `.bc` and `.bin` files.
 std::vector<std::string> reproducerInputs(const std::string &folder);
 
+/// Adds a user's folder to `known`. A signature that a reproducer lists and its input no longer gives is worked out
+/// again from that input, since a later bitwring may spell it otherwise. Standard error says where that happened.
+llvm::Error addKnownFolder(oracle::KnownFindings &known, const std::string &folder);
+
 /// Writes `reproducers`/NAME with `input` and a finding.toml, and gives its path. An ill-formed input goes under
 /// ill-formed/ where there is such a folder. One of that name already is an error.
 llvm::Expected<std::string> addReproducer(const std::string &reproducers, const oracle::Reproducer &reproducer,

@@ -6,6 +6,7 @@
 #include "inputs/inputs.h"
 #include "support/files.h"
 #include "support/terminal.h"
+#include "triage/faults.h"
 
 #include <algorithm>
 #include <cstring>
@@ -134,11 +135,18 @@ private:
   }
 
   void announce() {
-    for (const triage::StoredFinding *stored : triageQueue.findings())
-      if (stored->valid && !stored->finding.known && announced.insert(stored->finding.signature).second) {
+    for (const triage::Fault &fault : triage::groupByFault(triageQueue.findings())) {
+      const triage::StoredFinding &first = *fault.front();
+      if (!first.valid || first.finding.known)
+        continue;
+      const auto isUnheard = [&](const triage::StoredFinding *stored) {
+        return announced.insert(stored->finding.signature).second;
+      };
+      if (std::ranges::count_if(fault, isUnheard) == std::ssize(fault)) {
         progress.clear();
-        llvm::errs() << "new fault on a valid module: " << support::printableLine(stored->finding.signature) << '\n';
+        llvm::errs() << "new fault on a valid module: " << support::printableLine(first.finding.signature) << '\n';
       }
+    }
   }
 
   const Settings &settings;

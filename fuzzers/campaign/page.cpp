@@ -23,7 +23,8 @@ constexpr std::string_view Body = R"(
 {{#any}}<div class="scroll"><table>
 <thead><tr><th>Signature</th><th>Status</th><th>Verdict</th><th>Target</th><th>Files</th></tr></thead>
 <tbody>{{#findings}}<tr>
-<td><details><summary><code>{{signature}}</code></summary><pre>{{message}}</pre></details></td>
+<td><details><summary><code>{{signature}}</code></summary><pre>{{message}}</pre>
+{{#also}}<div>Also <a href="./{{folder}}/finding.json"><code>{{signature}}</code></a></div>{{/also}}</details></td>
 <td>{{#known}}<span class="tag muted">known</span>{{/known}}{{^known}}<span class="tag bad">new</span>{{/known}}</td>
 <td>{{verdict}}</td><td>{{target}}</td>
 <td><a href="./{{folder}}/finding.json">finding.json</a>{{#reduced}} <a href="./{{folder}}/report.md">report.md</a>{{/reduced}}</td>
@@ -72,7 +73,14 @@ std::string renderSummary(const Object &summary) {
   for (const Value &value : *summary.getArray("findings")) {
     const Object &finding = *value.getAsObject();
     const bool isSound = *finding.getBoolean("sound");
-    (isSound ? sound : damaged).push_back(value);
+    Array &listed = isSound ? sound : damaged;
+    // The findings of a fault stand together, and the first speaks for it.
+    if (*finding.get("fault") != *finding.get("signature") && !listed.empty()) {
+      listed.back().getAsObject()->getArray("also")->push_back(value);
+      continue;
+    }
+    listed.push_back(value);
+    listed.back().getAsObject()->try_emplace("also", Array());
     fresh += isSound && !*finding.getBoolean("known");
   }
   const auto group = [](const char *heading, const Array &findings) {
@@ -110,6 +118,7 @@ std::string renderSummary(const Object &summary) {
           {"tables",
            Array{table("Targets", *summary.getObject("targets"), {"seconds", "executions", "valid", "crashes"}),
                  table("Checks", *summary.getObject("checks"), {"runs", "findings"}),
+                 table("Exemptions", *summary.getObject("exemptions"), {"hits"}),
                  table("Mutators", *summary.getObject("mutators"), {"tried", "valid", "new_coverage", "findings"})}}});
 }
 

@@ -4,13 +4,16 @@
 #include "fuzzers/engines/counters.h"
 #include "fuzzers/mutators/mutate.h"
 #include "support/terminal.h"
+#include "triage/faults.h"
 #include "triage/installed_llvm.h"
 #include "triage/json.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <cmath>
 #include <filesystem>
+#include <set>
 
 namespace bitwring::fuzzers {
 namespace {
@@ -68,6 +71,23 @@ Object checkCounts(std::span<const Slot> slots) {
   return all;
 }
 
+Object exemptionCounts(std::span<const Slot> slots) {
+  Object all;
+  for (const auto &[index, exemption] : llvm::enumerate(oracle::intended::exemptions()))
+    all[std::string(exemption.name)] =
+        Object{{"hits", total(slots, [&](const Slot &slot) { return +slot.exempted[index]; })}};
+  return all;
+}
+
+Array unknownIn(std::span<const Slot> slots) {
+  std::set<std::string> all;
+  for (const Slot &slot : slots)
+    for (const llvm::StringRef what : llvm::split(slot.unknown, '\n'))
+      if (!what.empty())
+        all.insert(what.str());
+  return Array(all);
+}
+
 Object executionCounts(std::span<const Slot> slots) {
   return Object{{"executions", total(slots, &Slot::executions)},
                 {"valid", total(slots, &Slot::valid)},
@@ -76,9 +96,10 @@ Object executionCounts(std::span<const Slot> slots) {
                 {"crashes", total(slots, &Slot::crashes)}};
 }
 
-Object findingJson(const triage::StoredFinding &stored) {
+Object findingJson(const triage::StoredFinding &stored, const std::string &fault) {
   Object object = triage::jsonOf(stored.finding, nullptr);
   object["message"] = support::jsonText(stored.publicMessage());
+  object["fault"] = support::jsonText(fault);
   object["sound"] = stored.sound;
   object["folder"] = support::jsonText("findings/" + std::filesystem::path(stored.folder).filename().native());
   object["verdict"] = support::jsonText(oracle::name(stored.verdict));
@@ -132,6 +153,7 @@ Object Summariser::counts(Seconds elapsed) const {
   all["targets"] = std::move(byTarget);
   all["mutators"] = mutatorCounts(folder.slots());
   all["checks"] = checkCounts(folder.slots());
+  all["exemptions"] = exemptionCounts(folder.slots());
   return all;
 }
 
@@ -153,8 +175,10 @@ Object Summariser::summary(Seconds elapsed) {
   all["gone"] = triageQueue.goneCount();
   all["pending"] = triageQueue.backlog();
   Array findings;
-  for (const triage::StoredFinding *stored : triageQueue.findings())
-    findings.push_back(findingJson(*stored));
+  for (const triage::Fault &fault : triage::groupByFault(triageQueue.findings()))
+    for (const triage::StoredFinding *stored : fault)
+      findings.push_back(findingJson(*stored, fault.front()->finding.signature));
+  all["unknown"] = unknownIn(folder.slots());
   all["findings"] = std::move(findings);
 
   // Points come ever further apart, so that a campaign of any length keeps a few hundred.

@@ -38,8 +38,9 @@ std::vector<std::string> pending(const Scoreboard &board) {
 bool isUrgent(const triage::StoredFinding &stored) { return !stored.finding.known && stored.sound; }
 
 /// What hangs one check often hangs them all, each for the whole time limit. So a hang is run with one.
-triage::ExamineOptions howToRun(const Target &target, std::optional<std::string_view> hangingCheck) {
-  triage::ExamineOptions how = {.target = isolated(target), .limits = Limits};
+triage::ExamineOptions howToRun(const Target &target, const oracle::KnownFindings &known,
+                                std::optional<std::string_view> hangingCheck) {
+  triage::ExamineOptions how = {.target = isolated(target), .known = &known, .limits = Limits};
   if (hangingCheck)
     how.only.emplace_back(llvm::is_contained(oracle::checkNames(), *hangingCheck) ? *hangingCheck
                                                                                   : oracle::checkNames()[0]);
@@ -82,7 +83,7 @@ void TriageQueue::rerunEarlier() const {
     const Target *target = findTarget(stored.target);
     const bool isHang = stored.verdict == oracle::Verdict::Timeout;
     triage::ExamineOptions how =
-        howToRun(target ? *target : *findTarget("roundtrip"),
+        howToRun(target ? *target : *findTarget("roundtrip"), settings.known,
                  isHang ? std::optional<std::string_view>(stored.finding.check) : std::nullopt);
     triage::Examination seen;
     for (unsigned tries = isHang ? 1 : TriesOfAFlakyOne; tries > 0 && !seen.find(stored.finding.signature); --tries)
@@ -153,9 +154,9 @@ void TriageQueue::confirm(const std::string &file) const {
   const std::string input = support::require(support::readOwnFile(file));
   const std::string_view check =
       candidate.check < oracle::checkNames().size() ? oracle::checkNames()[candidate.check] : "";
-  const triage::Examination seen =
-      keepWhatCounts(triage::examine(input, howToRun(target, isHang(file) ? std::optional(check) : std::nullopt)),
-                     target, isHang(file));
+  const triage::Examination seen = keepWhatCounts(
+      triage::examine(input, howToRun(target, settings.known, isHang(file) ? std::optional(check) : std::nullopt)),
+      target, isHang(file));
   for (const oracle::Finding &finding : seen.report.findings) {
     const bool isFirst = save(seen, finding, target, input);
     board.sighting(hashBytes(finding.signature)).settled = true;
@@ -213,7 +214,8 @@ void TriageQueue::startReducing(const triage::StoredFinding &stored, Seconds bud
   attempted.insert(stored.folder);
   tasks.emplace_back(stored.folder, isUrgent(stored)).process.emplace([&] {
     triage::StoredFinding copy = stored;
-    const triage::RefineOptions how = {std::chrono::duration_cast<std::chrono::milliseconds>(budget), 1, Limits};
+    const triage::RefineOptions how = {std::chrono::duration_cast<std::chrono::milliseconds>(budget), 1, Limits,
+                                       nullptr, &settings.known};
     support::require(triage::refineFinding(copy, isolated(*findTarget(stored.target)), how));
   });
 }

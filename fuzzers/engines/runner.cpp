@@ -43,6 +43,16 @@ bool absorb(std::span<const std::uint8_t> counters, std::uint8_t *seen) {
   return unseen != 0;
 }
 
+void countExcuses(const oracle::Report &report, Slot &slot) {
+  const std::span<const oracle::intended::Exemption> table = oracle::intended::exemptions();
+  for (const std::string &name : report.exemptions)
+    ++slot.exempted[std::ranges::find(table, name, &oracle::intended::Exemption::name) - table.begin()];
+  for (const std::string &what : report.unknown)
+    if (const std::string_view noted = slot.unknown;
+        !llvm::is_contained(llvm::split(noted, '\n'), what) && noted.size() + what.size() + 1 < sizeof slot.unknown)
+      (what + "\n").copy(slot.unknown + noted.size(), what.size() + 1);
+}
+
 [[noreturn, gnu::noinline]] void failOnNewFinding(const oracle::Finding &finding) {
   llvm::errs() << "ASSERTION FAILED: " << crashState(finding.signature) << "\nsignature: " << finding.signature << '\n';
   for (const llvm::StringRef line : llvm::split(finding.message, '\n')) {
@@ -144,13 +154,18 @@ bool Runner::reachedSomethingNew() {
   return fresh;
 }
 
-void Runner::runEveryCheck(std::string_view input) {
+void Runner::runEveryCheck(std::string_view input, const std::vector<std::string> &alreadyExcused) {
   TargetOptions thorough = options;
   thorough.sampleChecks = false;
   thorough.features = {};
   // The engine must see what it would see if it ran the input again.
   const std::vector<std::uint8_t> edges(edgeCounters().begin(), edgeCounters().end());
-  attempt(input, thorough);
+  // The first run has counted all but what only the costly checks excuse.
+  if (std::optional<oracle::Report> report = attempt(input, thorough)) {
+    std::erase_if(report->exemptions,
+                  [&](const std::string &name) { return llvm::is_contained(alreadyExcused, name); });
+    countExcuses(*report, member->slot());
+  }
   std::ranges::copy(edges, edgeCounters().begin());
 }
 
@@ -173,6 +188,7 @@ bool Runner::runInCampaign(std::string_view input, const Handover &handover) {
   }
   if (!report)
     return false;
+  countExcuses(*report, slot);
   slot.screened += report->reason.starts_with("screened out");
   if (!isFit(*report) || (handover.origin != Seed && wasSlow(input, start)))
     return false;
@@ -187,7 +203,7 @@ bool Runner::runInCampaign(std::string_view input, const Handover &handover) {
       ++slot.mutators[mutator].newCoverage;
   }
   if (slot.passedVerifier && (joins || (handover.origin == Seed && slot.checksSeeds)) && !drawsEveryCheck(input))
-    runEveryCheck(input);
+    runEveryCheck(input, report->exemptions);
   return true;
 }
 

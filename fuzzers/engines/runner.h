@@ -29,7 +29,7 @@ private:
   bool runInCampaign(std::string_view input, const Handover &handover);
   /// Nothing if it crashed.
   std::optional<oracle::Report> attempt(std::string_view input, const TargetOptions &how);
-  void runEveryCheck(std::string_view input);
+  void runEveryCheck(std::string_view input, const std::vector<std::string> &alreadyExcused);
   bool reachedSomethingNew();
   bool isFit(const oracle::Report &report) const;
 

@@ -3,6 +3,7 @@
 
 #include "fuzzers/mutators/features.h"
 #include "fuzzers/targets/targets.h"
+#include "oracle/intended/exemptions.h"
 
 #include <array>
 #include <atomic>
@@ -74,6 +75,10 @@ struct Slot {
   struct {
     Count runs, findings;
   } checks[MaxChecks];
+  /// For each exemption, the inputs on which it excused something.
+  Count exempted[oracle::intended::MaxExemptions];
+  /// What LLVM wrote that the schema lacks, each on a line, as far as there is room.
+  char unknown[2048];
 
   /// `input` is being run, so a death is its doing.
   std::atomic<bool> running;

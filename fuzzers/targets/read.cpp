@@ -2,6 +2,7 @@
 #include "fuzzers/mutators/features.h"
 #include "fuzzers/targets/targets.h"
 #include "oracle/check.h"
+#include "oracle/llvm/reader_options.h"
 #include "records/graph/link.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -67,8 +68,7 @@ private:
 } // namespace
 
 oracle::Report runRead(std::string_view input, const TargetOptions &options) {
-  // Constructing one sets the reader's options as the oracle has them.
-  [[maybe_unused]] static const oracle::Codec codec;
+  const oracle::ReaderOptions asWritten(oracle::ReaderOptions::AsWritten);
   if (!options.features.empty())
     mutators::markFeatures(records::link(input).graph, options.features);
   if (options.oracle.onStage)

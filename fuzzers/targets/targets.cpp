@@ -2,13 +2,12 @@
 #include "fuzzers/targets/targets.h"
 
 #include "fuzzers/mutators/features.h"
-#include "fuzzers/targets/known_crashes.h"
 #include "oracle/codec.h"
+#include "oracle/known/screens.h"
 #include "oracle/tracking/machine.h"
 #include "records/bitstream/modules.h"
 #include "records/lint/lint.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
 #include <algorithm>
@@ -22,8 +21,8 @@ constexpr Target Targets[] = {
 #include "fuzzers/targets/targets.def"
 };
 
-/// The first `always` checks, or all of them. Each check keeps quiet about what an earlier one found, so a subset that
-/// skipped some would report consequences.
+/// The first `always` checks, or all of them. A subset that skipped some would report what is a mere consequence of
+/// their findings.
 oracle::Options chooseChecks(std::string_view input, const TargetOptions &options, std::size_t always) {
   oracle::Options chosen = options.oracle;
   if (chosen.only.empty()) {
@@ -32,7 +31,9 @@ oracle::Options chooseChecks(std::string_view input, const TargetOptions &option
     chosen.only.assign(names.begin(), all ? names.end() : names.begin() + std::min(always, names.size()));
   }
   if (options.screenKnownCrashes && chosen.known && chosen.only.size() > 1)
-    chosen.mayRun = [known = chosen.known](auto check, auto written) { return !wouldDieOf(check, written, *known); };
+    chosen.mayRun = [known = chosen.known](auto check, auto written) {
+      return !oracle::wouldDieOf(check, written, *known);
+    };
   return chosen;
 }
 
@@ -50,31 +51,12 @@ oracle::Report examineScreened(std::string_view input, const TargetOptions &opti
     if (options.screenIllFormed && (!records::wellFormed(linked) || hasWrongOffset(input, linked.graph.layout)))
       return {oracle::Verdict::Rejected, "screened out: ill-formed"};
     if (options.screenKnownCrashes && chosen.known)
-      for (const KnownCrash *crash : findKnownCrashes(linked.graph, *chosen.known))
-        if (crash->check.empty())
-          return {oracle::Verdict::Rejected, "screened out: " + std::string(crash->reproducer)};
+      if (const oracle::Reproducer *fault = screenedBy(*chosen.known, oracle::AllOfLlvm, linked.graph))
+        return {oracle::Verdict::Rejected, "screened out: " + fault->name};
     if (!options.features.empty())
       mutators::markFeatures(linked.graph, options.features);
   }
   return oracle::examine(input, chosen);
-}
-
-/// The known fault token-in-metadata frees a constant twice, after which anything in the process may die.
-bool mayWrapToken(llvm::StringRef text) {
-  return llvm::any_of(llvm::split(text, '\n'), [](llvm::StringRef line) {
-    return (line.contains("token none") || line.contains("token zeroinitializer")) &&
-           (line.contains('!') || line.contains("metadata") || line.contains("#dbg"));
-  });
-}
-
-/// For the known fault label-result-freed, the parser leaves a freed block in its function. It takes an instruction
-/// whose result is a label, and only these three name a label beside a result of another type.
-bool mayYieldLabel(llvm::StringRef text) {
-  return llvm::any_of(llvm::split(text, '\n'), [](llvm::StringRef line) {
-    const llvm::StringRef instruction = line.split(" = ").second;
-    return line.ltrim().starts_with("%") && instruction.contains(" label") && !instruction.starts_with("invoke ") &&
-           !instruction.starts_with("callbr ") && !instruction.starts_with("catchswitch ");
-  });
 }
 
 /// Text has no records, so its features are those of the first bitcode written from it.
@@ -111,10 +93,9 @@ oracle::Report runEncodings(std::string_view input, const TargetOptions &options
 oracle::Report runAssembly(std::string_view input, const TargetOptions &options) {
   if (options.screenIllFormed && records::startsLikeBitcode(input))
     return {oracle::Verdict::Rejected, "screened out: not text"};
-  if (options.screenKnownCrashes && options.oracle.known && mayWrapToken(input))
-    return {oracle::Verdict::Rejected, "screened out: token-in-metadata"};
-  if (options.screenKnownCrashes && options.oracle.known && mayYieldLabel(input))
-    return {oracle::Verdict::Rejected, "screened out: label-result-freed"};
+  if (options.screenKnownCrashes && options.oracle.known)
+    if (const oracle::Reproducer *fault = screenedBy(*options.oracle.known, input))
+      return {oracle::Verdict::Rejected, "screened out: " + fault->name};
   const MarkingCodec codec(options.features);
   oracle::Options chosen = chooseChecks(input, options, oracle::CoreCheckCount);
   if (!chosen.codec && !options.features.empty())

@@ -95,9 +95,9 @@ void checkDeterminism(RoundTrip &trip) {
       place.symptom += "/module-assembly";
     if (!trip.inputIsText() && ordersIntrinsicsOtherwise(trip.original(), *copy))
       place.symptom = "upgraded-intrinsics";
-    return trip.report(place.symptom,
-                       "the same module was written twice, and the bytes differ from the record at bit " +
-                           llvm::Twine(place.bit) + " on");
+    trip.report(place.symptom, "the same module was written twice, and the bytes differ from the record at bit " +
+                                   llvm::Twine(place.bit) + " on");
+    return;
   }
 }
 

@@ -1,6 +1,6 @@
 // The `encodings` check: B, written again in a way that means the same, still reads as M'.
 #include "oracle/check.h"
-#include "oracle/graph/importer.h"
+#include "oracle/known/screens.h"
 #include "oracle/module_diff/compare.h"
 #include "oracle/record_vs_module/written.h"
 #include "records/rewrites/blame_abbreviations.h"
@@ -17,8 +17,7 @@ class EncodingsCheck {
 public:
   EncodingsCheck(RoundTrip &roundTrip, const records::Graph &written, unsigned round)
       : trip(roundTrip), graph(written), seed(trip.result().writtenHash + round),
-        importing(seed % 2 != 0 && !mayLoadValueTwice(written) && !hasUnlistedNode(written) &&
-                  !mayMisreadDefaulted(written)) {}
+        importing(seed % 2 != 0 && !(trip.options().known && screenedBy(*trip.options().known, Importing, written))) {}
 
   void run() {
     const records::Rewrites chosen = records::chooseRewrites(seed);
@@ -79,6 +78,7 @@ private:
   }
 
   llvm::Expected<LoadedModule> readForImporting(std::string_view bitcode) const {
+    const ReaderOptions asWritten(ReaderOptions::AsWritten);
     LoadedModule loaded;
     Codec::ModuleOrError module = trip.codec().readLazily({bitcode, "written"}, loaded.context(), true);
     if (!module)
@@ -98,11 +98,13 @@ private:
 } // namespace
 
 void checkEncodings(RoundTrip &trip) {
-  const WrittenGraph &linked = trip.shared<WrittenGraph>();
-  if (!linked.ok())
-    return trip.skip(WrittenGraph::Unlinked);
+  const WrittenGraph &written = trip.shared<WrittenGraph>();
+  if (const std::string_view why = written.whyUnusable(); !why.empty())
+    return trip.skip(why);
+  if (written.unknown.mayHoldIds)
+    return trip.skip("the schema is out of date");
   for (unsigned round = 0; round < trip.options().encodings; ++round)
-    EncodingsCheck(trip, linked.graph, round).run();
+    EncodingsCheck(trip, written.graph, round).run();
 }
 
 } // namespace bitwring::oracle

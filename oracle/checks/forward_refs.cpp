@@ -5,25 +5,30 @@
 namespace bitwring::oracle {
 
 void checkForwardRefs(RoundTrip &trip) {
-  const records::Graph &graph = trip.shared<WrittenGraph>().graph;
-  if (!trip.shared<WrittenGraph>().ok())
-    return trip.skip(WrittenGraph::Unlinked);
-  forEachMismatch(trip, [&](const RecordMismatch &mismatch, std::string_view culprit) {
-    if (mismatch.is == RecordMismatch::Is::Forward) {
-      reportMismatch(trip, mismatch, culprit);
-    } else if (mismatch.is == RecordMismatch::Is::Leftover) {
-      trip.report("left/" + llvm::Twine(mismatch.what),
-                  llvm::Twine(locate(graph, mismatch.node)) + ":\n  the written file has " + mismatch.inFile + "\n  " +
-                      culprit + " " + mismatch.inMemory,
-                  {mismatch.subject, mismatch.operand});
-    } else if (mismatch.forwardUser != records::NodeId::None && mismatch.what != "distinct" &&
-               !trip.isBlamed(mismatch.subject)) {
-      trip.report(llvm::Twine(labelOf(graph, mismatch.forwardUser)) + "/" + mismatch.forwardField,
-                  llvm::Twine(locate(graph, mismatch.forwardUser)) + ", " + mismatch.forwardField + ", refers to " +
-                      locate(graph, mismatch.node) + ", whose " + mismatch.what + " is " + mismatch.inFile + "\n  " +
-                      culprit + " one with " + mismatch.inMemory,
-                  {mismatch.subject});
-    }
+  const WrittenGraph &written = trip.shared<WrittenGraph>();
+  if (const std::string_view why = written.whyUnusable(); !why.empty())
+    return trip.skip(why);
+  const records::Graph &graph = written.graph;
+  forEachMismatch(trip, [&](const RecordMismatch &mismatch, std::string_view culprit, const Cause &cause) {
+    const auto leftOver = [&] {
+      return (llvm::Twine(locate(graph, mismatch.node)) + ":\n  the written file has " + mismatch.inFile + "\n  " +
+              culprit + " " + mismatch.inMemory)
+          .str();
+    };
+    const auto wrongTarget = [&] {
+      return (llvm::Twine(locate(graph, mismatch.forwardUser)) + ", " + mismatch.forwardField + ", refers to " +
+              locate(graph, mismatch.node) + ", whose " + mismatch.what + " is " + mismatch.inFile + "\n  " + culprit +
+              " one with " + mismatch.inMemory)
+          .str();
+    };
+    if (mismatch.is == RecordMismatch::Is::Forward)
+      reportMismatch(trip, mismatch, culprit, cause);
+    else if (mismatch.is == RecordMismatch::Is::Leftover)
+      trip.reportLazily("left/" + llvm::Twine(mismatch.what), leftOver,
+                        {cause.kind, mismatch.subject, mismatch.operand});
+    else if (mismatch.forwardUser != records::NodeId::None && mismatch.what != "distinct")
+      trip.reportLazily(llvm::Twine(labelOf(graph, mismatch.forwardUser)) + "/" + mismatch.forwardField, wrongTarget,
+                        cause);
   });
 }
 

@@ -1,8 +1,10 @@
 // The `lazy` check: reading B piece by piece, as linkers and ThinLTO's importer do, gives M'.
 #include "oracle/check.h"
-#include "oracle/graph/importer.h"
+#include "oracle/intended/change.h"
+#include "oracle/known/screens.h"
 #include "oracle/module_diff/compare.h"
 #include "oracle/record_vs_module/written.h"
+#include "records/graph/encode.h"
 #include "records/random.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -23,6 +25,9 @@ struct Way {
   bool importing;
   Order order;
   const char *description;
+  ReaderOptions::Which options = ReaderOptions::AsWritten;
+  /// What it should give, if not M'.
+  const llvm::Module *expected = nullptr;
 };
 
 template <typename Module> auto definitionsOf(Module &module) {
@@ -64,12 +69,14 @@ public:
       std::string problem = toString(std::move(error));
       return report(way, "rejected/" + symptomOf(problem), "the reader refuses what it accepts at once: " + problem);
     }
-    for (const Difference &difference : compareModules(trip.reread(), *loaded).differences)
+    for (const Difference &difference :
+         compareModules(way.expected ? *way.expected : trip.reread(), *loaded).differences)
       report(way, difference.symptom, difference.message);
   }
 
 private:
   llvm::Error load(const Way &way, LoadedModule &loaded) {
+    const ReaderOptions options(way.options);
     Codec::ModuleOrError module = trip.codec().readLazily({way.bitcode, "written"}, loaded.context(), way.importing);
     if (!module)
       return module.takeError();
@@ -122,20 +129,46 @@ private:
   llvm::StringSet<> symptoms;
 };
 
+/// Imports as ThinLTO does by default, which differs only for the types that it reads as declarations.
+void importDeclarations(RoundTrip &trip, LazyCheck &check, std::string_view indexed) {
+  const WrittenGraph &written = trip.shared<WrittenGraph>();
+  records::Graph declared = written.graph;
+  if (!written.whyUnusable().empty() || written.unknown.mayHoldIds || !applyImportRules(trip.exemptions(), declared))
+    return;
+  const std::optional<std::string> bitcode = records::encode(declared);
+  const std::optional<LoadedModule> expected = bitcode ? llvm::expectedToOptional(trip.read(*bitcode)) : std::nullopt;
+  // With its defaults, the reader ends the process over a module that does not verify.
+  if (!expected || verifierComplaint(**expected))
+    return trip.skip(
+        "the module does not verify once its types are declarations, so it was not imported with LLVM's defaults");
+  check.tryWay({indexed, true, Order::Forward, "read for importing, with LLVM's default options",
+                ReaderOptions::Defaults, &**expected});
+}
+
 } // namespace
 
 void checkLazy(RoundTrip &trip) {
   LazyCheck check(trip);
   // A few functions are too often shuffled into the order of the next way.
   if (definitionsOf(trip.reread()).size() < 4)
-    check.tryWay({trip.bitcode(), false, Order::Backward, "read lazily, last function first"});
+    check.tryWay({trip.bitcode(), false, Order::Backward, "read lazily, last function first", ReaderOptions::Defaults});
   else
-    check.tryWay({trip.bitcode(), false, Order::Shuffled, "read lazily, functions in shuffled order"});
+    check.tryWay(
+        {trip.bitcode(), false, Order::Shuffled, "read lazily, functions in shuffled order", ReaderOptions::Defaults});
   check.tryWay({trip.bitcode(), true, Order::Forward, "read for importing"});
   // Metadata comes on demand only through an index, which the writer spares small modules.
   std::string indexed = trip.write(trip.original(), {.alwaysIndexMetadata = true});
   if (indexed != trip.bitcode())
     check.tryWay({indexed, true, Order::Shuffled, "written with -bitcode-mdindex-threshold=1, read for importing"});
+  importDeclarations(trip, check, indexed);
+  // No B has the old or broken debug info that the reader strips by default.
+  if (trip.inputIsText() || !llvm::is_contained(trip.exemptions().used(), "unversioned-debug-info"))
+    return;
+  const LoadedModule stripped = trip.readInputAgain(ReaderOptions::Defaults);
+  // Whether two readings declare upgraded intrinsics in one order is the business of `determinism`.
+  for (const Difference &difference : compareModules(trip.original(), *stripped).differences)
+    if (difference.symptom != "Function/order")
+      trip.report("stripped/" + difference.symptom, difference.message);
 }
 
 } // namespace bitwring::oracle

@@ -11,6 +11,7 @@
 namespace bitwring::oracle {
 namespace {
 
+using records::FieldId;
 using records::Graph;
 using records::Kind;
 using records::NodeId;
@@ -20,8 +21,8 @@ MetadataClass classOf(const Graph &graph, NodeId node) {
   const records::Row &row = graph.row(node);
   if (row.is(trait::ValueAsMetadata))
     // The writer gives a label its block's number, which links to whichever value has that id.
-    return graph.row(graph.linkOf(node, "value")).is(trait::Constant) &&
-                   graph.kind(graph.linkOf(node, "type")) != Kind::TypeLabel
+    return graph.row(graph.linkOf(node, FieldId::Value)).is(trait::Constant) &&
+                   graph.kind(graph.linkOf(node, FieldId::Type)) != Kind::TypeLabel
                ? MetadataClass::Constant
                : MetadataClass::Local;
   return row.is(trait::String)    ? MetadataClass::String
@@ -150,18 +151,19 @@ void checkSecondWriting(RoundTrip &trip, const Graph &graph, std::span<const Nod
   const auto [node, other] =
       std::ranges::mismatch(nodes, others, [&](NodeId a, NodeId b) { return standAlike(graph, a, again, b); });
   if (node != nodes.end() || other != others.end())
-    trip.report("second-writing", "the first writing has " +
-                                      (node == nodes.end() ? "no more metadata" : locate(graph, *node)) +
-                                      "\n  where the second has " +
-                                      (other == others.end() ? "no more" : "another " + describeNode(again, *other)));
+    trip.report("second-writing",
+                "the first writing has " + (node == nodes.end() ? "no more metadata" : locate(graph, *node)) +
+                    "\n  where the second has " +
+                    (other == others.end() ? "no more" : "another " + describeNode(again, *other)),
+                {Cause::Kind::ModulesDiffer, &trip.original()});
 }
 
 } // namespace
 
 void checkMetadataOrder(RoundTrip &trip) {
   const WrittenGraph &written = trip.shared<WrittenGraph>();
-  if (!written.ok())
-    return trip.skip(WrittenGraph::Unlinked);
+  if (const std::string_view why = written.whyUnusable(); !why.empty())
+    return trip.skip(why);
   const std::vector<NodeId> nodes = metadataOf(written.graph);
   if (nodes.empty())
     return;
@@ -169,8 +171,8 @@ void checkMetadataOrder(RoundTrip &trip) {
   if (trip.shared<OriginalPairing>().metadataInDoubt)
     return trip.skip("the written records could not all be paired with the module's metadata");
   ModelCheck(trip, written.graph).run(nodes);
-  if (trip.has(Needs::VerifiedReread) && !modulesDiffer(trip) && !trip.hasFinding("metadata-order/") &&
-      !trip.hasFinding("values/enumerator/") && trip.shared<OriginalPairing>().mismatches.empty() &&
+  const bool isInOrder = std::ranges::count(trip.result().findings, "metadata-order", &Finding::check) == 0;
+  if (isInOrder && trip.has(Needs::VerifiedReread) && trip.shared<OriginalPairing>().mismatches.empty() &&
       trip.shared<RereadPairing>().mismatches.empty())
     checkSecondWriting(trip, written.graph, nodes);
 }

@@ -5,10 +5,11 @@
 namespace bitwring::oracle {
 
 void checkModule(RoundTrip &trip) {
-  Comparison walked = compareModules(trip.original(), trip.reread());
+  const Comparison &walked = trip.comparison();
   trip.report(walked);
-  for (const void *subject : walked.blamed)
-    trip.blame(subject);
+  trip.blame(walked);
+  if (const llvm::Module *upgraded = trip.upgradedByReader())
+    trip.expectSame(trip.original(), *upgraded);
   // The printer relies on what the verifier guarantees.
   if (!trip.has(Needs::VerifiedReread))
     return;

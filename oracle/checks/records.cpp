@@ -1,7 +1,7 @@
 // `records`: nothing is lost on the first reading, which M against M' cannot see. Where the input names this release as
-// its producer, each reachable field that the schema declares comes back in B, after the folds of graph/folds.h.
-#include "oracle/graph/survival.h"
-
+// its producer, each reachable field that the schema declares comes back in B, but for the exemptions.
+#include "oracle/input_vs_output/compare_records.h"
+#include "oracle/record_vs_module/written.h"
 #include "records/lint/lint.h"
 
 namespace bitwring::oracle {
@@ -14,16 +14,25 @@ void checkRecords(RoundTrip &trip) {
   const records::Linked input = records::link(trip.input());
   // An upgrade from another release may drop things, and no release with a string table writes an older module.
   const std::optional<records::Release> producer = records::releaseOfProducer(input.graph.producer());
-  if (!producer || producer->major != linkedRelease().major || input.graph.version() < 2)
+  if (!producer || producer->major != trip.exemptions().release.major || input.graph.version() < 2)
     return trip.skip("another release than the one under test wrote the file");
   // Only a well-formed file has a meaning to lose, and B shows what was read only if the writer was faithful.
   if (!records::wellFormed(input))
     return trip.skip("lint finds an error in the input");
-  if (!trip.shared<WrittenGraph>().ok())
-    return trip.skip(WrittenGraph::Unlinked);
-  if (!trip.shared<OriginalPairing>().mismatches.empty() && !trip.result().findings.empty())
-    return trip.skip("the written records differ from the module, as another finding says");
-  Survival(trip, input.graph).run();
+  const WrittenGraph &written = trip.shared<WrittenGraph>();
+  if (const std::string_view why = written.whyUnusable(); !why.empty())
+    return trip.skip(why);
+
+  const Pairing &pairing = trip.shared<OriginalPairing>();
+  const auto isKnown = [&](const RecordMismatch &mismatch) { return !written.unknown.nodes.contains(mismatch.node); };
+  const Cause::Kind cause =
+      llvm::any_of(pairing.mismatches, isKnown) ? Cause::Kind::WriterAtFault : Cause::Kind::SameObject;
+  for (const Loss &loss : compareRecords(input.graph, written.graph, trip.exemptions()))
+    if (!written.unknown.nodes.contains(loss.out) &&
+        !trip.reportLazily(loss.symptom, [&] { return loss.message(input.graph); },
+                           {cause, pairing.objects[index(loss.out)]}) &&
+        cause == Cause::Kind::WriterAtFault)
+      trip.skip("the written records differ from the module, as another finding says");
 }
 
 } // namespace bitwring::oracle

@@ -3,7 +3,9 @@
 // The reader's words are few and vague, so a known "Invalid record" would hide every other. Where the module holds
 // something that is known to derail the reader, experiments on copies tell whether that is the cause, and the only one.
 #include "oracle/check.h"
+#include "oracle/intended/data_layout.h"
 #include "oracle/known/hazards.h"
+#include "oracle/llvm/compat.h"
 #include "oracle/module_diff/compare.h"
 #include "oracle/refusal.h"
 
@@ -137,6 +139,26 @@ bool hasRecursiveStruct(const llvm::Module &module) {
   });
 }
 
+bool accessesTile(const llvm::Instruction &access) {
+  const auto *store = llvm::dyn_cast<llvm::StoreInst>(&access);
+  return (store ? store->getValueOperand()->getType() : access.getType())->isX86_AMXTy() &&
+         (store || llvm::isa<llvm::LoadInst>(access));
+}
+
+/// The symptom of a refusal that is known for just such a module, whose words alone would hide others. Else empty.
+std::string knownRefusal(const std::string &symptom, const llvm::Module &module) {
+  if (symptom == "rejected/invalid-type-table" && hasRecursiveStruct(module))
+    return "recursive-struct";
+  if (symptom == "rejected/cannot-load-store-from-pointer" && llvm::any_of(module, [](const llvm::Function &function) {
+        return llvm::any_of(llvm::instructions(function), accessesTile);
+      }))
+    return symptom + "/x86_amx";
+  const std::string_view layout = intended::knownLayoutFault(compat::tripleOf(module), module.getDataLayoutStr());
+  const bool isOfLayout =
+      symptom.starts_with("rejected/address-space-must") || symptom.starts_with("rejected/preferred-alignment");
+  return isOfLayout && !layout.empty() ? symptom + std::string(layout) : "";
+}
+
 struct Failure {
   std::string symptom, message;
 };
@@ -177,8 +199,8 @@ void checkReread(RoundTrip &trip) {
   if (trip.has(Needs::VerifiedReread))
     return;
   const Failure whole = (trip.has(Needs::Reread) ? invalidity : refusal)(trip.rereadProblem());
-  if (whole.symptom == "rejected/invalid-type-table" && hasRecursiveStruct(trip.original()))
-    return trip.report("recursive-struct", whole.message);
+  if (const std::string known = knownRefusal(whole.symptom, trip.original()); !known.empty())
+    return trip.report(known, whole.message);
   trip.enter(rereadStageFor(trip.original()));
   LoadedModule cleared = trip.readInputAgain();
   std::vector<Suspect> suspects = takeSuspects(*cleared, trip.rereadProblem());

@@ -52,9 +52,11 @@ bool listsSameGlobals(RoundTrip &trip, std::string_view whole, std::string_view 
                                    [&](records::NodeId node) { return graph.row(node).is(records::trait::Global); });
   };
   for (const auto [one, other] : llvm::zip(globalsOf(expected), globalsOf(actual))) {
-    const char *field = expected.textOf(one, "name") != actual.textOf(other, "name")             ? "name"
-                        : expected.numberOf(one, "linkage") != actual.numberOf(other, "linkage") ? "linkage"
-                                                                                                 : nullptr;
+    const char *field =
+        expected.textOf(one, records::FieldId::Name) != actual.textOf(other, records::FieldId::Name) ? "name"
+        : expected.numberOf(one, records::FieldId::Linkage) != actual.numberOf(other, records::FieldId::Linkage)
+            ? "linkage"
+            : nullptr;
     if (field) {
       trip.report(llvm::Twine("thin-link/") + expected.row(one).name + "/" + field,
                   "the file for the thin link gives " + describeNode(expected, one) + " another " + field);
@@ -123,7 +125,7 @@ void checkSummary(RoundTrip &trip) {
   if (const std::string why = assemblyHazard(module); !why.empty())
     trip.skip("the module's assembly was left out: " + why);
   checkSummaryOf(trip, needsPreparing(module) || !module.ifunc_empty() ? *preparedCopy(trip, false) : module);
-  if (trip.hasFinding("summary/"))
+  if (std::ranges::count(trip.result().findings, "summary", &Finding::check) != 0)
     return;
   if (!isCString(module.getSourceFileName()))
     checkSourceName(trip);

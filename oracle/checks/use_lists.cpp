@@ -2,6 +2,9 @@
 #include "oracle/check.h"
 #include "oracle/llvm/compat.h"
 #include "oracle/module_diff/compare.h"
+#include "oracle/record_vs_module/pairing.h"
+#include "records/graph/encode.h"
+#include "records/graph/link.h"
 #include "records/random.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -65,68 +68,149 @@ struct UseSite {
   std::string text() const { return "operand " + std::to_string(operand) + " of " + placeOf(*user); }
 };
 
-/// The kind of value, and whatever about it is known to lose the order, so that this does not hide other losses.
-std::string symptomFor(const llvm::Value &value, const Values &values) {
-  if (const auto *block = llvm::dyn_cast<llvm::BasicBlock>(&value))
-    return block->hasAddressTaken() ? "block/address-taken" : "block";
-  // Initializers and aliasees that point forward are set in one sweep, against the order that the writer expects.
-  bool isAliased = llvm::any_of(value.users(), llvm::IsaPred<llvm::GlobalAlias, llvm::GlobalIFunc>);
-  bool initializes =
-      llvm::isa<llvm::GlobalValue>(value) && llvm::any_of(value.users(), llvm::IsaPred<llvm::GlobalVariable>);
-  if ((isAliased || initializes) && llvm::count_if(value.users(), llvm::IsaPred<llvm::GlobalValue>) > 1)
-    return "used-by-several-globals";
-  // The writer expects a user's operands to be set in order. A function's are its personality, prefix and prologue,
-  // with null for those that it lacks, and a call's bundles are set after its callee.
-  for (const llvm::User *user : value.users()) {
-    if (llvm::isa<llvm::Function>(user) && llvm::count(user->operand_values(), &value) > 1)
-      return "used-twice-by-function";
-    const auto *call = llvm::dyn_cast<llvm::CallBase>(user);
-    if (call && call->hasOperandBundles() &&
-        llvm::any_of(llvm::drop_begin(call->data_ops(), call->arg_size()), [&](auto &use) { return use == &value; }) &&
-        call->getCalledOperand() == &value)
-      return "callee-in-own-bundle";
+using Sites = llvm::SmallVector<UseSite, 16>;
+
+/// The uses of the values of a module that was read back, in the terms of the module that was written.
+class UseOrders {
+public:
+  UseOrders(const Values &values, Comparison paired) : pairing(std::move(paired)), originals(values.size()) {
+    for (const llvm::Value *value : values)
+      if (const llvm::Value *mate = pairing.values.lookup(value); mate && !pairing.blamed.contains(value))
+        originals[mate] = value;
   }
-  if (llvm::any_of(value.users(),
-                   [&](const llvm::User *user) { return !values.contains(const_cast<llvm::User *>(user)); }))
-    return "used-by-constant-in-metadata";
-  if (llvm::any_of(value.users(), [](auto *user) { return !llvm::isa<llvm::Instruction, llvm::GlobalValue>(user); }))
-    return "used-by-constant";
-  if (llvm::isa<llvm::Argument, llvm::Instruction>(value))
-    return llvm::isa<llvm::Argument>(value) ? "argument" : "instruction";
-  std::string kind = llvm::isa<llvm::GlobalValue>(value) ? "global" : "constant";
+
+  /// An operand that came back as another value is the business of `module`, and upsets the order of both.
+  bool canTell(const llvm::Value &value) const {
+    const llvm::Value *mate = pairing.values.lookup(&value);
+    const auto isBlamed = [&](const llvm::User *user) { return pairing.blamed.contains(user); };
+    return originals.contains(mate) && llvm::none_of(value.users(), isBlamed) && llvm::none_of(mate->users(), isBlamed);
+  }
+
+  // A constant that nothing uses stays in its operands' lists, but is no part of the module.
+  Sites written(const llvm::Value &value) const {
+    Sites sites;
+    for (const llvm::Use &use : value.uses())
+      if (originals.contains(pairing.values.lookup(use.getUser())))
+        sites.push_back({use.getUser(), use.getOperandNo()});
+    return sites;
+  }
+  Sites read(const llvm::Value &value) const {
+    Sites sites;
+    if (const llvm::Value *mate = pairing.values.lookup(&value))
+      for (const llvm::Use &use : mate->uses())
+        if (const llvm::Value *user = originals.lookup(use.getUser()))
+          sites.push_back({user, use.getOperandNo()});
+    return sites;
+  }
+
+  const Comparison pairing;
+
+private:
+  llvm::DenseMap<const llvm::Value *, const llvm::Value *> originals;
+};
+
+std::string kindOf(const llvm::Value &value) {
+  if (llvm::isa<llvm::BasicBlock, llvm::Argument, llvm::Instruction>(value))
+    return llvm::isa<llvm::BasicBlock>(value) ? "block" : llvm::isa<llvm::Argument>(value) ? "argument" : "instruction";
+  const std::string kind = llvm::isa<llvm::GlobalValue>(value) ? "global" : "constant";
   return llvm::any_of(value.users(), llvm::IsaPred<llvm::GlobalValue>) ? kind + "/used-by-global" : kind;
 }
 
-void compareOrders(RoundTrip &trip, const Values &values, const Comparison &pairing) {
-  llvm::DenseMap<const llvm::Value *, const llvm::Value *> originals(values.size());
-  for (const llvm::Value *value : values)
-    if (const llvm::Value *mate = pairing.values.lookup(value); mate && !pairing.blamed.contains(value))
-      originals[mate] = value;
+/// The reasons for which the writer is known to be wrong about when the reader makes a use, the weightiest first.
+enum class Suspect { AddressTaken, SeveralGlobals, TwiceByFunction, CalleeInBundle, Constant, None };
+constexpr const char *SuspectNames[] = {"block/address-taken", "used-by-several-globals", "used-twice-by-function",
+                                        "callee-in-own-bundle", "used-by-constant"};
 
+Suspect suspectOf(const llvm::Value &value, const UseSite &site, bool hasSeveralGlobals) {
+  if (llvm::isa<llvm::BlockAddress>(site.user) && llvm::isa<llvm::BasicBlock>(value))
+    return Suspect::AddressTaken;
+  if (llvm::isa<llvm::GlobalValue>(site.user) && hasSeveralGlobals)
+    return Suspect::SeveralGlobals;
+  // The writer expects a user's operands to be set in order. A function's are its personality, prefix and prologue,
+  // with null for those that it lacks, and a call's bundles are set after its callee.
+  if (const auto *function = llvm::dyn_cast<llvm::Function>(site.user);
+      function && llvm::count(function->operand_values(), &value) > 1)
+    return Suspect::TwiceByFunction;
+  if (const auto *call = llvm::dyn_cast<llvm::CallBase>(site.user);
+      call && call->getCalledOperand() == &value && call->isBundleOperand(site.operand))
+    return Suspect::CalleeInBundle;
+  return llvm::isa<llvm::Instruction, llvm::GlobalValue>(site.user) ? Suspect::None : Suspect::Constant;
+}
+
+/// Tells why an order was lost. The writer predicts the order in which the reader will make a value's uses, and records
+/// how to get from there to the right one. Reading the file without those records shows which uses it was wrong about,
+/// so a use that is known to be mispredicted excuses no other.
+class Diagnosis {
+public:
+  Diagnosis(const RoundTrip &trip, const llvm::Module &module, const Values &all, std::string_view preserved)
+      : values(all) {
+    records::Graph graph = records::link(preserved).graph;
+    const Pairing paired = pair(graph, module);
+    graph.forEach([&](records::NodeId node) {
+      if (blockOf(graph.kind(node)) == records::BlockId::UseLists && !graph.operands(node).empty())
+        for (const records::Operand &place : graph.operandsOf(node, records::FieldId::Order))
+          orders[paired.object<llvm::Value>(graph.operands(node).back().node())].push_back(place.number());
+    });
+    graph.removeIf([&](records::NodeId node) { return graph.kind(node) == records::Kind::UseListsBlock; });
+    unsorted = llvm::expectedToOptional(trip.read(records::encode(graph).value_or("")));
+    if (unsorted)
+      natural.emplace(values, compareModules(module, **unsorted));
+  }
+
+  std::string symptomFor(const llvm::Value &value, const Sites &wanted) const {
+    if (llvm::any_of(value.users(),
+                     [&](const llvm::User *user) { return !values.contains(const_cast<llvm::User *>(user)); }))
+      return "used-by-constant-in-metadata";
+    // Initializers and aliasees that point forward are set in one sweep, against the order that the writer expects.
+    const bool hasSeveralGlobals =
+        llvm::count_if(value.users(), llvm::IsaPred<llvm::GlobalValue>) > 1 &&
+        (llvm::any_of(value.users(), llvm::IsaPred<llvm::GlobalAlias, llvm::GlobalIFunc>) ||
+         (llvm::isa<llvm::GlobalValue>(value) && llvm::any_of(value.users(), llvm::IsaPred<llvm::GlobalVariable>)));
+    const auto suspect = [&](const UseSite &site) { return suspectOf(value, site, hasSeveralGlobals); };
+    const Suspect first = suspect(std::ranges::min(wanted, {}, suspect));
+    if (first == Suspect::None)
+      return kindOf(value);
+    const std::string name = SuspectNames[static_cast<std::size_t>(first)];
+    if (!natural || !natural->canTell(value))
+      return name;
+
+    Sites predicted = wanted, made = natural->read(value);
+    if (const auto order = orders.find(&value); order != orders.end()) {
+      if (order->second.size() != wanted.size() || std::ranges::max(order->second) >= wanted.size())
+        return name + "/miscounted";
+      std::ranges::transform(order->second, predicted.begin(), [&](std::uint64_t place) { return wanted[place]; });
+    }
+    if (predicted == made)
+      return name + "/not-applied";
+    for (Sites *sites : {&predicted, &made})
+      llvm::erase_if(*sites, [&](const UseSite &site) { return suspect(site) != Suspect::None; });
+    return predicted == made ? name : kindOf(value);
+  }
+
+private:
+  const Values &values;
+  llvm::DenseMap<const llvm::Value *, std::vector<std::uint64_t>> orders;
+  std::optional<LoadedModule> unsorted;
+  std::optional<UseOrders> natural;
+};
+
+void compareOrders(RoundTrip &trip, const llvm::Module &module, const Values &values, const UseOrders &orders,
+                   std::string_view preserved) {
+  std::optional<Diagnosis> diagnosis;
   for (const llvm::Value *value : values) {
-    const llvm::Value *mate = hasOrder(*value) ? pairing.values.lookup(value) : nullptr;
-    if (!mate || !originals.contains(mate))
+    if (!hasOrder(*value) || !orders.canTell(*value))
       continue;
-    // An operand that came back as another value is the business of `module`, and upsets the order of both.
-    auto isBlamed = [&](const llvm::User *user) { return pairing.blamed.contains(user); };
-    if (llvm::any_of(value->users(), isBlamed) || llvm::any_of(mate->users(), isBlamed))
-      continue;
-    // A constant that nothing uses stays in its operands' lists, but is no part of the module.
-    llvm::SmallVector<UseSite, 16> expected, actual;
-    for (const llvm::Use &use : value->uses())
-      if (originals.contains(pairing.values.lookup(use.getUser())))
-        expected.push_back({use.getUser(), use.getOperandNo()});
-    for (const llvm::Use &use : mate->uses())
-      if (const llvm::Value *user = originals.lookup(use.getUser()))
-        actual.push_back({user, use.getOperandNo()});
-
-    auto [one, other] = std::ranges::mismatch(expected, actual);
+    const Sites expected = orders.written(*value), actual = orders.read(*value);
+    const auto [one, other] = std::ranges::mismatch(expected, actual);
     if (one == expected.end() || other == actual.end())
       continue;
-    if (std::string symptom = symptomFor(*value, values); !trip.hasReported(symptom))
-      trip.report(symptom, placeOf(*value) + ": use " + llvm::Twine(one - expected.begin()) + " of " +
-                               llvm::Twine(expected.size()) + " is out of order\n  expected: " + one->text() +
-                               "\n  actual:   " + other->text());
+    if (!diagnosis)
+      diagnosis.emplace(trip, module, values, preserved);
+    trip.reportLazily(diagnosis->symptomFor(*value, expected), [&] {
+      return (placeOf(*value) + ": use " + llvm::Twine(one - expected.begin()) + " of " + llvm::Twine(expected.size()) +
+              " is out of order\n  expected: " + one->text() + "\n  actual:   " + other->text())
+          .str();
+    });
   }
 }
 
@@ -144,12 +228,14 @@ void checkUseLists(RoundTrip &trip) {
     if (hasOrder(*value))
       shuffleUses(*value, random);
 
-  llvm::Expected<LoadedModule> preserved = trip.read(trip.write(**copy, {.preserveUseListOrder = true}));
-  Comparison pairing = preserved ? compareModules(**copy, **preserved) : Comparison();
-  if (preserved)
-    compareOrders(trip, values, pairing);
-  if (preserved && pairing.differences.empty())
-    return;
+  const std::string bitcode = trip.write(**copy, {.preserveUseListOrder = true});
+  llvm::Expected<LoadedModule> preserved = trip.read(bitcode);
+  if (preserved) {
+    const UseOrders orders(values, compareModules(**copy, **preserved));
+    compareOrders(trip, **copy, values, orders, bitcode);
+    if (orders.pairing.differences.empty())
+      return;
+  }
 
   // What goes wrong without preservation too is the business of `reread` and `module`.
   std::string problem = preserved ? "" : toString(preserved.takeError());

@@ -26,8 +26,8 @@ void checkConstantOrder(RoundTrip &trip, const Graph &graph, NodeId owner) {
     const std::pair place(graph.kind(scalarType(graph, graph.type(node))) != Kind::TypeInteger,
                           graph.number(graph.type(node)));
     if (place.first < previous.first)
-      return trip.report("constant-order/integers-first",
-                         locate(graph, node) + " follows a constant that is no integer");
+      return void(
+          trip.report("constant-order/integers-first", locate(graph, node) + " follows a constant that is no integer"));
     if (place < previous)
       return trip.report("constant-order/by-type", locate(graph, node) + " follows a constant of a later type");
     previous = place;
@@ -38,11 +38,13 @@ void checkConstantOrder(RoundTrip &trip, const Graph &graph, NodeId owner) {
 /// Holds the ids that LLVM's own enumerator gives a module to those in B.
 class EnumeratorCheck {
 public:
-  EnumeratorCheck(RoundTrip &running, const llvm::Module &module, const Pairing &paired, std::string_view moduleName)
+  EnumeratorCheck(RoundTrip &running, const llvm::Module &module, const Pairing &paired, std::string_view moduleName,
+                  Cause::Kind excuse)
       : trip(running), graph(trip.shared<WrittenGraph>().graph), pairing(paired), which(moduleName),
-        enumerator(module, false) {}
+        cause{excuse, &trip.original()}, enumerator(module, false) {}
 
-  void run() {
+  /// Whether all agree.
+  bool run() {
     const Sizes inModule = expectIds(graph.module(), {});
     for (const NodeId body : graph.children(graph.module())) {
       if (graph.kind(body) != Kind::FunctionBlock || hasFailed)
@@ -52,6 +54,7 @@ public:
       enumerator.purgeFunction();
       expectPurged(body, inModule);
     }
+    return !hasFailed;
   }
 
 private:
@@ -108,25 +111,25 @@ private:
   /// One wrong id shifts the rest, so only the first is reported.
   void fail(const llvm::Twine &rule, const llvm::Twine &message) {
     if (!std::exchange(hasFailed, true))
-      trip.report("enumerator/" + rule, "when ValueEnumerator numbers " + which + ", " + message);
+      trip.report("enumerator/" + rule, "when ValueEnumerator numbers " + which + ", " + message, cause);
   }
 
   RoundTrip &trip;
   const Graph &graph;
   const Pairing &pairing;
   llvm::StringRef which;
+  /// The numbering is about the module as a whole.
+  Cause cause;
   llvm::ValueEnumerator enumerator;
   bool hasFailed = false;
 };
 
 void checkEnumerator(RoundTrip &trip) {
   const Pairing &original = trip.shared<OriginalPairing>(), &reread = trip.shared<RereadPairing>();
-  if (!original.mismatches.empty())
-    return;
-  EnumeratorCheck(trip, trip.original(), original, "the original module").run();
-  if (reread.mismatches.empty() && trip.has(Needs::VerifiedReread) && !modulesDiffer(trip) &&
-      !trip.hasFinding("values/enumerator/"))
-    EnumeratorCheck(trip, trip.reread(), reread, "the module read back").run();
+  if (original.mismatches.empty() &&
+      EnumeratorCheck(trip, trip.original(), original, "the original module", Cause::Kind::SameObject).run() &&
+      reread.mismatches.empty() && trip.has(Needs::VerifiedReread))
+    EnumeratorCheck(trip, trip.reread(), reread, "the module read back", Cause::Kind::ModulesDiffer).run();
 }
 #else
 void checkEnumerator(RoundTrip &) {}
@@ -136,18 +139,22 @@ void checkEnumerator(RoundTrip &) {}
 
 void checkValues(RoundTrip &trip) {
   const WrittenGraph &written = trip.shared<WrittenGraph>();
-  if (!written.ok()) {
-    if (modulesDiffer(trip))
-      return trip.skip(WrittenGraph::Unlinked);
+  if (!written.ok() && written.unknown.names.empty()) {
     const records::Problem &problem = *llvm::find_if(written.problems, std::mem_fn(&records::Problem::isError));
-    return trip.report(llvm::Twine("ill-formed/") + problem.rule + (problem.row ? "/" : "") +
-                           (problem.row ? problem.row->name : ""),
-                       "the written file, at bit " + llvm::Twine(problem.bit) + ": " + problem.message);
+    const auto message = [&] {
+      return "the written file, at bit " + std::to_string(problem.bit) + ": " + problem.message;
+    };
+    if (trip.reportLazily(llvm::Twine("ill-formed/") + problem.rule + (problem.row ? "/" : "") +
+                              (problem.row ? problem.row->name : ""),
+                          message, {Cause::Kind::ModulesDiffer}))
+      return;
   }
+  if (const std::string_view why = written.whyUnusable(); !why.empty())
+    return trip.skip(why);
 
-  forEachMismatch(trip, [&](const RecordMismatch &mismatch, std::string_view culprit) {
+  forEachMismatch(trip, [&](const RecordMismatch &mismatch, std::string_view culprit, const Cause &cause) {
     if (mismatch.is == RecordMismatch::Is::Field)
-      reportMismatch(trip, mismatch, culprit);
+      reportMismatch(trip, mismatch, culprit, cause);
   });
   const Graph &graph = written.graph;
   checkConstantOrder(trip, graph, graph.module());

@@ -8,6 +8,8 @@
 
 namespace bitwring::oracle {
 
+constexpr std::string_view ZeroByteStage = "reread/zero-byte-in-attribute";
+
 bool hasZeroByte(llvm::Attribute attribute) {
   return attribute.isStringAttribute() &&
          (attribute.getKindAsString().contains('\0') || attribute.getValueAsString().contains('\0'));
@@ -27,7 +29,9 @@ std::string_view rereadStageFor(const llvm::Module &module) {
         oddLocation |= !llvm::isa_and_nonnull<llvm::DILocation>(record.getDebugLoc().getAsMDNode());
     }
   }
-  return zeroByte ? "reread/zero-byte-in-attribute" : oddLocation ? "reread/record-location" : "reread";
+  return zeroByte ? ZeroByteStage : oddLocation ? "reread/record-location" : "reread";
 }
+
+bool hasZeroByteAttribute(const llvm::Module &module) { return rereadStageFor(module) == ZeroByteStage; }
 
 } // namespace bitwring::oracle

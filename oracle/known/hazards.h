@@ -11,6 +11,7 @@ class Module;
 namespace bitwring::oracle {
 
 bool hasZeroByte(llvm::Attribute attribute);
+bool hasZeroByteAttribute(const llvm::Module &module);
 
 /// "reread", or a part of it that names the hazard. A known death then has a signature of its own, and hides no fault
 /// of the writer that kills the reader in the same place.

@@ -1,11 +1,13 @@
 // Reads finding.toml files and looks signatures up in them.
 #include "oracle/known.h"
 
+#include "oracle/known/screens.h"
 #include "support/embedded_file.h"
 #include "support/toml.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -114,6 +116,15 @@ llvm::Expected<Reproducer> parseReproducer(std::string_view path, std::string_vi
   keys.optional("target", reproducer.target, "a string");
   keys.optional("function", reproducer.function, "a string");
   keys.optional("in_report", reproducer.inReport, "a list of strings");
+  keys.optional("also_in_report", reproducer.alsoInReport, "a list of strings");
+  keys.optional("report_group", reproducer.reportGroup, "a string");
+  keys.optional("screen", reproducer.screen, "a string");
+  if (!reproducer.screen.empty() && std::ranges::count(screens(), reproducer.screen, &Screen::name) == 0)
+    keys.complain(
+        "screen",
+        "one of " +
+            llvm::join(llvm::map_range(screens(), [](const Screen &screen) { return llvm::StringRef(screen.name); }),
+                       ", "));
   keys.optional("reach", reproducer.reach, ReachNames);
   keys.optional("duplicate_of", reproducer.duplicateOf, "a string");
   keys.optional("cosmetic", reproducer.cosmetic, "true or false");

@@ -1,12 +1,13 @@
 // The differences between the APIs of the LLVM releases that bitwring compiles against, 19 and newer.
 #pragma once
 
+#include "records/schema/schema.h"
+
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Attributes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/ModRef.h"
 #include "llvm/TargetParser/Triple.h"
 
 #include <string>
@@ -20,14 +21,7 @@ extern bool WriteNewDbgInfoFormatToBitcode;
 
 namespace bitwring::oracle::compat {
 
-/// Since LLVM 21, the size and offset of a debug-info type are operands.
-inline constexpr bool TypeSizesAreOperands = LLVM_VERSION_MAJOR >= 21;
-
-/// Since LLVM 21, the top byte of a written `memory` attribute tells how its other bits are laid out.
-inline constexpr std::uint64_t MemoryAttributeVersion = LLVM_VERSION_MAJOR >= 21 ? std::uint64_t{1} << 56 : 0;
-
-/// Two for each kind of memory that the release tells apart.
-inline constexpr unsigned MemoryAttributeBits = 2 * (static_cast<unsigned>(llvm::IRMemLocation::Last) + 1);
+inline constexpr records::Release LinkedRelease{LLVM_VERSION_MAJOR};
 
 /// The attributes that no value of the type can have.
 inline llvm::AttributeMask incompatibleAttributes(llvm::Type *type) {
@@ -36,14 +30,6 @@ inline llvm::AttributeMask incompatibleAttributes(llvm::Type *type) {
 #else
   return llvm::AttributeFuncs::typeIncompatible(type);
 #endif
-}
-
-/// An integer comparison's flag, which came with LLVM 20.
-template <typename Compare> bool hasSameSign(const Compare &compare) {
-  if constexpr (requires { compare.hasSameSign(); })
-    return compare.hasSameSign();
-  else
-    return false;
 }
 
 /// The triple as the module spells it.

@@ -1,32 +1,24 @@
 // Compares function bodies: blocks, instructions, operand bundles and debug records.
+#include "oracle/bindings/bindings.h"
 #include "oracle/module_diff/comparer.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/Operator.h"
 
-#include <array>
-
 namespace bitwring::oracle {
 namespace {
 
-/// The names of the bits of `getRawSubclassOptionalData`.
-std::array<const char *, 8> flagNames(const llvm::Value &operation) {
-  if (llvm::isa<llvm::FPMathOperator>(operation))
-    return {"reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"};
-  if (llvm::isa<llvm::OverflowingBinaryOperator, llvm::TruncInst>(operation))
-    return {"nuw", "nsw"};
-  if (llvm::isa<llvm::GEPOperator>(operation))
-    return {"inbounds", "nusw", "nuw"};
-  if (llvm::isa<llvm::PossiblyExactOperator>(operation))
-    return {"exact"};
-  if (llvm::isa<llvm::PossiblyDisjointInst>(operation))
-    return {"disjoint"};
-  if (llvm::isa<llvm::PossiblyNonNegInst>(operation))
-    return {"nneg"};
-  if (llvm::isa<llvm::ICmpInst>(operation))
-    return {"samesign"};
-  return {};
+/// Those of its flags that are set, by name.
+llvm::SmallVector<llvm::StringRef> flagsOf(const llvm::Value *operation) {
+  llvm::SmallVector<llvm::StringRef> names;
+  for (const bindings::OperatorFlag &flag : bindings::operatorFlags()) {
+    bindings::HeldList held;
+    flag.get(operation, held);
+    if (held.front().number != 0)
+      names.push_back(name(flag.id));
+  }
+  return names;
 }
 
 const char *operandName(const llvm::Use &use) {
@@ -281,24 +273,23 @@ void Comparer::compareSpecialFields(const Owner &owner, Pair<llvm::Instruction> 
 }
 
 void Comparer::compareFlags(const Owner &owner, Pair<llvm::Value> operation) {
-  unsigned expected = operation.expected->getRawSubclassOptionalData();
-  unsigned actual = operation.actual->getRawSubclassOptionalData();
-  if (expected == actual)
+  const unsigned expectedBits = operation.expected->getRawSubclassOptionalData(),
+                 actualBits = operation.actual->getRawSubclassOptionalData();
+  if (expectedBits == actualBits)
     return;
-  std::array<const char *, 8> names = flagNames(*operation.expected);
-  auto spell = [&](unsigned flags) {
-    std::string text;
-    for (unsigned bit = 0; bit < names.size(); ++bit)
-      if (flags >> bit & 1)
-        text += (text.empty() ? "" : " ") + (names[bit] ? std::string(names[bit]) : "bit" + show(bit));
-    return text.empty() ? "none" : text;
+  const auto expected = flagsOf(operation.expected), actual = flagsOf(operation.actual);
+  if (expected == actual)
+    return report(owner, {"flags", show(expectedBits), show(actualBits)});
+  const auto differs = [&](llvm::StringRef name) {
+    report(owner, {name.str(), expected.empty() ? "none" : llvm::join(expected, " "),
+                   actual.empty() ? "none" : llvm::join(actual, " ")});
   };
   // Fast-math flags travel as one field, and would otherwise give one fault seven signatures.
   if (llvm::isa<llvm::FPMathOperator>(operation.expected))
-    return report(owner, {"fast-math-flags", spell(expected), spell(actual)});
-  for (unsigned bit = 0; bit < names.size(); ++bit)
-    if ((expected ^ actual) >> bit & 1)
-      report(owner, {names[bit] ? names[bit] : "flags", spell(expected), spell(actual)});
+    return differs("fast-math-flags");
+  for (const llvm::StringRef name : llvm::concat<const llvm::StringRef>(expected, actual))
+    if (llvm::is_contained(expected, name) != llvm::is_contained(actual, name))
+      differs(name);
 }
 
 void Comparer::compareSyncScope(const Owner &owner, llvm::SyncScope::ID expected, llvm::SyncScope::ID actual) {

@@ -1,6 +1,7 @@
 // Compares the fields of two modules and of their globals, and drives the rest of the comparison.
 #include "oracle/module_diff/comparer.h"
 
+#include "oracle/intended/data_layout.h"
 #include "oracle/llvm/compat.h"
 
 namespace bitwring::oracle {
@@ -32,7 +33,9 @@ Comparison Comparer::run() {
   Owner owner{"Module"};
   BITWRING_FIELD(owner, "source-filename", modules, getSourceFileName());
   field(owner, "triple", compat::tripleOf(expected), compat::tripleOf(actual));
-  BITWRING_FIELD(owner, "data-layout", modules, getDataLayoutStr());
+  const std::string layout =
+      "data-layout" + std::string(intended::knownLayoutFault(compat::tripleOf(expected), expected.getDataLayoutStr()));
+  BITWRING_FIELD(owner, layout.c_str(), modules, getDataLayoutStr());
   BITWRING_FIELD(owner, "assembly", modules, getModuleInlineAsm());
 
   // Any operand can point forward, even at a block of another function, so everything is paired first.

@@ -1,6 +1,8 @@
 // Compares two modules in memory, field by field. They may live in different contexts.
 #pragma once
 
+#include "oracle/wording.h"
+
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -54,7 +56,5 @@ const char *strayOperand(const llvm::Use &use);
 std::string describe(const llvm::Value *value);
 /// Where a value is, such as "function @f, block 0, instruction 2 (load)".
 std::string placeOf(const llvm::Value &value);
-/// Text from an input, in quotes, escaped and cut short.
-std::string inQuotes(llvm::StringRef text);
 
 } // namespace bitwring::oracle

@@ -33,7 +33,7 @@ template <typename T> std::string show(const T &value) {
   else if constexpr (std::is_integral_v<T>)
     return std::to_string(value);
   else if constexpr (std::is_convertible_v<T, llvm::StringRef>)
-    return inQuotes(value);
+    return inQuotes(llvm::StringRef(value));
   else if constexpr (std::is_same_v<T, llvm::Align>)
     return std::to_string(value.value());
   else if constexpr (std::is_same_v<T, llvm::APInt>)
@@ -101,6 +101,8 @@ struct Mismatch {
 /// Compares the results of one getter. `pair` is a `Pair`, and `owner` says whose it is.
 #define BITWRING_FIELD(owner, name, pair, getter) field(owner, name, (pair).expected->getter, (pair).actual->getter)
 
+struct NodeFields;
+
 class Comparer {
 public:
   explicit Comparer(Pair<llvm::Module> both) : modules(both) {}
@@ -158,7 +160,7 @@ private:
   void compareLocation(const Owner &owner, Pair<llvm::MDNode> location);
   void matchNodes();
   void matchNode(const Edge &edge, bool lastChance);
-  void descend(const Edge &edge, llvm::ArrayRef<Mismatch> mismatches);
+  void descend(const Edge &edge, const NodeFields &fields, llvm::ArrayRef<Mismatch> mismatches);
   void reportWrongNode(const Edge &edge);
   void reportMergedNodes();
 

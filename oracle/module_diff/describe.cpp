@@ -36,13 +36,6 @@ bool isSmall(const llvm::Value *root) {
 
 } // namespace
 
-std::string inQuotes(llvm::StringRef text) {
-  std::string escaped;
-  llvm::raw_string_ostream stream(escaped);
-  llvm::printEscapedString(text.take_front(MostBytes + 1), stream);
-  return '"' + cutShort(escaped) + '"';
-}
-
 const char *kindOf(const llvm::Value &value) {
   switch (value.getValueID()) {
 #define HANDLE_VALUE(Name)                                                                                             \

@@ -48,20 +48,8 @@ bool alike(const llvm::Metadata *expected, const llvm::Metadata *actual) {
   return !string || string->getString() == llvm::cast<llvm::MDString>(actual)->getString();
 }
 
-/// Some kinds of node leave off null operands at the end.
-const llvm::Metadata *operandOf(const llvm::MDNode *node, unsigned index) {
-  return index < node->getNumOperands() ? node->getOperand(index).get() : nullptr;
-}
-
-/// How many operands can be paired by position.
-unsigned pairedOperands(Pair<llvm::MDNode> node) {
-  unsigned expected = node.expected->getNumOperands(), actual = node.actual->getNumOperands();
-  bool isList = llvm::isa<llvm::MDTuple, llvm::GenericDINode>(node.expected);
-  return isList && expected != actual ? 0 : std::max(expected, actual);
-}
-
 /// What differs without looking into other nodes or into values.
-std::vector<Mismatch> mismatchesOf(Pair<llvm::MDNode> node, bool exceptDistinctness = false) {
+std::vector<Mismatch> mismatchesOf(Pair<llvm::MDNode> node, const NodeFields &fields, bool exceptDistinctness = false) {
   std::vector<Mismatch> found;
   auto storage = [](const llvm::MDNode *of) {
     return of->isDistinct() ? "distinct" : of->isUniqued() ? "uniqued" : "temporary";
@@ -71,26 +59,25 @@ std::vector<Mismatch> mismatchesOf(Pair<llvm::MDNode> node, bool exceptDistinctn
     found.push_back({"temporary", storage(node.expected), "temporary"});
   else if (!exceptDistinctness && node.expected->isDistinct() != node.actual->isDistinct())
     found.push_back({storage(node.expected), storage(node.expected), storage(node.actual)});
-  addScalarMismatches(node, found);
+  llvm::append_range(found, fields.numbers);
 
-  llvm::SmallVector<unsigned, 4> wrong;
-  for (unsigned index = 0, count = pairedOperands(node); index < count; ++index)
-    if (!alike(operandOf(node.expected, index), operandOf(node.actual, index)))
-      wrong.push_back(index);
-  auto both = [&](const llvm::MDNode *of) {
-    return describe(operandOf(of, wrong[0])) + ", " + describe(operandOf(of, wrong[1]));
-  };
+  llvm::SmallVector<NodeFields::Operand, 4> wrong;
+  for (const NodeFields::Operand &operand : fields.operands)
+    if (!alike(operand.metadata.expected, operand.metadata.actual))
+      wrong.push_back(operand);
   if (wrong.size() == 2 && llvm::isa<llvm::DINode>(node.expected) &&
-      alike(operandOf(node.expected, wrong[0]), operandOf(node.actual, wrong[1])) &&
-      alike(operandOf(node.expected, wrong[1]), operandOf(node.actual, wrong[0]))) {
-    found.push_back(
-        {std::string(operandName(*node.expected, wrong[0])) + "-swapped-with-" + operandName(*node.expected, wrong[1]),
-         both(node.expected), both(node.actual)});
+      alike(wrong[0].metadata.expected, wrong[1].metadata.actual) &&
+      alike(wrong[1].metadata.expected, wrong[0].metadata.actual)) {
+    const auto [one, other] =
+        std::ranges::minmax({wrong[0], wrong[1]}, {}, [](const auto &each) { return llvm::StringRef(each.name); });
+    found.push_back({std::string(one.name) + "-swapped-with-" + other.name,
+                     describe(one.metadata.expected) + ", " + describe(other.metadata.expected),
+                     describe(one.metadata.actual) + ", " + describe(other.metadata.actual)});
     return found;
   }
-  for (unsigned index : wrong)
-    if (const char *name = operandName(*node.expected, index); found.empty() || found.back().field != name)
-      found.push_back({name, describe(operandOf(node.expected, index)), describe(operandOf(node.actual, index))});
+  for (const auto &[name, metadata] : wrong)
+    if (found.empty() || found.back().field != name)
+      found.push_back({name, describe(metadata.expected), describe(metadata.actual)});
   return found;
 }
 
@@ -146,7 +133,8 @@ void Comparer::compareLocation(const Owner &owner, Pair<llvm::MDNode> location) 
   Owner inner = owner.inner("Instruction", location);
   inner.node = location.expected;
   report(inner, {"distinct-location", "distinct", "uniqued"});
-  descend({owner, "location", location}, mismatchesOf(location, /*exceptDistinctness=*/true));
+  const NodeFields fields(location);
+  descend({owner, "location", location}, fields, mismatchesOf(location, fields, /*exceptDistinctness=*/true));
 }
 
 void Comparer::matchNodes() {
@@ -173,7 +161,8 @@ void Comparer::matchNode(const Edge &edge, bool lastChance) {
     return doubtfulEdges.push_back(edge);
   if (mateOfExpected && mateOfActual)
     return reportWrongNode(edge);
-  std::vector<Mismatch> mismatches = mismatchesOf(edge.nodes);
+  const NodeFields fields(edge.nodes);
+  std::vector<Mismatch> mismatches = mismatchesOf(edge.nodes, fields);
   if (!mismatches.empty() && !lastChance)
     return doubtfulEdges.push_back(edge);
 
@@ -186,20 +175,18 @@ void Comparer::matchNode(const Edge &edge, bool lastChance) {
   }
   result.nodes.try_emplace(expected, actual);
   expectedNodes.try_emplace(actual, expected);
-  descend(edge, mismatches);
+  descend(edge, fields, mismatches);
 }
 
-void Comparer::descend(const Edge &edge, llvm::ArrayRef<Mismatch> mismatches) {
-  const auto [expected, actual] = edge.nodes;
+void Comparer::descend(const Edge &edge, const NodeFields &fields, llvm::ArrayRef<Mismatch> mismatches) {
+  const llvm::MDNode *expected = edge.nodes.expected;
   Owner owner = edge.owner.inner(kindOf(*expected), edge.nodes);
   owner.node = expected;
   for (const Mismatch &mismatch : mismatches)
     report(owner, mismatch);
-  for (unsigned index = 0, count = pairedOperands(edge.nodes); index < count; ++index) {
-    Pair<llvm::Metadata> operand{operandOf(expected, index), operandOf(actual, index)};
-    if (operand.expected && operand.actual && !operand.is<llvm::MDString>() && alike(operand.expected, operand.actual))
-      compareMetadata(owner, operandName(*expected, index), operand);
-  }
+  for (const auto &[name, operand] : fields.operands)
+    if (operand.expected && !operand.is<llvm::MDString>() && alike(operand.expected, operand.actual))
+      compareMetadata(owner, name, operand);
 }
 
 void Comparer::reportWrongNode(const Edge &edge) {

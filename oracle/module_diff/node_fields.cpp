@@ -1,202 +1,71 @@
-// One row for each field of each kind of metadata node. A row whose getter this release lacks is left out.
+// Reads each field of two nodes through its binding.
 #include "oracle/module_diff/node_fields.h"
 
-#include "oracle/llvm/compat.h"
+#include "oracle/bindings/bindings.h"
 
-#include "llvm/IR/DebugInfoMetadata.h"
-
-#include <initializer_list>
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace bitwring::oracle {
 namespace {
 
-using Names = std::initializer_list<const char *>;
+using bindings::Held;
+using bindings::HeldList;
+using records::FieldId;
 
-const char *pick(Names names, unsigned index) { return index < names.size() ? names.begin()[index] : "operand"; }
-
-const char *typeOperandName(const llvm::DIType &type, unsigned index) {
-  unsigned common = compat::TypeSizesAreOperands ? 5 : 3;
-  if (index < common)
-    return pick({"file", "scope", "name", "size", "offset"}, index);
-  index -= common;
-  switch (type.getMetadataID()) {
-  case llvm::Metadata::DIDerivedTypeKind:
-    return pick({"baseType", "extraData", "annotations"}, index);
-  case llvm::Metadata::DICompositeTypeKind:
-    return pick({"baseType", "elements", "vtableHolder", "templateParams", "identifier", "discriminator",
-                 "dataLocation", "associated", "allocated", "rank", "annotations", "specification", "bitStride"},
-                index);
-  case llvm::Metadata::DISubroutineTypeKind:
-    return pick({"types"}, index);
-  case llvm::Metadata::DIStringTypeKind:
-    return pick({"stringLength", "stringLengthExpression", "stringLocationExpression"}, index);
-  default:
-    return llvm::StringRef(kindOf(type)) == "DISubrangeType"
-               ? pick({"baseType", "lowerBound", "upperBound", "stride", "bias"}, index)
-               : "operand";
-  }
+std::string spell(const HeldList &held) {
+  const auto numbers = llvm::map_to_vector(held, [](const Held &each) { return each.number; });
+  return numbers.size() == 1 ? show(numbers.front()) : show(llvm::ArrayRef(numbers));
 }
 
-/// A getter's result, in a form that `same` and `show` take.
-template <typename T> auto plain(const T &value) {
-  if constexpr (requires { value->RawData; })
-    return value ? std::optional(value->RawData) : std::nullopt;
-  else if constexpr (requires { value->Kind; })
-    return value ? std::optional(value->Kind) : std::nullopt;
-  else if constexpr (requires { value.hasVersionedName(); })
-    return value.hasVersionedName() ? "name " + show(value.getName()) + ", version " + show(value.getVersion())
-                                    : show(value.getName());
-  else
-    return value;
-}
-
-template <typename Node> void addFieldsOf(Pair<Node> node, std::vector<Mismatch> &found) {
-  auto field = [&](const char *name, const auto &expected, const auto &actual) {
-    if (!same(expected, actual))
-      found.push_back({name, show(expected), show(actual)});
-  };
-#define FIELD(Class, name, getter)                                                                                     \
-  if constexpr (std::is_base_of_v<llvm::Class, Node> && requires { node.expected->getter(); })                         \
-  field(name, plain(node.expected->getter()), plain(node.actual->getter()))
-
-  FIELD(MDTuple, "operand-count", getNumOperands);
-  FIELD(GenericDINode, "operand-count", getNumOperands);
-  FIELD(DINode, "tag", getTag);
-  FIELD(DIExpression, "elements", getElements);
-
-  FIELD(DILocation, "line", getLine);
-  FIELD(DILocation, "column", getColumn);
-  FIELD(DILocation, "isImplicitCode", isImplicitCode);
+Mismatch mismatchOf(const records::Field &field, const HeldList &expected, const HeldList &actual) {
   // An instruction's record is known to cut it to 32 bits, which must not hide its loss.
-  if constexpr (requires { node.expected->getAtomGroup(); }) {
-    const std::uint64_t expected = node.expected->getAtomGroup(), actual = node.actual->getAtomGroup();
-    field(actual == static_cast<std::uint32_t>(expected) ? "atomGroup/past-32-bits" : "atomGroup", expected, actual);
-  }
-  FIELD(DILocation, "atomRank", getAtomRank);
-
-  FIELD(DINode, "line", getLine);
-  FIELD(DINode, "line", getLineNo);
-  FIELD(DINode, "column", getColumn);
-  FIELD(DINode, "align", getAlignInBits);
-  FIELD(DIEnumerator, "value", getValue);
-  FIELD(DIEnumerator, "isUnsigned", isUnsigned);
-  FIELD(DIFile, "checksumkind", getRawChecksum);
-
-  if constexpr (!compat::TypeSizesAreOperands) {
-    FIELD(DIType, "size", getSizeInBits);
-    FIELD(DIType, "offset", getOffsetInBits);
-  }
-  FIELD(DIType, "flags", getFlags);
-  FIELD(DIType, "encoding", getEncoding);
-  FIELD(DIType, "num_extra_inhabitants", getNumExtraInhabitants);
-  FIELD(DIBasicType, "dataSize", getDataSizeInBits);
-  FIELD(DIBasicType, "kind", getKind);
-  FIELD(DIBasicType, "factor", getFactorRaw);
-  FIELD(DIBasicType, "numerator", getNumeratorRaw);
-  FIELD(DIBasicType, "denominator", getDenominatorRaw);
-  FIELD(DIDerivedType, "dwarfAddressSpace", getDWARFAddressSpace);
-  FIELD(DIDerivedType, "ptrAuth", getPtrAuthData);
-  FIELD(DICompositeType, "runtimeLang", getRuntimeLang);
-  FIELD(DICompositeType, "enumKind", getEnumKind);
-  FIELD(DISubroutineType, "cc", getCC);
-
-  FIELD(DICompileUnit, "language", getSourceLanguage);
-  FIELD(DICompileUnit, "isOptimized", isOptimized);
-  FIELD(DICompileUnit, "runtimeVersion", getRuntimeVersion);
-  FIELD(DICompileUnit, "emissionKind", getEmissionKind);
-  FIELD(DICompileUnit, "dwoId", getDWOId);
-  FIELD(DICompileUnit, "splitDebugInlining", getSplitDebugInlining);
-  FIELD(DICompileUnit, "debugInfoForProfiling", getDebugInfoForProfiling);
-  FIELD(DICompileUnit, "nameTableKind", getNameTableKind);
-  FIELD(DICompileUnit, "rangesBaseAddress", getRangesBaseAddress);
-
-  FIELD(DISubprogram, "scopeLine", getScopeLine);
-  FIELD(DISubprogram, "virtualIndex", getVirtualIndex);
-  FIELD(DISubprogram, "thisAdjustment", getThisAdjustment);
-  FIELD(DISubprogram, "flags", getFlags);
-  FIELD(DISubprogram, "spFlags", getSPFlags);
-  FIELD(DISubprogram, "keyInstructions", getKeyInstructionsEnabled);
-  FIELD(DILexicalBlockFile, "discriminator", getDiscriminator);
-  FIELD(DINamespace, "exportSymbols", getExportSymbols);
-  FIELD(DIModule, "isDecl", getIsDecl);
-
-  FIELD(DITemplateParameter, "defaulted", isDefault);
-  FIELD(DIGlobalVariable, "isLocal", isLocalToUnit);
-  FIELD(DIGlobalVariable, "isDefinition", isDefinition);
-  FIELD(DILocalVariable, "arg", getArg);
-  FIELD(DILocalVariable, "flags", getFlags);
-  FIELD(DILabel, "isArtificial", isArtificial);
-  FIELD(DILabel, "coroSuspendIdx", getCoroSuspendIdx);
-  FIELD(DIObjCProperty, "attributes", getAttributes);
-  FIELD(DIMacroNode, "type", getMacinfoType);
-  FIELD(DIMacroNode, "line", getLine);
-#undef FIELD
+  const bool isCut =
+      field.id == FieldId::AtomGroup && actual.front().number == static_cast<std::uint32_t>(expected.front().number);
+  return {std::string(field.name) + (isCut ? "/past-32-bits" : ""), spell(expected), spell(actual)};
 }
 
 } // namespace
 
-const char *operandName(const llvm::MDNode &node, unsigned index) {
-  switch (node.getMetadataID()) {
-  case llvm::Metadata::DILocationKind:
-    return pick({"scope", "inlinedAt"}, index);
-  case llvm::Metadata::DIGlobalVariableExpressionKind:
-    return pick({"var", "expr"}, index);
-  case llvm::Metadata::GenericDINodeKind:
-    return pick({"header"}, index);
-  case llvm::Metadata::DISubrangeKind:
-  case llvm::Metadata::DIGenericSubrangeKind:
-    return pick({"count", "lowerBound", "upperBound", "stride"}, index);
-  case llvm::Metadata::DIEnumeratorKind:
-    return pick({"name"}, index);
-  case llvm::Metadata::DIFileKind:
-    return pick({"filename", "directory", "checksum", "source"}, index);
-  case llvm::Metadata::DICompileUnitKind:
-    return pick({"file", "producer", "flags", "splitDebugFilename", "enums", "retainedTypes", "globals", "imports",
-                 "macros", "sysroot", "sdk"},
-                index);
-  case llvm::Metadata::DISubprogramKind:
-    return pick({"file", "scope", "name", "linkageName", "type", "unit", "declaration", "retainedNodes",
-                 "containingType", "templateParams", "thrownTypes", "annotations", "targetFuncName"},
-                index);
-  case llvm::Metadata::DILexicalBlockKind:
-  case llvm::Metadata::DILexicalBlockFileKind:
-  case llvm::Metadata::DINamespaceKind:
-  case llvm::Metadata::DIModuleKind:
-    return pick({"file", "scope", "name", "configMacros", "includePath", "apinotes"}, index);
-  case llvm::Metadata::DITemplateTypeParameterKind:
-  case llvm::Metadata::DITemplateValueParameterKind:
-    return pick({"name", "type", "value"}, index);
-  case llvm::Metadata::DIGlobalVariableKind:
-    return pick(
-        {"scope", "name", "file", "type", "operand", "linkageName", "declaration", "templateParams", "annotations"},
-        index);
-  case llvm::Metadata::DILocalVariableKind:
-  case llvm::Metadata::DILabelKind:
-    return pick({"scope", "name", "file", "type", "annotations"}, index);
-  case llvm::Metadata::DIObjCPropertyKind:
-    return pick({"name", "file", "getter", "setter", "type"}, index);
-  case llvm::Metadata::DIImportedEntityKind:
-    return pick({"scope", "entity", "name", "file", "elements"}, index);
-  case llvm::Metadata::DICommonBlockKind:
-    return pick({"scope", "declaration", "name", "file"}, index);
-  case llvm::Metadata::DIMacroKind:
-    return pick({"name", "value"}, index);
-  case llvm::Metadata::DIMacroFileKind:
-    return pick({"file", "nodes"}, index);
-  default:
-    const auto *type = llvm::dyn_cast<llvm::DIType>(&node);
-    return type ? typeOperandName(*type, index) : "operand";
-  }
-}
-
-void addScalarMismatches(Pair<llvm::MDNode> node, std::vector<Mismatch> &found) {
-  switch (node.expected->getMetadataID()) {
-#define HANDLE_MDNODE_LEAF(Class)                                                                                      \
-  case llvm::Metadata::Class##Kind:                                                                                    \
-    return addFieldsOf(node.as<llvm::Class>(), found);
-#include "llvm/IR/Metadata.def"
-  default:
+NodeFields::NodeFields(Pair<llvm::MDNode> node) {
+  const auto addOperand = [&](const char *name, const llvm::Metadata *expected, const llvm::Metadata *actual) {
+    if (expected || actual)
+      operands.push_back({name, {expected, actual}});
+  };
+  const auto sameLength = [&](std::size_t expected, std::size_t actual) {
+    if (expected != actual)
+      numbers.push_back({"operand-count", show(expected), show(actual)});
+    return expected == actual;
+  };
+  const records::Kind kind = bindings::kindOf(*node.expected);
+  if (kind == records::Kind::MdTuple || kind == records::Kind::UnknownRecord) {
+    if (sameLength(node.expected->getNumOperands(), node.actual->getNumOperands()))
+      for (const auto &[expected, actual] : llvm::zip(node.expected->operands(), node.actual->operands()))
+        addOperand("operand", expected, actual);
     return;
+  }
+
+  const records::Row &row = records::rowOf(kind);
+  const llvm::Metadata *first = node.expected, *second = node.actual;
+  HeldList expected, actual;
+  for (const auto &[field, binding] : llvm::zip(row.fields, bindings::bindingsOf(row))) {
+    for (const FieldId part : llvm::make_first_range(binding.parts))
+      if (part != FieldId::Distinct && binding.part(part, first) != binding.part(part, second))
+        numbers.push_back({std::string(name(part)), show(binding.part(part, first)), show(binding.part(part, second))});
+    if (!binding.whole)
+      continue;
+    expected.clear();
+    actual.clear();
+    binding.whole(first, expected);
+    binding.whole(second, actual);
+    if (field.space != records::Space::Metadata) {
+      if (!std::ranges::equal(expected, actual, {}, &Held::number, &Held::number))
+        numbers.push_back(mismatchOf(field, expected, actual));
+    } else if (sameLength(expected.size(), actual.size())) {
+      // The schema's names are string literals, so they end in a zero.
+      for (const auto &[one, other] : llvm::zip(expected, actual))
+        addOperand(field.group != 0 ? "operand" : field.name.data(), static_cast<const llvm::Metadata *>(one.object),
+                   static_cast<const llvm::Metadata *>(other.object));
+    }
   }
 }
 

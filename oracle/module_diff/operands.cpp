@@ -299,15 +299,18 @@ void Comparer::compareAttributes(const Owner &owner, llvm::AttributeSet expected
 
   const llvm::Attribute *next = actual.begin();
   unsigned found = 0;
-  // A zero byte ends a string in the record. The reader takes the rest for more attributes, which may replace others.
+  // A zero byte ends a string in the record. The reader takes the rest for more attributes, which may replace others,
+  // and misreads those after it. Those before it cannot go missing.
   const bool cutShort = llvm::any_of(expected, hasZeroByte);
+  bool isPastZeroByte = false;
   for (llvm::Attribute attribute : expected) {
+    isPastZeroByte |= hasZeroByte(attribute);
     // Both sets are sorted, so the next one is nearly always the one.
     llvm::Attribute mate =
         next != actual.end() && sameKind(attribute, *next) ? *next++ : counterpart(attribute, actual);
     found += mate.isValid();
     if (!mate.isValid() || !sameValue(attribute, mate)) {
-      differs(cutShort ? "zero-byte" : symptomOf(attribute), attribute, mate);
+      differs(isPastZeroByte || (cutShort && mate.isValid()) ? "zero-byte" : symptomOf(attribute), attribute, mate);
     } else if (attribute.isTypeAttribute()) {
       compareType(inner, nameOf(attribute), {attribute.getValueAsType(), mate.getValueAsType()});
     }

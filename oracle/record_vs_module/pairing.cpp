@@ -42,23 +42,25 @@ std::string_view standIn(Object object) {
              : "";
 }
 
+/// For a type, a constant or metadata.
+Kind kindOfObject(Object object) {
+  return object.space == Space::Type       ? kindOf(as<Type>(object))
+         : object.space == Space::Value    ? bindings::kindOfConstant(as<Value>(object))
+         : object.space == Space::Metadata ? kindOf(as<Metadata>(object))
+                                           : Kind::UnknownRecord;
+}
+
 /// Whether a node could stand for the object, going by its kind and, for a string, its text.
 bool resembles(const records::Graph &graph, NodeId node, Object object) {
-  Kind kind = Kind::UnknownRecord;
-  if (object.space == Space::Type) {
-    kind = kindOf(as<Type>(object));
-  } else if (object.space == Space::Value) {
-    if (isa<GlobalValue>(as<Value>(object)) || !isa<Constant, InlineAsm>(as<Value>(object)))
-      return false;
-    kind = kindOfConstant(as<Value>(object));
-  } else if (object.space == Space::Metadata) {
-    if (const auto *string = dyn_cast<MDString>(&as<Metadata>(object)))
-      return graph.row(node).is(records::trait::String) &&
-             graph.textOf(node, "text") == std::string_view(string->getString());
-    if (isa<MDTuple>(as<Metadata>(object)))
-      return graph.row(node).is(records::trait::Tuple);
-    kind = kindOf(as<Metadata>(object));
-  }
+  if (object.space == Space::Value &&
+      (isa<GlobalValue>(as<Value>(object)) || !isa<Constant, InlineAsm>(as<Value>(object))))
+    return false;
+  const Kind kind = kindOfObject(object);
+  if (kind == Kind::MdString)
+    return graph.row(node).is(records::trait::String) &&
+           graph.textOf(node, FieldId::Text) == std::string_view(cast<MDString>(as<Metadata>(object)).getString());
+  if (kind == Kind::MdTuple)
+    return graph.row(node).is(records::trait::Tuple);
   return kind == Kind::UnknownRecord || kind == graph.kind(node);
 }
 
@@ -172,21 +174,32 @@ void Walk::reject(const Use &use) {
 void Walk::expectContents(NodeId node, Object object) {
   if (graph.row(node).is(records::trait::String))
     return;
-  Record record(*this, node);
-  switch (object.space) {
-  case Space::Type:
-    return expectType(record, as<Type>(object));
-  case Space::Value:
-    return expectConstant(record, as<Value>(object));
-  case Space::Metadata:
-    return expectMetadata(record, as<Metadata>(object));
-  case Space::AttributeList:
-    return expectAttributeList(record, std::bit_cast<AttributeList>(object.address));
-  case Space::AttributeGroup:
-    return expectAttributeGroup(record, std::bit_cast<AttributeSet>(object.address));
-  default:
-    return expectComdat(record, as<Comdat>(object));
+  if (object.space == Space::AttributeList) {
+    const auto list = std::bit_cast<AttributeList>(object.address);
+    expectSlots(node, list);
+    return expectFields(node, &list);
   }
+  if (object.space == Space::AttributeGroup) {
+    const auto group = std::bit_cast<AttributeSet>(object.address);
+    return expectFields(node, &group);
+  }
+  if (object.space == Space::Value)
+    expectResultType(node, as<Value>(object));
+  if (kindOfObject(object) == Kind::UnknownRecord && object.space != Space::Comdat)
+    return doubtMetadata();
+  const auto *tuple = object.space == Space::Metadata ? dyn_cast<MDTuple>(&as<Metadata>(object)) : nullptr;
+  if (tuple && graph.isDistinct(node) != tuple->isDistinct())
+    mismatch(node, "distinct", std::to_string(!tuple->isDistinct()), std::to_string(tuple->isDistinct()));
+  expectFields(node, object.address);
+}
+
+void Walk::expectSlots(NodeId list, AttributeList attributes) {
+  std::size_t position = 0;
+  for (const unsigned slot : attributes.indexes())
+    if (attributes.hasAttributesAtIndex(slot))
+      if (const std::uint64_t inFile = graph.numberOf(graph.linkAt(list, position++), FieldId::Slot, slot);
+          inFile != slot)
+        mismatch(list, "slot", std::to_string(inFile), std::to_string(slot));
 }
 
 /// A debug record may name its value directly, and then no id leads to the metadata that wraps the value.
@@ -194,7 +207,7 @@ void Walk::pairUnusedValueRecords() {
   const auto pairIn = [&](NodeId owner) {
     for (const NodeId node : graph.children(graph.child(owner, Kind::MetadataBlock)))
       if (graph.kind(node) == Kind::MdValue && !objectOf(node))
-        if (const auto *value = object<Value>(graph.linkOf(node, "value")))
+        if (const auto *value = object<Value>(graph.linkOf(node, FieldId::Value)))
           if (const Metadata *wrapper = ValueAsMetadata::getIfExists(const_cast<Value *>(value)))
             settle({node, "value", Operand::makeLink(0, node), {Space::Metadata, wrapper}});
   };
@@ -239,40 +252,8 @@ std::string Walk::describe(Object object) const {
   return words.substr(0, 200);
 }
 
-StringRef Walk::kindName(unsigned kind) {
-  if (kindNames.empty())
-    module.getMDKindNames(kindNames);
-  return kind < kindNames.size() ? kindNames[kind] : "?";
-}
-
-StringRef Walk::syncScopeName(unsigned scope) {
-  if (syncScopeNames.empty())
-    module.getContext().getSyncScopeNames(syncScopeNames);
-  return scope < syncScopeNames.size() ? syncScopeNames[scope] : "?";
-}
-
 } // namespace walk
 
 Pairing pair(const records::Graph &graph, const llvm::Module &module) { return walk::Walk(graph, module).run(); }
-
-std::string labelOf(const records::Graph &graph, records::NodeId node) {
-  using records::BlockId;
-  const records::Row &row = graph.row(node);
-  const BlockId block = isBlock(row.kind) ? BlockId::File : blockOf(row.kind);
-  const char *prefix = block == BlockId::Types                                                   ? "type-"
-                       : block == BlockId::Constants                                             ? "constant-"
-                       : block == BlockId::AttributeGroups || block == BlockId::AttributeLists   ? "attribute-"
-                       : block == BlockId::Metadata && !llvm::StringRef(row.name).contains("DI") ? "metadata-"
-                                                                                                 : "";
-  return prefix + std::string(row.name);
-}
-
-std::string inQuotes(std::string_view text) {
-  constexpr std::size_t Most = 80;
-  std::string escaped;
-  llvm::raw_string_ostream stream(escaped);
-  llvm::printEscapedString(text.substr(0, Most), stream);
-  return '"' + escaped + (text.size() > Most ? "\"..." : "\"");
-}
 
 } // namespace bitwring::oracle

@@ -2,6 +2,7 @@
 // a record and its object disagree. The walk is iterative and linear.
 #pragma once
 
+#include "oracle/wording.h"
 #include "records/graph/graph.h"
 
 #include <string>
@@ -48,11 +49,5 @@ struct Pairing {
 };
 
 Pairing pair(const records::Graph &graph, const llvm::Module &module);
-
-/// A node's kind as signatures spell it: "load", "DIFile", "constant-gep", "type-vector".
-std::string labelOf(const records::Graph &graph, records::NodeId node);
-
-/// Bytes in quotes, escaped and cut short.
-std::string inQuotes(std::string_view text);
 
 } // namespace bitwring::oracle

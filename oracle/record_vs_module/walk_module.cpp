@@ -1,8 +1,6 @@
 // The part of the pairing walk that follows the file's own order: globals, bodies and what is said about them.
 #include "oracle/record_vs_module/walk.h"
 
-#include "oracle/llvm/compat.h"
-
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -38,7 +36,7 @@ void Walk::pairGlobals() {
 }
 
 void Walk::pairBody(NodeId body) {
-  const auto *function = cast_or_null<Function>(object<Value>(graph.linkOf(body, "function")));
+  const auto *function = cast_or_null<Function>(object<Value>(graph.linkOf(body, FieldId::Function)));
   if (!function)
     return;
   objectOf(body) = static_cast<const Value *>(function);
@@ -72,20 +70,17 @@ void Walk::pairBody(NodeId body) {
 }
 
 void Walk::expectModule() {
-  const auto expectText = [&](Kind kind, StringRef inMemory) {
-    const std::string_view inFile = graph.textOf(graph.child(graph.module(), kind), "text");
-    if (inFile != std::string_view(inMemory))
-      mismatch(graph.module(), rowOf(kind).name, inQuotes(inFile), inQuotes(inMemory));
-  };
-  expectText(Kind::Triple, compat::tripleOf(module));
-  expectText(Kind::DataLayout, module.getDataLayoutStr());
-  expectText(Kind::ModuleAsm, module.getModuleInlineAsm());
-  expectText(Kind::SourceFilename, module.getSourceFileName());
-
+  for (const Kind kind : {Kind::Triple, Kind::DataLayout, Kind::ModuleAsm, Kind::SourceFilename}) {
+    bindings::HeldList held;
+    bindings::bindingsOf(rowOf(kind)).front().whole(&module, held);
+    const std::string_view inFile = graph.textOf(graph.child(graph.module(), kind), FieldId::Text);
+    if (inFile != held.front().text)
+      mismatch(graph.module(), rowOf(kind).name, inQuotes(inFile), inQuotes(*held.front().text));
+  }
   for (const NodeId node : graph.children(graph.module()))
     if (graph.row(node).is(trait::Global) && objectOf(node)) {
-      Record record(*this, node);
-      expectGlobal(record, cast<GlobalValue>(*object<Value>(node)));
+      expectResultType(node, *object<Value>(node));
+      expectFields(node, objectOf(node));
     }
   expectModuleMetadata();
   drain();
@@ -100,12 +95,10 @@ void Walk::expectModuleMetadata() {
     if (graph.kind(node) != Kind::GlobalAttachment)
       continue;
     ++attached;
-    if (const auto *global = dyn_cast_or_null<GlobalObject>(object<Value>(graph.linkOf(node, "global")))) {
-      Attachments attachments;
+    if (const auto *global = dyn_cast_or_null<GlobalObject>(object<Value>(graph.linkOf(node, FieldId::Global)))) {
+      SmallVector<std::pair<unsigned, MDNode *>> attachments;
       global->getAllMetadata(attachments);
-      Record record(*this, node);
-      record.take("global");
-      record.attachments(attachments);
+      expectAttached(node, attachments);
     }
   }
   expectCount(graph.module(), "global-attachments", attached,
@@ -116,12 +109,8 @@ void Walk::expectModuleMetadata() {
 
   if (!expectCount(graph.module(), "named-metadata", named.size(), module.named_metadata_size()))
     return;
-  for (const auto &[node, list] : zip(named, module.named_metadata())) {
-    Record record(*this, node);
-    record.text("name", list.getName());
-    for (const MDNode *operand : list.operands())
-      record.metadata("operands", operand);
-  }
+  for (const auto &[node, list] : zip(named, module.named_metadata()))
+    expectFields(node, &list);
 }
 
 void Walk::expectBody(NodeId body, const Function &function) {
@@ -131,7 +120,7 @@ void Walk::expectBody(NodeId body, const Function &function) {
   for (std::size_t at = 0; at < children.size(); ++at) {
     const NodeId node = children[at];
     if (graph.kind(node) == Kind::Argument)
-      Record(*this, node).resultType(object<Value>(node)->getType());
+      expectResultType(node, *object<Value>(node));
     else if (graph.kind(node) == Kind::OperandBundle)
       bundles.push_back(node);
     if (!graph.row(node).is(trait::Instruction))
@@ -140,8 +129,8 @@ void Walk::expectBody(NodeId body, const Function &function) {
     const auto &instruction = cast<Instruction>(*object<Value>(node));
     const Kind kind = kindOf(instruction);
     if (kind == graph.kind(node)) {
-      Record record(*this, node);
-      expectInstruction(record, instruction);
+      expectResultType(node, instruction);
+      expectFields(node, objectOf(node));
     } else {
       doubtMetadata();
       if (kind != Kind::UnknownRecord)
@@ -152,10 +141,8 @@ void Walk::expectBody(NodeId body, const Function &function) {
     if (expectCount(node, "bundles", bundles.size(), call ? call->getNumOperandBundles() : 0))
       for (const auto &[position, bundle] : enumerate(bundles)) {
         objectOf(bundle) = objectOf(node);
-        Record record(*this, bundle);
-        record.name("tag", call->getOperandBundleAt(position).getTagName());
-        for (const Value *input : call->getOperandBundleAt(position).Inputs)
-          record.value("inputs", input);
+        const OperandBundleUse use = call->getOperandBundleAt(position);
+        expectFields(bundle, &use);
       }
     bundles.clear();
 
@@ -182,8 +169,7 @@ void Walk::expectTrailers(std::span<const NodeId> trailers, NodeId node, const I
     doubtMetadata();
   } else if (location) {
     objectOf(lastLocation) = objectOf(node);
-    Record record(*this, lastLocation);
-    expectLocation(record, *location);
+    expectFields(lastLocation, static_cast<const Metadata *>(location));
   }
 
   const auto records = instruction.getDbgRecordRange();
@@ -192,23 +178,34 @@ void Walk::expectTrailers(std::span<const NodeId> trailers, NodeId node, const I
     return;
   for (const auto &[trailer, debug] : zip(trailers, records)) {
     objectOf(trailer) = &debug;
-    Record record(*this, trailer);
-    expectDebugRecord(record, debug);
+    const records::Row &row = graph.row(trailer);
+    if (kindOf(debug) == (row.kind == Kind::DebugValueSimple ? Kind::DebugValue : row.kind))
+      expectFields(trailer, &debug);
+    else
+      mismatch(trailer, "kind", std::string(row.name), std::string(rowOf(kindOf(debug)).name));
   }
+}
+
+void Walk::expectAttached(NodeId node, ArrayRef<std::pair<unsigned, MDNode *>> attached) {
+  if (kindNames.empty())
+    module.getMDKindNames(kindNames);
+  bindings::Attachments named;
+  for (const auto &[kind, attachment] : attached)
+    named.emplace_back(kind < kindNames.size() ? kindNames[kind] : "?", attachment);
+  expectFields(node, &named);
 }
 
 void Walk::expectAttachments(NodeId body, const Function &function) {
   const std::span<const NodeId> records = graph.children(graph.child(body, Kind::AttachmentsBlock));
   for (const NodeId node : records) {
-    Attachments attachments;
-    Record record(*this, node);
-    const records::Operand *target = record.take("instruction");
+    SmallVector<std::pair<unsigned, MDNode *>> attachments;
+    const records::Operand *target = graph.find(node, FieldId::Instruction);
     objectOf(node) = objectOf(target ? target->node() : body);
     if (!target)
       function.getAllMetadata(attachments);
     else if (const auto *instruction = dyn_cast_or_null<Instruction>(object<Value>(node)))
       instruction->getAllMetadataOtherThanDebugLoc(attachments);
-    record.attachments(attachments);
+    expectAttached(node, attachments);
   }
   const auto isAttached = [](const Instruction &instruction) { return instruction.hasMetadataOtherThanDebugLoc(); };
   expectCount(body, "attachments", records.size(),
@@ -220,10 +217,10 @@ void Walk::expectNames(NodeId body, const Function &function) {
   for (const NodeId node : records) {
     const NodeId named = graph.linkAt(node, 0);
     objectOf(node) = objectOf(named);
-    const StringRef inFile = graph.textOf(node, "name"),
-                    inMemory = objectOf(named) ? object<Value>(named)->getName() : "";
-    if (inFile != inMemory)
-      mismatch(node, "name", inQuotes(inFile), inQuotes(inMemory));
+    if (objectOf(node))
+      expectFields(node, objectOf(node));
+    else
+      mismatch(node, "name", inQuotes(graph.textOf(node, FieldId::Name)), "nothing");
   }
   expectCount(body, "names", records.size(),
               function.getValueSymbolTable() ? function.getValueSymbolTable()->size() : 0);

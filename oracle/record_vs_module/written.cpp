@@ -1,21 +1,35 @@
 // Decides which mismatches between B and the modules are worth a finding, and words them.
 #include "oracle/record_vs_module/written.h"
 
-#include "records/graph/describe.h"
+#include "oracle/bindings/bindings.h"
+#include "oracle/known/hazards.h"
+#include "oracle/llvm/compat.h"
+#include "oracle/module_diff/compare.h"
 
 #include <set>
 
 namespace bitwring::oracle {
 
-WrittenGraph::WrittenGraph(RoundTrip &trip) : records::Linked(records::link(trip.bitcode())) {}
+WrittenGraph::WrittenGraph(RoundTrip &trip)
+    : records::Linked(records::link(trip.bitcode())),
+      unknown(findUnknown(*this, compat::LinkedRelease, bindings::isMeant)) {
+  // What LLVM's own reader cannot make the same code of is a fault of the writer, and no news of the format.
+  if (!unknown.names.empty() && (!trip.has(Needs::VerifiedReread) || trip.comparison().codeDiffers))
+    unknown = {};
+}
+
+std::string_view WrittenGraph::whyUnusable() const {
+  if (unknown.mayShiftIds || (!ok() && !unknown.names.empty()))
+    return "the schema is out of date";
+  return ok() ? "" : "the written records do not link";
+}
+
 OriginalPairing::OriginalPairing(RoundTrip &trip) : Pairing(pair(trip.shared<WrittenGraph>().graph, trip.original())) {}
 RereadPairing::RereadPairing(RoundTrip &trip) : Pairing(pair(trip.shared<WrittenGraph>().graph, trip.reread())) {}
 
-bool modulesDiffer(const RoundTrip &trip) { return trip.hasFinding("module/") || trip.hasFinding("reread/"); }
-
-void forEachMismatch(RoundTrip &trip, llvm::function_ref<void(const RecordMismatch &, std::string_view)> visit) {
-  if (!trip.shared<WrittenGraph>().ok())
-    return;
+void forEachMismatch(RoundTrip &trip,
+                     llvm::function_ref<void(const RecordMismatch &, std::string_view, const Cause &)> visit) {
+  const WrittenGraph &written = trip.shared<WrittenGraph>();
   const std::vector<RecordMismatch> &original = trip.shared<OriginalPairing>().mismatches;
   const std::vector<RecordMismatch> &reread = trip.shared<RereadPairing>().mismatches;
   const auto placesOf = [](const std::vector<RecordMismatch> &mismatches) {
@@ -25,38 +39,31 @@ void forEachMismatch(RoundTrip &trip, llvm::function_ref<void(const RecordMismat
     return places;
   };
   const auto inOriginal = placesOf(original), inReread = placesOf(reread);
-  const bool differ = modulesDiffer(trip);
-  // A zero byte ends an attribute's text for every reader, ours too.
-  const auto isCutShort = [&, cut = trip.hasFinding("module/Attribute/zero-byte")](const RecordMismatch &mismatch) {
-    return cut && trip.shared<WrittenGraph>().graph.kind(mismatch.node) == records::Kind::AttributeGroup;
+  const auto visitKnown = [&](const RecordMismatch &mismatch, std::string_view culprit, bool isShared) {
+    // A zero byte ends an attribute's text for every reader, ours too.
+    const bool isCutShort =
+        written.graph.kind(mismatch.node) == records::Kind::AttributeGroup && hasZeroByteAttribute(trip.original());
+    if (!written.unknown.nodes.contains(mismatch.node))
+      visit(mismatch, culprit,
+            {isShared && !isCutShort ? Cause::Kind::SameObject : Cause::Kind::ModulesDiffer, mismatch.subject});
   };
   for (const RecordMismatch &mismatch : reread) {
-    if (!inOriginal.contains({mismatch.node, mismatch.what})) {
-      if (!differ)
-        visit(mismatch, "the reader makes");
-    } else if (!differ || (!trip.isBlamed(mismatch.subject) && !isCutShort(mismatch))) {
-      visit(mismatch, "the writer and the reader both take it for");
-    }
+    const bool isShared = inOriginal.contains({mismatch.node, mismatch.what});
+    visitKnown(mismatch, isShared ? "the writer and the reader both take it for" : "the reader makes", isShared);
   }
   for (const RecordMismatch &mismatch : original)
-    if (!differ && !inReread.contains({mismatch.node, mismatch.what}))
-      visit(mismatch, "the writer was given");
+    if (!inReread.contains({mismatch.node, mismatch.what}))
+      visitKnown(mismatch, "the writer was given", false);
 }
 
-void reportMismatch(RoundTrip &trip, const RecordMismatch &mismatch, std::string_view culprit) {
+void reportMismatch(RoundTrip &trip, const RecordMismatch &mismatch, std::string_view culprit, const Cause &cause) {
   const records::Graph &graph = trip.shared<WrittenGraph>().graph;
-  trip.report(llvm::Twine(labelOf(graph, mismatch.node)) + "/" + mismatch.what,
-              llvm::Twine(locate(graph, mismatch.node)) + ", " + mismatch.what + ":\n  the written file has " +
-                  mismatch.inFile + "\n  " + culprit + " " + mismatch.inMemory,
-              {mismatch.subject});
-}
-
-std::string locate(const records::Graph &graph, records::NodeId node) {
-  const records::Place place = placeOf(graph, node);
-  const bool isNumbered = graph.number(node) != records::Graph::NoNumber;
-  return (place.function.empty() ? "" : "in " + place.function + ", ") +
-         (isNumbered ? describeNode(graph, node) : std::string(graph.row(node).name)) + " at bit " +
-         std::to_string(place.bit);
+  const auto message = [&] {
+    return (llvm::Twine(locate(graph, mismatch.node)) + ", " + mismatch.what + ":\n  the written file has " +
+            mismatch.inFile + "\n  " + culprit + " " + mismatch.inMemory)
+        .str();
+  };
+  trip.reportLazily(llvm::Twine(labelOf(graph, mismatch.node)) + "/" + mismatch.what, message, cause);
 }
 
 } // namespace bitwring::oracle

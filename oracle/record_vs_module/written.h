@@ -4,14 +4,18 @@
 #include "oracle/check.h"
 #include "oracle/record_vs_module/pairing.h"
 #include "records/graph/link.h"
+#include "records/graph/unknown.h"
 
 namespace bitwring::oracle {
 
 struct WrittenGraph : records::Linked {
-  /// Why a check is skipped when this is not `ok()`.
-  static constexpr std::string_view Unlinked = "the written records do not link";
-
   explicit WrittenGraph(RoundTrip &trip);
+
+  /// What LLVM meant to write, and the schema lacks.
+  records::Unknown unknown;
+
+  /// Why no check can go by these records. Empty if they can.
+  std::string_view whyUnusable() const;
 };
 /// Disagrees where the writer is at fault.
 struct OriginalPairing : Pairing {
@@ -22,18 +26,13 @@ struct RereadPairing : Pairing {
   explicit RereadPairing(RoundTrip &trip);
 };
 
-/// `reread` or `module` has found that M' is not M.
-bool modulesDiffer(const RoundTrip &trip);
-
-/// Visits the mismatches of both pairings, with words for who is at fault, but for mere consequences. What only one of
-/// M and M' disagrees with is a difference between those two, so it is left to `module` if that has found any. What
-/// both disagree with is a fault that the writer and reader share, which no other check can see.
-void forEachMismatch(RoundTrip &trip, llvm::function_ref<void(const RecordMismatch &, std::string_view culprit)> visit);
+/// Visits the mismatches of both pairings, with words for who is at fault. What only one of M and M' disagrees with is
+/// a difference between those two, and that is its cause. What both disagree with is a fault that the writer and reader
+/// share, which no other check can see.
+void forEachMismatch(RoundTrip &trip,
+                     llvm::function_ref<void(const RecordMismatch &, std::string_view culprit, const Cause &)> visit);
 
 /// Reports it as "CHECK/KIND/WHAT".
-void reportMismatch(RoundTrip &trip, const RecordMismatch &mismatch, std::string_view culprit);
-
-/// "in @main, value 7 (load, i32), at bit 1234".
-std::string locate(const records::Graph &graph, records::NodeId node);
+void reportMismatch(RoundTrip &trip, const RecordMismatch &mismatch, std::string_view culprit, const Cause &cause);
 
 } // namespace bitwring::oracle

@@ -2,6 +2,7 @@
 #include "oracle/tracking/machine.h"
 
 #include "oracle/known.h"
+#include "oracle/llvm/reader_options.h"
 #include "oracle/module_diff/compare.h"
 #include "oracle/tracking/world.h"
 
@@ -351,6 +352,7 @@ Report run(std::string_view program, const Options &options, std::span<std::uint
   const std::string bitcode = Codec().write(built, {});
   enter("reread");
   const LoadedModule copy;
+  const ReaderOptions asWritten(ReaderOptions::AsWritten);
   auto reread = Codec().read({bitcode, built.getModuleIdentifier()}, copy.context());
   if (!reread) {
     const std::string error = toString(reread.takeError());

@@ -32,7 +32,7 @@ NamedLists namedListsOf(const Graph &graph) {
       if (graph.kind(node) != Kind::MdNamed)
         continue;
       // Records of one name add up.
-      NamedList &list = lists[graph.textOf(node, "name")];
+      NamedList &list = lists[graph.textOf(node, FieldId::Name)];
       list.record = node;
       for (const Operand &operand : graph.operands(node))
         if (operand.is() != Operand::Is::Text)
@@ -54,7 +54,7 @@ public:
       : graph(subject), lists(named), contract(table), result{&table} {
     graph.forEach([&](NodeId node) {
       const NodeId bearer = graph.kind(node) == Kind::ValueName ? graph.linkAt(node, 0) : node;
-      if (const std::string_view name = graph.textOf(node, "name");
+      if (const std::string_view name = graph.textOf(node, FieldId::Name);
           graph.row(bearer).is(trait::Global) && !name.empty())
         globals.emplace(name, bearer);
     });
@@ -85,7 +85,7 @@ private:
     return i >= countOf(node) ? None : graph.linkAt(node, graph.kind(node) == Kind::MdOldNode ? 2 * i + 1 : i);
   }
   std::string_view textOf(NodeId node) const {
-    return graph.row(node).is(trait::String) ? graph.textOf(node, "text") : "";
+    return graph.row(node).is(trait::String) ? graph.textOf(node, FieldId::Text) : "";
   }
 
   NodeId globalNamed(std::string_view name, Kind kind) const {
@@ -238,7 +238,7 @@ private:
   }
 
   void countInputs(const ParameterRule &rule, std::uint64_t bits) {
-    const auto signature = signatureOf(graph, graph.linkOf(function, "type"));
+    const auto signature = signatureOf(graph, graph.linkOf(function, FieldId::Type));
     std::int64_t left = 0;
     if (signature) {
       const bool returnsNothing = graph.kind(signature->result) == Kind::TypeVoid;
@@ -270,7 +270,7 @@ private:
     const std::string_view name = textOf(operandOf(entries[position], 0));
     const NodeId variable = globalNamed(name, Kind::GlobalVariable);
     // An older record gives the variable's own type, which points to what it holds.
-    NodeId type = graph.linkOf(variable, "type");
+    NodeId type = graph.linkOf(variable, FieldId::Type);
     if (type == graph.type(variable) || sameType(graph, type, graph.type(variable)))
       type = pointee(graph, type) == None ? type : pointee(graph, type);
     if (const Kind kind = graph.kind(type);

@@ -25,8 +25,9 @@ bool hasPlace(const Row &row) {
 /// Says how the record is laid out, or is compared in another way.
 bool isIgnored(const Row &row, const Field &field) {
   return field.unused || field.role == Role::OwnId || field.role == Role::Count ||
-         (field.role == Role::Text && (field.name == "oldName" || (field.name == "name" && !row.is(trait::Annotation) &&
-                                                                   blockOf(row.kind) != BlockId::Summary)));
+         (field.role == Role::Text &&
+          (field.id == FieldId::OldName ||
+           (field.id == FieldId::Name && !row.is(trait::Annotation) && blockOf(row.kind) != BlockId::Summary)));
 }
 
 /// The number of an operand, less the bits that only tell the record's layout.
@@ -39,7 +40,7 @@ std::uint64_t meaning(const Field &field, const Operand &operand) {
 
 /// Before sync scopes had a table, there were two, and they went by number.
 std::string_view scopeName(const Graph &graph, const Operand &scope) {
-  return scope.isLink() ? graph.textOf(scope.node(), "name") : scope.number() == 0 ? "singlethread" : "";
+  return scope.isLink() ? graph.textOf(scope.node(), FieldId::Name) : scope.number() == 0 ? "singlethread" : "";
 }
 
 class Differ {
@@ -228,7 +229,7 @@ private:
     for (const Field &field : row.fields)
       compareField(records, field);
     for (const Field &field : other.fields)
-      if (&row != &other && !row.fieldIndex(field.name))
+      if (&row != &other && !row.fieldIndex(field.id))
         compareField(records, field);
     compareField(records, extraField());
     if (row.is(trait::Global | trait::Instruction))
@@ -244,7 +245,7 @@ private:
   static std::vector<Operand> valuesOf(const Graph &graph, NodeId node, const Field &field) {
     std::vector<Operand> values;
     const std::optional<std::uint8_t> wanted =
-        &field == &extraField() ? Operand::Extra : graph.row(node).fieldIndex(field.name);
+        &field == &extraField() ? Operand::Extra : graph.row(node).fieldIndex(field.id);
     for (const Operand &operand : graph.operands(node))
       if (operand.field() == wanted)
         values.push_back(operand);
@@ -287,7 +288,7 @@ private:
                                       : meaning(field, p) != meaning(field, q)) {
       // Flags are dropped if the second has no bit that the first lacks.
       const std::uint64_t first = meaning(field, p), second = meaning(field, q);
-      const bool bits = field.role == Role::Flags || field.name == "flags";
+      const bool bits = field.role == Role::Flags || field.id == FieldId::Flags;
       const What what = field.role == Role::Id || (field.role == Role::Enum && !field.optional) ? What::Changed
                         : bits ? change((first & ~second) != 0, (second & ~first) != 0)
                                : change(first != 0, second != 0);
@@ -323,7 +324,7 @@ private:
     if (!sameFamily(x, y))
       return false;
     if (row.is(trait::String))
-      return a.graph.textOf(x, "text") == b.graph.textOf(y, "text");
+      return a.graph.textOf(x, FieldId::Text) == b.graph.textOf(y, FieldId::Text);
     if (row.kind == Kind::TypeInteger || row.kind == Kind::TypePointer || row.kind == Kind::ConstFloat)
       return a.graph.numberAt(x, 0) == b.graph.numberAt(y, 0) && a.graph.numberAt(x, 1) == b.graph.numberAt(y, 1);
     return std::nullopt;

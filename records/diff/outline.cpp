@@ -67,7 +67,7 @@ void Outline::note(NodeId node) {
   } else if (row.kind == Kind::MdNamed) {
     namedMetadata.push_back(node);
   } else if (row.kind == Kind::ValueName || row.kind == Kind::BasicBlockName || row.kind == Kind::TypeNameEntry) {
-    symbols[graph.linkAt(node, 0)] = graph.textOf(node, "name");
+    symbols[graph.linkAt(node, 0)] = graph.textOf(node, FieldId::Name);
   } else if (row.kind == Kind::Attachment || row.kind == Kind::GlobalAttachment) {
     noteAttachments(node);
   } else if (row.kind == Kind::FunctionBlock) {
@@ -102,14 +102,15 @@ void Outline::noteAttachments(NodeId record) {
   const std::size_t count = graph.operands(record).size(), first = count % 2;
   const NodeId subject = first == 1 ? graph.linkAt(record, 0) : graph.linkAt(graph.enclosingBody(record), 0);
   for (std::size_t i = first; i + 1 < count; i += 2)
-    notes[subject].attachments.emplace(graph.textOf(graph.linkAt(record, i), "name"), graph.linkAt(record, i + 1));
+    notes[subject].attachments.emplace(graph.textOf(graph.linkAt(record, i), FieldId::Name),
+                                       graph.linkAt(record, i + 1));
 }
 
 std::string_view Outline::nameOf(NodeId node) const {
   if (const auto symbol = symbols.find(node); symbol != symbols.end())
     return symbol->second;
-  const std::string_view name = graph.textOf(node, "name");
-  return name.empty() ? graph.textOf(node, "oldName") : name;
+  const std::string_view name = graph.textOf(node, FieldId::Name);
+  return name.empty() ? graph.textOf(node, FieldId::OldName) : name;
 }
 
 const Outline::Notes &Outline::notesOn(NodeId node) const {
@@ -138,9 +139,9 @@ std::map<AttributeKey, std::string> Outline::attributesOf(NodeId list) const {
       const Field &field = graph.field(group, operand);
       const std::string words =
           operand.is() == Operand::Is::Text ? text::quote(graph.text(operand)) : describe(field, operand);
-      if (field.name == "key" || field.name == "name")
-        value = &(attributes[{graph.numberOf(group, "slot"), words}] = "");
-      else if (value && field.name != "form")
+      if (field.id == FieldId::Key || field.id == FieldId::Name)
+        value = &(attributes[{graph.numberOf(group, FieldId::Slot), words}] = "");
+      else if (value && field.id != FieldId::Form)
         value->append(value->empty() ? "" : " ").append(words);
     }
   }
@@ -154,7 +155,7 @@ std::string Outline::describeConstant(NodeId constant) const {
     return type + std::to_string(*value);
   if (row.kind == Kind::ConstFloat)
     return type + text::hexText(graph.numberAt(constant, 0));
-  const std::string_view characters = graph.textOf(constant, "text");
+  const std::string_view characters = graph.textOf(constant, FieldId::Text);
   return type + (characters.empty() ? std::string(row.name) : excerpt(characters));
 }
 
@@ -174,13 +175,13 @@ std::string Outline::describe(NodeId node) const {
   if (blockOf(row.kind) == BlockId::Constants && !isBlock(row.kind))
     return describeConstant(node);
   if (row.is(trait::String))
-    return excerpt(graph.textOf(node, "text"));
+    return excerpt(graph.textOf(node, FieldId::Text));
   if (row.kind == Kind::MdValue && graph.row(graph.linkAt(node, 1)).defines == Space::Value)
     return describe(graph.linkAt(node, 1));
   // Debug information keeps its names in strings of their own.
   std::string_view name = nameOf(node);
-  for (const NodeId holder : {graph.linkOf(node, "name"), node})
-    name = name.empty() ? graph.textOf(holder, "text") : name;
+  for (const NodeId holder : {graph.linkOf(node, FieldId::Name), node})
+    name = name.empty() ? graph.textOf(holder, FieldId::Text) : name;
   const std::string number = row.defines == Space::Metadata ? " !" + std::to_string(graph.number(node)) : "";
   return (graph.isDistinct(node) && row.kind != Kind::MdDistinctTuple ? "distinct " : "") + rowName + number +
          (name.empty() ? "" : " " + excerpt(name));

@@ -121,7 +121,7 @@ std::vector<Operand> Builder::arrange(const Row &row, const Givens &givens) {
       continue;
     for (const Given &given : givens)
       for (std::size_t member = first; member <= i; ++member)
-        if (row.fields[member].name == given.field)
+        if (row.fields[member].id == given.field)
           push(given.operand, member);
 
     const bool isGiven = operands.size() > before;
@@ -163,7 +163,7 @@ void Builder::remake(NodeId node, const Row &row, const Givens &givens) {
 Givens Builder::givensOf(NodeId node) const {
   Givens givens;
   for (const Operand &operand : graph.operands(node))
-    givens.emplace_back(graph.field(node, operand).name, operand);
+    givens.emplace_back(graph.field(node, operand).id, operand);
   return givens;
 }
 
@@ -254,17 +254,17 @@ NodeId Builder::integer(NodeId type, std::int64_t value) {
   if (value == 0)
     return constant(type);
   return place(make(scalarBits(graph, type) > 64 ? Kind::ConstWideInteger : Kind::ConstInteger,
-                    {{"value", packSigned(value)}, {"words", packSigned(value)}}, type));
+                    {{FieldId::Value, packSigned(value)}, {FieldId::Words, packSigned(value)}}, type));
 }
 
 NodeId Builder::metadataString(std::string_view bytes) {
   const Kind kind = writes(rowOf(Kind::MdString)) ? Kind::MdString : Kind::MdStringOld;
   const NodeId found = childWithText(graph, graph.child(graph.module(), Kind::MetadataBlock), kind, bytes);
-  return found != NodeId::None ? found : place(make(kind, {{"text", text(bytes)}}));
+  return found != NodeId::None ? found : place(make(kind, {{FieldId::Text, text(bytes)}}));
 }
 
 NodeId Builder::metadataValue(NodeId value) {
-  const NodeId node = make(Kind::MdValue, {{"type", graph.type(value)}, {"value", value}});
+  const NodeId node = make(Kind::MdValue, {{FieldId::Type, graph.type(value)}, {FieldId::Value, value}});
   return place(node, hoist(value) ? NodeId::None : graph.enclosingBody(value));
 }
 
@@ -279,19 +279,19 @@ NodeId Builder::tableEntry(Kind kind, std::string_view name) {
     return found;
   // A reader takes the first two scopes for these, whatever the table says.
   if (kind == Kind::SyncScope && graph.children(block(graph.module(), Kind::SyncScopesBlock)).empty()) {
-    place(make(kind, {{"name", text("singlethread")}}));
+    place(make(kind, {{FieldId::Name, text("singlethread")}}));
     place(make(kind));
     return tableEntry(kind, name);
   }
-  return place(make(kind, {{"name", text(name)}}));
+  return place(make(kind, {{FieldId::Name, text(name)}}));
 }
 
 void Builder::addNamed(std::string_view name, NodeId node) {
   const NodeId named = childWithText(graph, block(graph.module(), Kind::MetadataBlock), Kind::MdNamed, name);
   if (named == NodeId::None)
-    place(make(Kind::MdNamed, {{"name", text(name)}, {"operands", node}}));
+    place(make(Kind::MdNamed, {{FieldId::Name, text(name)}, {FieldId::Operands, node}}));
   else
-    extend(named, {{"operands", node}});
+    extend(named, {{FieldId::Operands, node}});
 }
 
 void Builder::addUnit(NodeId unit) {
@@ -300,8 +300,9 @@ void Builder::addUnit(NodeId unit) {
     return;
   constexpr std::int64_t Warning = 2, Version = 3;
   const auto number = [&](std::int64_t value) { return metadataValue(integer(integerType(32), value)); };
-  const Givens flag{
-      {"operands", number(Warning)}, {"operands", metadataString(DebugVersionKey)}, {"operands", number(Version)}};
+  const Givens flag{{FieldId::Operands, number(Warning)},
+                    {FieldId::Operands, metadataString(DebugVersionKey)},
+                    {FieldId::Operands, number(Version)}};
   addNamed("llvm.module.flags", place(make(Kind::MdTuple, flag)));
 }
 

@@ -1,7 +1,8 @@
 // Adds records to a graph where they belong: types, constants, metadata and the blocks that hold them.
 //
 //   Builder builder(graph);
-//   NodeId load = builder.make(Kind::Load, {{"pointer", address}, {"type", builder.integerType(8)}, {"align", 1}});
+//   NodeId load = builder.make(Kind::Load, {{FieldId::Pointer, address}, {FieldId::Type, builder.integerType(8)},
+//   {FieldId::Align, 1}});
 #pragma once
 
 #include "records/graph/types.h"
@@ -10,14 +11,13 @@
 
 namespace bitwring::records {
 
-/// A value for the field of that name. Text must outlive the call that it is given to.
+/// A value for a field. Text must outlive the call that it is given to.
 struct Given {
-  template <std::integral Number>
-  Given(std::string_view name, Number value) : field(name), operand(Operand::makeNumber(0, value)) {}
-  Given(std::string_view name, NodeId target) : field(name), operand(Operand::makeLink(0, target)) {}
-  Given(std::string_view name, Operand value) : field(name), operand(value) {}
+  template <std::integral Number> Given(FieldId id, Number value) : field(id), operand(Operand::makeNumber(0, value)) {}
+  Given(FieldId id, NodeId target) : field(id), operand(Operand::makeLink(0, target)) {}
+  Given(FieldId id, Operand value) : field(id), operand(value) {}
 
-  std::string_view field;
+  FieldId field;
   Operand operand;
 };
 using Givens = std::vector<Given>;

@@ -43,7 +43,7 @@ std::uint64_t lengthOf(const Graph &graph, NodeId type) {
 }
 
 bool isScalable(const Graph &graph, NodeId type) {
-  return graph.kind(type) == Kind::TypeVector && graph.numberOf(type, "scalable") != 0;
+  return graph.kind(type) == Kind::TypeVector && graph.numberOf(type, FieldId::Scalable) != 0;
 }
 
 bool isPlain(const Graph &graph, NodeId type) {
@@ -56,8 +56,8 @@ bool isReserved(const Graph &graph, NodeId value) {
 }
 
 bool isDeclaration(const Graph &graph, NodeId global) {
-  return graph.kind(global) == Kind::GlobalVariable ? graph.linkOf(global, "initializer") == NodeId::None
-                                                    : graph.numberOf(global, "declaration") != 0;
+  return graph.kind(global) == Kind::GlobalVariable ? graph.linkOf(global, FieldId::Initializer) == NodeId::None
+                                                    : graph.numberOf(global, FieldId::Declaration) != 0;
 }
 
 NodeId bodyOf(const Graph &graph, NodeId function) {
@@ -103,23 +103,19 @@ std::string_view firstText(const Graph &graph, NodeId node) {
   return {};
 }
 
-std::string_view enumeratorOf(const Graph &graph, NodeId node, std::string_view field) {
+std::string_view enumeratorOf(const Graph &graph, NodeId node, FieldId field) {
   const Operand *operand = graph.find(node, field);
-  if (operand == nullptr)
-    return {};
-  const std::span<const Enumerator> values = graph.field(node, *operand).values;
-  const auto found = std::ranges::find(values, operand->number(), &Enumerator::value);
-  return found == values.end() ? std::string_view() : found->name;
+  return operand ? graph.field(node, *operand).nameOf(operand->number()) : std::string_view();
 }
 
-std::uint64_t valueOf(const Row &row, std::string_view field, std::string_view enumerator) {
+std::uint64_t valueOf(const Row &row, FieldId field, std::string_view enumerator) {
   return std::ranges::find(row.fields[*row.fieldIndex(field)].values, enumerator, &Enumerator::name)->value;
 }
 
-std::uint64_t partOf(const Graph &graph, NodeId node, std::string_view field, std::string_view part) {
+std::uint64_t partOf(const Graph &graph, NodeId node, FieldId field, FieldId part) {
   if (const Operand *operand = graph.find(node, field))
     for (const Part &candidate : graph.field(node, *operand).parts)
-      if (candidate.name == part)
+      if (candidate.id == part)
         return (operand->number() & candidate.mask()) >> candidate.shift;
   return 0;
 }

@@ -58,11 +58,11 @@ std::pair<std::size_t, std::size_t> repetitionAt(const Graph &graph, NodeId node
 /// The first text among a node's operands that is not empty: the name of anything that has one.
 std::string_view firstText(const Graph &graph, NodeId node);
 /// The name of an Enum field's value; empty if the node lacks the field or the schema the value.
-std::string_view enumeratorOf(const Graph &graph, NodeId node, std::string_view field);
+std::string_view enumeratorOf(const Graph &graph, NodeId node, FieldId field);
 /// The value of the enumerator with this name, which the field must have.
-std::uint64_t valueOf(const Row &row, std::string_view field, std::string_view enumerator);
+std::uint64_t valueOf(const Row &row, FieldId field, std::string_view enumerator);
 /// Some bits of a Flags field; 0 if the node lacks them.
-std::uint64_t partOf(const Graph &graph, NodeId node, std::string_view field, std::string_view part);
+std::uint64_t partOf(const Graph &graph, NodeId node, FieldId field, FieldId part);
 
 inline constexpr std::string_view DebugVersionKey = "Debug Info Version";
 bool hasDebugVersion(const Graph &graph);

@@ -129,7 +129,7 @@ bool Flow::definitionsDominateUses() const {
       const auto [home, position] = found->second;
       if (graph.kind(found->first) == Kind::Invoke && isReachable(at)) {
         // Its result exists only beyond the edge to its first successor.
-        const NodeId normal = graph.linkOf(found->first, "normal");
+        const NodeId normal = graph.linkOf(found->first, FieldId::Normal);
         const bool onEdge = isPhi && at == home && place.first == normal;
         if (!onEdge && !(predecessorsOf(normal).size() == 1 && dominates(normal, at)))
           return false;

@@ -146,7 +146,7 @@ private:
 
   void noteDamage(NodeId user) {
     damaged.push_back(user);
-    if (graph.kind(user) == Kind::GlobalVariable && isDoomed(graph.linkOf(user, "initializer")))
+    if (graph.kind(user) == Kind::GlobalVariable && isDoomed(graph.linkOf(user, FieldId::Initializer)))
       loseDefinition(user);
     // The lists of llvm.used and its like hold no null.
     if (graph.kind(user) == Kind::ConstAggregate)
@@ -192,16 +192,16 @@ private:
     // A function with pads needs some personality.
     const bool isPlainest = isAnyOf(graph.kind(value), {Kind::ConstNull, Kind::ConstUndef});
     if (field.coding == Coding::PlusOne)
-      return field.name == "personality" && !isPlainest ? Fate::Constant : Fate::Null;
+      return field.id == FieldId::Personality && !isPlainest ? Fate::Constant : Fate::Null;
     const bool isExpression = blockOf(kind) == BlockId::Constants && kind != Kind::ConstAggregate;
     if (isPlainest || isExpression || isIndirectSymbol(user) || kind == Kind::FunctionBlock ||
         graph.row(user).is(trait::Annotation) || isAssembly(graph, value) ||
         graph.kind(graph.type(value)) == Kind::TypeToken)
       return Fate::RemoveUser;
-    if (isCall(kind) && isReserved(graph, graph.linkOf(user, "callee")))
+    if (isCall(kind) && isReserved(graph, graph.linkOf(user, FieldId::Callee)))
       return Fate::RemoveUser;
     // An index into a struct decides the type of the result.
-    return repeats && field.name == "indices" && !isLocal(graph, value) ? Fate::RemoveUser : Fate::Constant;
+    return repeats && field.id == FieldId::Indices && !isLocal(graph, value) ? Fate::RemoveUser : Fate::Constant;
   }
 
   void apply() {
@@ -259,7 +259,7 @@ private:
         NodeId &constant = constants[type];
         operands[i].setLink(constant = constant == NodeId::None ? builder.constant(type) : constant);
       } else if (graph.kind(user) == Kind::Br) {
-        builder.remake(user, graph.row(user), {{"target", operands[1 - i]}});
+        builder.remake(user, graph.row(user), {{FieldId::Target, operands[1 - i]}});
         return;
       } else {
         const auto [begin, end] = repetitionAt(graph, user, i);
@@ -275,16 +275,17 @@ private:
     const bool attaches = isAnyOf(graph.kind(user), {Kind::Attachment, Kind::GlobalAttachment});
     if ((attaches && kept.size() < 2) || (graph.kind(user) == Kind::BlockAddressUsers && kept.empty()))
       graph.remove(user);
-    if (graph.kind(user) == Kind::AttributeGroup && graph.find(user, "form") == nullptr)
-      builder.extend(user, {{"form", static_cast<unsigned>(AttributeForm::String)}, {"name", builder.text("a")}});
+    if (graph.kind(user) == Kind::AttributeGroup && graph.find(user, FieldId::Form) == nullptr)
+      builder.extend(
+          user, {{FieldId::Form, static_cast<unsigned>(AttributeForm::String)}, {FieldId::Name, builder.text("a")}});
   }
 
   void declare(NodeId global) {
     for (Operand &operand : graph.operands(global)) {
-      const std::string_view name = graph.field(global, operand).name;
-      if (name == "linkage" || name == "declaration")
-        operand.setNumber(name == "linkage" ? valueOf(graph.row(global), name, "external") : 1);
-      else if (name == "comdat" || name == "personality")
+      const FieldId id = graph.field(global, operand).id;
+      if (id == FieldId::Linkage || id == FieldId::Declaration)
+        operand.setNumber(id == FieldId::Linkage ? valueOf(graph.row(global), id, "external") : 1);
+      else if (id == FieldId::Comdat || id == FieldId::Personality)
         operand.setLink(NodeId::None);
     }
   }
@@ -398,10 +399,12 @@ void mendPhis(Builder &builder, NodeId body) {
     for (std::size_t i = 1; i + 1 < graph.operands(node).size(); i += 2)
       incoming.emplace(graph.linkAt(node, i + 1), graph.linkAt(node, i));
     Givens givens = builder.givensOf(node);
-    std::erase_if(givens, [](const Given &given) { return given.field == "values" || given.field == "blocks"; });
+    std::erase_if(givens,
+                  [](const Given &given) { return given.field == FieldId::Values || given.field == FieldId::Blocks; });
     for (const NodeId from : flow.predecessorsOf(block)) {
-      givens.emplace_back("values", incoming.contains(from) ? incoming[from] : builder.constant(graph.type(node)));
-      givens.emplace_back("blocks", from);
+      givens.emplace_back(FieldId::Values,
+                          incoming.contains(from) ? incoming[from] : builder.constant(graph.type(node)));
+      givens.emplace_back(FieldId::Blocks, from);
     }
     builder.remake(node, graph.row(node), givens);
   }

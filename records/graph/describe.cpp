@@ -36,35 +36,36 @@ private:
   void printKnown(NodeId type) {
     switch (graph.kind(type)) {
     case Kind::TypeInteger:
-      out += "i" + number(type, "width");
+      out += "i" + number(type, FieldId::Width);
       return;
     case Kind::TypePointer:
       out += "ptr" + space(type);
       return;
     case Kind::TypeTypedPointer:
-      print(graph.linkOf(type, "pointee"));
+      print(graph.linkOf(type, FieldId::Pointee));
       out += space(type) + "*";
       return;
     case Kind::TypeArray:
       return sequence(type, "[", ']');
     case Kind::TypeVector:
-      return sequence(type, graph.numberOf(type, "scalable") != 0 ? "<vscale x " : "<", '>');
+      return sequence(type, graph.numberOf(type, FieldId::Scalable) != 0 ? "<vscale x " : "<", '>');
     case Kind::TypeStruct:
-      return graph.numberOf(type, "packed") != 0 ? list(type, "members", "<{", "}>") : list(type, "members", "{", "}");
+      return graph.numberOf(type, FieldId::Packed) != 0 ? list(type, FieldId::Members, "<{", "}>")
+                                                        : list(type, FieldId::Members, "{", "}");
     case Kind::TypeNamedStruct:
     case Kind::TypeOpaque: {
-      const std::string_view name = graph.textOf(type, "name");
+      const std::string_view name = graph.textOf(type, FieldId::Name);
       out += "%" + (name.empty() ? std::to_string(graph.number(type)) : clipped(name));
       return;
     }
     case Kind::TypeFunction:
     case Kind::TypeFunctionOld:
-      print(graph.linkOf(type, "result"));
-      list(type, "parameters", " (", "");
-      out += graph.numberOf(type, "variadic") == 0 ? ")" : out.ends_with('(') ? "...)" : ", ...)";
+      print(graph.linkOf(type, FieldId::Result));
+      list(type, FieldId::Parameters, " (", "");
+      out += graph.numberOf(type, FieldId::Variadic) == 0 ? ")" : out.ends_with('(') ? "...)" : ", ...)";
       return;
     case Kind::TypeTarget:
-      out += "target(\"" + clipped(graph.textOf(type, "name")) + "\")";
+      out += "target(\"" + clipped(graph.textOf(type, FieldId::Name)) + "\")";
       return;
     default:
       out += graph.row(type).name;
@@ -72,18 +73,18 @@ private:
   }
 
   void sequence(NodeId type, std::string_view open, char close) {
-    out.append(open).append(number(type, "length")).append(" x ");
-    print(graph.linkOf(type, "element"));
+    out.append(open).append(number(type, FieldId::Length)).append(" x ");
+    print(graph.linkOf(type, FieldId::Element));
     out += close;
   }
 
-  void list(NodeId type, std::string_view fieldName, std::string_view open, std::string_view close) {
+  void list(NodeId type, FieldId id, std::string_view open, std::string_view close) {
     out += open;
     bool first = true;
     for (const Operand &operand : graph.operands(type)) {
       if (out.size() > LongestText)
         break;
-      if (graph.field(type, operand).name != fieldName)
+      if (graph.field(type, operand).id != id)
         continue;
       out += std::exchange(first, false) ? "" : ", ";
       print(operand.node());
@@ -91,11 +92,11 @@ private:
     out += close;
   }
 
-  std::string number(NodeId type, std::string_view fieldName) const {
-    return std::to_string(graph.numberOf(type, fieldName));
-  }
+  std::string number(NodeId type, FieldId id) const { return std::to_string(graph.numberOf(type, id)); }
   std::string space(NodeId pointer) const {
-    return graph.numberOf(pointer, "addressSpace") == 0 ? "" : " addrspace(" + number(pointer, "addressSpace") + ")";
+    return graph.numberOf(pointer, FieldId::AddressSpace) == 0
+               ? ""
+               : " addrspace(" + number(pointer, FieldId::AddressSpace) + ")";
   }
 
   const Graph &graph;
@@ -138,11 +139,11 @@ Place placeOf(const Graph &graph, NodeId node, const Field *field) {
 }
 
 std::string_view nameOfGlobal(const Graph &graph, NodeId global) {
-  if (const Operand *name = graph.find(global, "name"))
+  if (const Operand *name = graph.find(global, FieldId::Name))
     return graph.text(*name);
   for (const NodeId entry : graph.children(graph.child(graph.module(), Kind::ValueSymbolsBlock)))
     if (graph.kind(entry) == Kind::ValueName && graph.linkAt(entry, 0) == global)
-      return graph.textOf(entry, "name");
+      return graph.textOf(entry, FieldId::Name);
   return {};
 }
 

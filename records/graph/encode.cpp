@@ -230,7 +230,7 @@ private:
     BitWriter lengths;
     std::string characters;
     for (const NodeId string : strings) {
-      const std::string_view text = graph.textOf(string, "text");
+      const std::string_view text = graph.textOf(string, FieldId::Text);
       lengths.vbr(text.size(), 6);
       characters += text;
     }
@@ -273,7 +273,7 @@ private:
   }
 
   bool hasBody(NodeId value) const {
-    return graph.kind(value) == Kind::Function && graph.numberOf(value, "declaration", 1) == 0;
+    return graph.kind(value) == Kind::Function && graph.numberOf(value, FieldId::Declaration, 1) == 0;
   }
 
   void noteStray(NodeId node) {

@@ -17,8 +17,8 @@ std::string_view Graph::text(const Operand &operand) const {
   return {characters.data() + (operand.number() >> 32), static_cast<std::uint32_t>(operand.number())};
 }
 
-const Operand *Graph::find(NodeId node, std::string_view fieldName) const {
-  const auto wanted = row(node).fieldIndex(fieldName);
+const Operand *Graph::find(NodeId node, FieldId id) const {
+  const auto wanted = row(node).fieldIndex(id);
   if (!wanted)
     return nullptr;
   const auto all = operands(node);
@@ -26,24 +26,32 @@ const Operand *Graph::find(NodeId node, std::string_view fieldName) const {
   return found == all.end() ? nullptr : &*found;
 }
 
-Operand *Graph::find(NodeId node, std::string_view fieldName) {
-  const Operand *found = std::as_const(*this).find(node, fieldName);
+Operand *Graph::find(NodeId node, FieldId id) {
+  const Operand *found = std::as_const(*this).find(node, id);
   return found ? &pool[found - pool.data()] : nullptr;
 }
 
-std::uint64_t Graph::numberOf(NodeId node, std::string_view fieldName, std::uint64_t otherwise) const {
-  const Operand *operand = find(node, fieldName);
+std::uint64_t Graph::numberOf(NodeId node, FieldId id, std::uint64_t otherwise) const {
+  const Operand *operand = find(node, id);
   return operand && operand->is() == Operand::Is::Number ? operand->number() : otherwise;
 }
 
-NodeId Graph::linkOf(NodeId node, std::string_view fieldName) const {
-  const Operand *operand = find(node, fieldName);
+NodeId Graph::linkOf(NodeId node, FieldId id) const {
+  const Operand *operand = find(node, id);
   return operand ? operand->node() : NodeId::None;
 }
 
-std::string_view Graph::textOf(NodeId node, std::string_view fieldName) const {
-  const Operand *operand = find(node, fieldName);
+std::string_view Graph::textOf(NodeId node, FieldId id) const {
+  const Operand *operand = find(node, id);
   return operand ? text(*operand) : std::string_view();
+}
+
+std::span<const Operand> Graph::operandsOf(NodeId node, FieldId id) const {
+  const Operand *first = find(node, id);
+  if (!first)
+    return {};
+  const Operand *end = operands(node).data() + operands(node).size();
+  return {first, std::find_if(first, end, [&](const Operand &operand) { return operand.field() != first->field(); })};
 }
 
 std::span<const NodeId> Graph::children(NodeId node) const {

@@ -4,7 +4,7 @@
 //   Graph &graph = linked.graph;
 //   graph.forEach([&](NodeId node) {
 //     if (graph.kind(node) == Kind::Load)
-//       graph.find(node, "volatile")->setNumber(1);
+//       graph.find(node, FieldId::Volatile)->setNumber(1);
 //   });
 //   Encoded encoded = toStream(graph);   // numbers everything afresh
 //
@@ -19,6 +19,7 @@
 
 #include "records/bitstream/stream.h"
 #include "records/schema/dialect.h"
+#include "records/schema/field_id.h"
 
 #include <functional>
 #include <initializer_list>
@@ -118,12 +119,14 @@ public:
   /// Empty unless the operand is text.
   std::string_view text(const Operand &operand) const;
 
-  // The first operand of the named field: null, `otherwise`, None or empty if the node has none of that sort.
-  Operand *find(NodeId node, std::string_view fieldName);
-  const Operand *find(NodeId node, std::string_view fieldName) const;
-  std::uint64_t numberOf(NodeId node, std::string_view fieldName, std::uint64_t otherwise = 0) const;
-  NodeId linkOf(NodeId node, std::string_view fieldName) const;
-  std::string_view textOf(NodeId node, std::string_view fieldName) const;
+  // The first operand of a field: null, `otherwise`, None or empty if the node has none of that sort.
+  Operand *find(NodeId node, FieldId id);
+  const Operand *find(NodeId node, FieldId id) const;
+  std::uint64_t numberOf(NodeId node, FieldId id, std::uint64_t otherwise = 0) const;
+  NodeId linkOf(NodeId node, FieldId id) const;
+  std::string_view textOf(NodeId node, FieldId id) const;
+  /// All the operands of a field that does not interleave with others.
+  std::span<const Operand> operandsOf(NodeId node, FieldId id) const;
   /// What the operand at a position links to, or None.
   NodeId linkAt(NodeId node, std::size_t position) const {
     return position < at(node).count ? operands(node)[position].node() : NodeId::None;
@@ -156,7 +159,7 @@ public:
   /// The module's version record: 0 has absolute value ids, 1 relative ones, and 2 a string table as well.
   std::uint64_t version() const { return numberAt(child(module(), Kind::Version), 0); }
   std::string_view producer() const {
-    return textOf(child(child(root(), Kind::IdentificationBlock), Kind::Producer), "text");
+    return textOf(child(child(root(), Kind::IdentificationBlock), Kind::Producer), FieldId::Text);
   }
 
   /// A new node, in no block yet.

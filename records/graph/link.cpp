@@ -197,7 +197,7 @@ void Linker::enterBody(NodeId node) {
   graph.setOperands(node, {&link, 1});
   body = Body{node, defined(Space::Value).size(), defined(Space::Metadata).size(), pending.size()};
 
-  const NodeId type = graph.linkOf(function, "type");
+  const NodeId type = graph.linkOf(function, FieldId::Type);
   const std::size_t count = signatureOf(graph, type) ? signatureOf(graph, type)->parameters.size() : 0;
   // A small file can give one long parameter list to many bodies.
   if (count > impliedNodesLeft)
@@ -354,13 +354,13 @@ void Linker::noteFacts(NodeId node) {
     summaryVersion = graph.numberAt(node, 0);
     break;
   case Kind::Producer:
-    newerThanSchema = releaseOfProducer(graph.textOf(node, "text")) > NewestRelease;
+    newerThanSchema = releaseOfProducer(graph.textOf(node, FieldId::Text)) > NewestRelease;
     break;
   case Kind::DataLayout:
-    types.noteDataLayout(graph.textOf(node, "text"));
+    types.noteDataLayout(graph.textOf(node, FieldId::Text));
     break;
   case Kind::Function:
-    if (graph.numberOf(node, "declaration", 1) == 0)
+    if (graph.numberOf(node, FieldId::Declaration, 1) == 0)
       functionsWithBodies.push_back(node);
     break;
   default:

@@ -324,7 +324,7 @@ bool Linker::readRun(std::uint8_t field) {
     return true;
   }
   case Coding::CaseRanges: {
-    const bool wide = graph.numberAt(graph.linkOf(current, "type"), 0) > 64;
+    const bool wide = graph.numberAt(graph.linkOf(current, FieldId::Type), 0) > 64;
     const auto readBound = [&] { return readNumbers(field, 1) && (!wide || readNumbers(field, raw[next - 1])); };
     for (std::uint64_t i = 0; i < head; ++i) {
       if (!readNumbers(field, 1))

@@ -60,8 +60,8 @@ std::optional<Signature> signatureOf(const Graph &graph, NodeId type) {
 }
 
 std::optional<Signature> calleeSignature(const Graph &graph, NodeId call) {
-  const Operand *stated = graph.find(call, "functionType");
-  return signatureOf(graph, stated ? stated->node() : graph.type(graph.linkOf(call, "callee")));
+  const Operand *stated = graph.find(call, FieldId::FunctionType);
+  return signatureOf(graph, stated ? stated->node() : graph.type(graph.linkOf(call, FieldId::Callee)));
 }
 
 NodeId elementType(const Graph &graph, NodeId type, std::uint64_t position) {
@@ -104,7 +104,7 @@ TypeIndex::TypeIndex(Graph &subject) : graph(subject) {
   for (const NodeId type : graph.children(graph.child(module, Kind::TypesBlock)))
     if (graph.row(type).defines == Space::Type)
       note(type);
-  noteDataLayout(graph.textOf(graph.child(module, Kind::DataLayout), "text"));
+  noteDataLayout(graph.textOf(graph.child(module, Kind::DataLayout), FieldId::Text));
 }
 
 void TypeIndex::note(NodeId type) {
@@ -168,18 +168,19 @@ NodeId TypeIndex::shapedLike(NodeId shape, NodeId element) {
 }
 
 NodeId TypeIndex::globalType(NodeId global) {
-  const NodeId stated = graph.linkOf(global, "type");
+  const NodeId stated = graph.linkOf(global, FieldId::Type);
   switch (graph.kind(global)) {
   case Kind::GlobalVariable: {
-    const std::uint64_t flags = graph.numberOf(global, "flags");
+    const std::uint64_t flags = graph.numberOf(global, FieldId::Flags);
     return (flags & ExplicitVariableType) != 0 ? pointer(stated, flags >> 2) : stated;
   }
   case Kind::Function:
-    return addressSpace(graph, stated) ? stated : pointer(stated, graph.numberOf(global, "addressSpace", programSpace));
+    return addressSpace(graph, stated) ? stated
+                                       : pointer(stated, graph.numberOf(global, FieldId::AddressSpace, programSpace));
   case Kind::AliasOld:
     return stated;
   default:
-    return pointer(stated, graph.numberOf(global, "addressSpace"));
+    return pointer(stated, graph.numberOf(global, FieldId::AddressSpace));
   }
 }
 
@@ -256,7 +257,7 @@ NodeId TypeIndex::resultType(NodeId node, const std::function<NodeId(std::size_t
   case Kind::CmpXchgOld: {
     const NodeId value = graph.kind(node) == Kind::CmpXchg ? operandType(1) : pointee(graph, operandType(0));
     // The pair with a success bit came with the "weak" operand.
-    if (!graph.find(node, "weak"))
+    if (!graph.find(node, FieldId::Weak))
       return value;
     return get(Kind::TypeStruct,
                {Operand::makeNumber(0, 0), Operand::makeLink(1, value), Operand::makeLink(1, integer(1))});

@@ -79,15 +79,16 @@ private:
     case Kind::StoreValueFirst:
       return remake(node, Kind::StoreOld);
     case Kind::GetResult:
-      return remake(node, Kind::ExtractValue, {{"indices", graph.numberOf(node, "index")}});
+      return remake(node, Kind::ExtractValue, {{FieldId::Indices, graph.numberOf(node, FieldId::Index)}});
     case Kind::AllocaOld:
       return remake(node, Kind::Alloca,
-                    {{"sizeType", graph.type(graph.linkOf(node, "size"))}, {"flags", graph.numberOf(node, "align")}});
+                    {{FieldId::SizeType, graph.type(graph.linkOf(node, FieldId::Size))},
+                     {FieldId::Flags, graph.numberOf(node, FieldId::Align)}});
     case Kind::Invoke:
       return refuse(node,
                     "since LLVM 3.0 an invoke unwinds to a landing pad, whose personality the module does not give");
     case Kind::ValueName:
-      if (const std::string_view name = graph.textOf(node, "name");
+      if (const std::string_view name = graph.textOf(node, FieldId::Name);
           graph.kind(graph.linkAt(node, 0)) == Kind::Function && isRetired(name))
         refuse(graph.linkAt(node, 0), "no LLVM from 3.1 on knows the intrinsic '" + std::string(name) + "'");
       return;
@@ -98,11 +99,11 @@ private:
 
   /// Any type could have names then. Only a struct can now, and keeps its first.
   void nameType(NodeId entry) {
-    Operand *name = graph.find(graph.linkAt(entry, 0), "name");
+    Operand *name = graph.find(graph.linkAt(entry, 0), FieldId::Name);
     if (!name || !graph.text(*name).empty())
       return;
     const std::uint8_t field = name->field();
-    *name = *graph.find(entry, "name");
+    *name = *graph.find(entry, FieldId::Name);
     name->setField(field);
   }
 

@@ -106,8 +106,8 @@ private:
 };
 
 void checkGroup(Checker &check, NodeId group) {
-  checkSlot(check, check.field(group, "slot"));
-  std::span<const Operand> rest = check.from(group, "form");
+  checkSlot(check, check.field(group, FieldId::Slot));
+  std::span<const Operand> rest = check.from(group, FieldId::Form);
   if (rest.empty() && check.graph.operands(group).size() == 2)
     check.error("operand-count", {group}, "has no attributes");
   while (!rest.empty()) {
@@ -123,12 +123,12 @@ void checkGroup(Checker &check, NodeId group) {
 void checkIndirectOperands(Checker &check, NodeId call, std::span<const Operand> groups,
                            std::span<const Operand> arguments) {
   const Graph &graph = check.graph;
-  const NodeId callee = graph.linkOf(call, "callee");
+  const NodeId callee = graph.linkOf(call, FieldId::Callee);
   if (graph.kind(callee) != Kind::ConstAsm)
     return;
-  std::vector<bool> lacking = parseConstraints(graph.textOf(callee, "constraints")).indirect;
+  std::vector<bool> lacking = parseConstraints(graph.textOf(callee, FieldId::Constraints)).indirect;
   if (lacking.size() != arguments.size())
-    return check.error("inline-asm", check.field(call, "callee"), "takes {} arguments, and is given {}",
+    return check.error("inline-asm", check.field(call, FieldId::Callee), "takes {} arguments, and is given {}",
                        {lacking.size(), arguments.size()});
   for (const Operand &group : groups)
     if (const std::uint64_t position = graph.numberAt(group.node(), 1) - 1;
@@ -136,8 +136,8 @@ void checkIndirectOperands(Checker &check, NodeId call, std::span<const Operand>
       lacking[position] = false;
   for (std::size_t i = 0; i < lacking.size(); ++i)
     if (lacking[i] && graph.kind(graph.type(arguments[i].node())) != Kind::TypeTypedPointer)
-      check.error("inline-asm", check.field(call, "attributes"), "argument {} is indirect, and has no 'elementtype'",
-                  {i});
+      check.error("inline-asm", check.field(call, FieldId::Attributes),
+                  "argument {} is indirect, and has no 'elementtype'", {i});
 }
 
 } // namespace
@@ -157,7 +157,7 @@ void checkAttributes(Checker &check, NodeId groupOrList) {
 
 void checkAttributeUse(Checker &check, NodeId user, std::span<const Operand> arguments) {
   const Graph &graph = check.graph;
-  const At list = check.field(user, "attributes");
+  const At list = check.field(user, FieldId::Attributes);
   // Looking no further keeps a long list with many users from taking quadratic time.
   constexpr std::size_t MostGroups = 512;
   std::span<const Operand> groups =

@@ -93,8 +93,8 @@ void Checker::finish() {
   }
 }
 
-std::span<const Operand> Checker::from(NodeId node, std::string_view name) const {
-  const Operand *first = graph.find(node, name);
+std::span<const Operand> Checker::from(NodeId node, FieldId id) const {
+  const Operand *first = graph.find(node, id);
   if (!first)
     return {};
   const std::span<const Operand> all = graph.operands(node);
@@ -140,7 +140,7 @@ bool isStorable(Kind type) {
 }
 
 std::span<const Operand> membersOf(const Graph &graph, NodeId type) {
-  const Operand *first = isStruct(graph.kind(type)) ? graph.find(type, "members") : nullptr;
+  const Operand *first = isStruct(graph.kind(type)) ? graph.find(type, FieldId::Members) : nullptr;
   return first ? graph.operands(type).subspan(first - graph.operands(type).data()) : std::span<const Operand>();
 }
 

@@ -60,9 +60,9 @@ public:
   bool verifying() const { return report || readerVerifies; }
   bool fromFuture() const { return producer > NewestRelease; }
 
-  At field(NodeId node, std::string_view name) const { return {node, graph.find(node, name)}; }
+  At field(NodeId node, FieldId id) const { return {node, graph.find(node, id)}; }
   /// The operands from the field's first to the end of the row's.
-  std::span<const Operand> from(NodeId node, std::string_view name) const;
+  std::span<const Operand> from(NodeId node, FieldId id) const;
   NodeId typeOf(At value) const { return graph.type(value.target()); }
   /// The kind of a type, or of a vector's element.
   Kind scalarKind(NodeId type) const { return graph.kind(scalarType(graph, type)); }

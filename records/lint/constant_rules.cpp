@@ -76,8 +76,8 @@ public:
       return blockAddress();
     case Kind::ConstDsoLocalEquivalent:
     case Kind::ConstNoCfi:
-      check.expectType(field("value"), graph.linkOf(node, "valueType"));
-      return check.expectType(field("value"), type);
+      check.expectType(field(FieldId::Value), graph.linkOf(node, FieldId::ValueType));
+      return check.expectType(field(FieldId::Value), type);
     case Kind::ConstPtrAuth:
     case Kind::ConstPtrAuth2:
       return signedPointer();
@@ -92,11 +92,11 @@ public:
   }
 
 private:
-  At field(std::string_view name) const { return check.field(node, name); }
+  At field(FieldId id) const { return check.field(node, id); }
   bool expect(bool holds, std::string_view wanted) { return check.expect(holds, {node}, type, wanted); }
 
   void null() {
-    const std::string_view name = graph.textOf(type, "name");
+    const std::string_view name = graph.textOf(type, FieldId::Name);
     const bool targetHasZero = (name.starts_with("spirv.") && !name.ends_with("Image")) ||
                                name == "spirv.SampledImage" || name == "aarch64.svcount" ||
                                name == "riscv.vector.tuple" || check.fromFuture();
@@ -128,7 +128,7 @@ private:
   }
 
   bool isSequence() const {
-    return kind == Kind::TypeArray || (kind == Kind::TypeVector && graph.numberOf(type, "scalable") == 0);
+    return kind == Kind::TypeArray || (kind == Kind::TypeVector && graph.numberOf(type, FieldId::Scalable) == 0);
   }
 
   /// `written` leaves out the zero that ends a C string.
@@ -152,7 +152,7 @@ private:
 
   void string() {
     if (expect(kind == Kind::TypeArray && check.isInteger(elementType(graph, type), 8), "an array of i8"))
-      hasLength(graph.textOf(node, "text").size(), graph.kind(node) == Kind::ConstCString);
+      hasLength(graph.textOf(node, FieldId::Text).size(), graph.kind(node) == Kind::ConstCString);
   }
 
   void data() {
@@ -165,8 +165,8 @@ private:
   }
 
   void blockAddress() {
-    const At function = field("function"), block = field("block");
-    check.expectType(function, graph.linkOf(node, "valueType"));
+    const At function = field(FieldId::Function), block = field(FieldId::Block);
+    check.expectType(function, graph.linkOf(node, FieldId::ValueType));
     if (const std::optional<std::uint64_t> space = addressSpace(graph, check.typeOf(function)))
       expect(addressSpace(graph, type) == space, "a pointer in the function's address space");
     if (block.target() != NodeId::None && graph.number(block.target()) == 0)
@@ -174,24 +174,25 @@ private:
   }
 
   void signedPointer() {
-    check.expectType(field("pointer"), type);
+    check.expectType(field(FieldId::Pointer), type);
     expect(isPointer(kind), "a pointer");
-    for (const auto &[name, bits] : {std::pair<std::string_view, std::uint64_t>{"key", 32}, {"discriminator", 64}})
-      if (const At at = field(name); at.target() != NodeId::None &&
-                                     !(check.isConstantInteger(at.target()) && check.isInteger(check.typeOf(at), bits)))
+    for (const auto &[id, bits] : {std::pair<FieldId, std::uint64_t>{FieldId::Key, 32}, {FieldId::Discriminator, 64}})
+      if (const At at = field(id); at.target() != NodeId::None &&
+                                   !(check.isConstantInteger(at.target()) && check.isInteger(check.typeOf(at), bits)))
         check.error("wrong-kind", at, "is {}, where an i{} constant is needed", {at.target(), bits});
-    for (const At at : {field("address"), field("deactivation")})
+    for (const At at : {field(FieldId::Address), field(FieldId::Deactivation)})
       check.expect(isPointer(graph.kind(check.typeOf(at))), at, check.typeOf(at), "a pointer");
   }
 
   void assembly() {
     const bool typed = graph.kind(node) == Kind::ConstAsm;
-    const std::optional<Signature> signature = signatureOf(graph, typed ? graph.linkOf(node, "functionType") : type);
+    const std::optional<Signature> signature =
+        signatureOf(graph, typed ? graph.linkOf(node, FieldId::FunctionType) : type);
     if (!expect(addressSpace(graph, type) == 0 && (typed || signature),
                 typed ? "a pointer in address space 0" : "a pointer to a function") ||
         !signature)
       return;
-    const At at = field("constraints");
+    const At at = field(FieldId::Constraints);
     if (!at.operand)
       return;
     const std::string_view text = graph.text(*at.operand);
@@ -204,9 +205,9 @@ private:
       check.error("inline-asm", at, "in \"{}\", {}", {text, constraints.fault});
     else if (signature->variadic || results != constraints.results || (isStruct(result) && results < 2) ||
              signature->parameters.size() != constraints.indirect.size())
-      check.error(
-          "inline-asm", at, "\"{}\" asks for {} results and exactly {} parameters, unlike {}",
-          {text, constraints.results, constraints.indirect.size(), typed ? graph.linkOf(node, "functionType") : type});
+      check.error("inline-asm", at, "\"{}\" asks for {} results and exactly {} parameters, unlike {}",
+                  {text, constraints.results, constraints.indirect.size(),
+                   typed ? graph.linkOf(node, FieldId::FunctionType) : type});
     else if (constraints.labels != 0)
       check.since({15}, at, "a label constraint");
   }

@@ -31,9 +31,9 @@ public:
       : check(checker), graph(checker.graph), node(subject), result(graph.type(subject)) {}
 
   void binary() {
-    const At lhs = field("lhs"), opcode = field("opcode");
+    const At lhs = field(FieldId::Lhs), opcode = field(FieldId::Opcode);
     const Kind scalar = check.scalarKind(check.typeOf(lhs));
-    check.expectType(field("rhs"), check.typeOf(lhs));
+    check.expectType(field(FieldId::Rhs), check.typeOf(lhs));
     check.expectType(lhs, result);
     if (!check.expect(scalar == Kind::TypeInteger || floatBits(scalar) != 0, lhs, check.typeOf(lhs),
                       "an integer or floating-point type"))
@@ -45,17 +45,17 @@ public:
   }
 
   void unary() {
-    const At value = field("value");
+    const At value = field(FieldId::Value);
     check.expectType(value, result);
     check.expect(floatBits(check.scalarKind(check.typeOf(value))) != 0, value, check.typeOf(value),
                  "a floating-point type");
   }
 
   void cast() {
-    const At value = field("value"), opcode = field("opcode");
+    const At value = field(FieldId::Value), opcode = field(FieldId::Opcode);
     const NodeId source = check.typeOf(value);
-    check.expectType(value, graph.linkOf(node, "valueType"));
-    if (const At flags = field("flags"); flags.operand)
+    check.expectType(value, graph.linkOf(node, FieldId::ValueType));
+    if (const At flags = field(FieldId::Flags); flags.operand)
       check.since({18}, flags, "flags on a cast");
     if (opcode.operand && check.expect(true, value, source, {}) && check.expect(true, value, result, {}) &&
         !canCast(opcode.number(), source))
@@ -63,11 +63,11 @@ public:
   }
 
   void compare() {
-    const At lhs = field("lhs"), predicate = field("predicate");
+    const At lhs = field(FieldId::Lhs), predicate = field(FieldId::Predicate);
     const NodeId type = check.typeOf(lhs);
     const Kind scalar = check.scalarKind(type);
-    check.expectType(lhs, graph.linkOf(node, "valueType"));
-    check.expectType(field("rhs"), type);
+    check.expectType(lhs, graph.linkOf(node, FieldId::ValueType));
+    check.expectType(field(FieldId::Rhs), type);
     if (!check.expect(scalar == Kind::TypeInteger || floatBits(scalar) != 0 || isPointer(scalar), lhs, type,
                       "a number or a pointer"))
       return;
@@ -76,14 +76,14 @@ public:
     if (predicate.operand && (predicate.number() <= LastFloatPredicate) != (floatBits(scalar) != 0) &&
         !nameOf(predicate).empty())
       check.error("bad-operator", predicate, "'{}' does not apply to {}", {nameOf(predicate), type});
-    if (const At flags = field("flags"); flags.operand && floatBits(scalar) == 0)
+    if (const At flags = field(FieldId::Flags); flags.operand && floatBits(scalar) == 0)
       check.since({20}, flags, "flags on an integer comparison");
   }
 
   void select() {
-    const At ifTrue = field("ifTrue"), condition = field("condition");
+    const At ifTrue = field(FieldId::IfTrue), condition = field(FieldId::Condition);
     const NodeId type = check.typeOf(condition);
-    check.expectType(field("ifFalse"), check.typeOf(ifTrue));
+    check.expectType(field(FieldId::IfFalse), check.typeOf(ifTrue));
     check.expectType(ifTrue, result);
     check.expect(graph.kind(result) != Kind::TypeToken, ifTrue, result, "a type other than token");
     const bool byLane =
@@ -93,27 +93,27 @@ public:
   }
 
   void element() {
-    const At vector = field("vector"), position = field("index"), inserted = field("element");
+    const At vector = field(FieldId::Vector), position = field(FieldId::Index), inserted = field(FieldId::Element);
     const NodeId type = check.typeOf(vector);
-    check.expectType(vector, graph.linkOf(node, "vectorType"));
-    check.expectType(position, graph.linkOf(node, "indexType"));
+    check.expectType(vector, graph.linkOf(node, FieldId::VectorType));
+    check.expectType(position, graph.linkOf(node, FieldId::IndexType));
     check.expect(graph.kind(check.typeOf(position)) == Kind::TypeInteger, position, check.typeOf(position),
                  "an integer");
     if (!check.expect(graph.kind(type) == Kind::TypeVector, vector, type, "a vector"))
       return;
     check.expectType(inserted, elementType(graph, type));
-    check.expectSame({node}, result, graph.row(node).fieldIndex("element") ? type : elementType(graph, type));
+    check.expectSame({node}, result, graph.row(node).fieldIndex(FieldId::Element) ? type : elementType(graph, type));
   }
 
   void shuffle() {
-    const At lhs = field("lhs"), mask = field("mask");
+    const At lhs = field(FieldId::Lhs), mask = field(FieldId::Mask);
     const NodeId type = check.typeOf(lhs), maskType = check.typeOf(mask);
-    check.expectType(lhs, graph.linkOf(node, "valueType"));
-    check.expectType(field("rhs"), type);
-    const bool scalable = graph.numberOf(type, "scalable") != 0;
+    check.expectType(lhs, graph.linkOf(node, FieldId::ValueType));
+    check.expectType(field(FieldId::Rhs), type);
+    const bool scalable = graph.numberOf(type, FieldId::Scalable) != 0;
     if (!check.expect(graph.kind(type) == Kind::TypeVector, lhs, type, "a vector") ||
         !check.expect(graph.kind(maskType) == Kind::TypeVector && check.isInteger(elementType(graph, maskType), 32) &&
-                          scalable == (graph.numberOf(maskType, "scalable") != 0),
+                          scalable == (graph.numberOf(maskType, FieldId::Scalable) != 0),
                       mask, maskType, "a vector of i32, scalable if the operands are"))
       return;
     if (check.expect(check.sameShape(result, maskType), {node}, result, "a vector as long as the mask"))
@@ -125,7 +125,7 @@ public:
 
   void address() {
     const bool isConstant = graph.row(node).is(trait::Constant);
-    const std::span<const Operand> operands = check.from(node, isConstant ? "operands" : "pointer");
+    const std::span<const Operand> operands = check.from(node, isConstant ? FieldId::Operands : FieldId::Pointer);
     if (operands.empty())
       return isConstant ? check.error("operand-count", {node}, "has no pointer") : void();
     // A constant gives each operand's type before it.
@@ -135,7 +135,7 @@ public:
     NodeId shape = check.typeOf(base), reached = pointee(graph, pointer);
     if (!check.expect(isPointer(graph.kind(pointer)), base, shape, "a pointer"))
       return;
-    if (const At source = check.field(node, "sourceType"); source.operand) {
+    if (const At source = check.field(node, FieldId::SourceType); source.operand) {
       comparePointee(source, reached);
       reached = source.target();
     } else if (!check.expect(graph.kind(pointer) == Kind::TypeTypedPointer, base, pointer, "a typed pointer")) {
@@ -156,7 +156,7 @@ public:
   }
 
 private:
-  At field(std::string_view name) const { return check.field(node, name); }
+  At field(FieldId id) const { return check.field(node, id); }
 
   std::string_view nameOf(At choice) const {
     const std::span<const Enumerator> values = graph.field(node, *choice.operand).values;
@@ -185,7 +185,7 @@ private:
 
   bool canBitCast(NodeId source) const {
     const auto lanes = [&](NodeId type) { return graph.kind(type) == Kind::TypeVector ? graph.numberAt(type, 0) : 1; };
-    if (graph.numberOf(source, "scalable") != graph.numberOf(result, "scalable"))
+    if (graph.numberOf(source, FieldId::Scalable) != graph.numberOf(result, FieldId::Scalable))
       return false;
     // Across address spaces, the reader goes by way of an integer.
     if (isPointer(check.scalarKind(source)) || isPointer(check.scalarKind(result)))

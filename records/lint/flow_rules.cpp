@@ -153,7 +153,7 @@ private:
 
   void phi(NodeId node, std::uint32_t block, const Dominators &dominators) {
     std::vector<std::uint32_t> sources;
-    const std::span<const Operand> pairs = check.from(node, "values");
+    const std::span<const Operand> pairs = check.from(node, FieldId::Values);
     for (std::size_t i = 0; i + 1 < pairs.size(); i += 2) {
       if (!pairs[i + 1].isLink())
         return;

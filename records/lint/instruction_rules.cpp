@@ -1,4 +1,5 @@
 // The type rules of each instruction, and where in a function's block each record may stand.
+#include "records/graph/operators.h"
 #include "records/lint/checker.h"
 
 #include <algorithm>
@@ -31,7 +32,7 @@ public:
       if (row.kind == Kind::OperandBundle) {
         bundle = node;
       } else if (row.kind == Kind::DebugLoc) {
-        check.requirePresent(field("scope"));
+        check.requirePresent(field(FieldId::Scope));
       } else if (row.is(trait::Instruction)) {
         if (row.kind != Kind::Call && row.kind != Kind::Invoke && row.kind != Kind::CallBr)
           noBundle();
@@ -51,7 +52,7 @@ public:
   }
 
 private:
-  At field(std::string_view name) const { return check.field(node, name); }
+  At field(FieldId id) const { return check.field(node, id); }
   bool expectKind(At value, bool (*accepts)(Kind), std::string_view wanted) {
     return check.expect(accepts(graph.kind(check.typeOf(value))), value, check.typeOf(value), wanted);
   }
@@ -65,33 +66,34 @@ private:
       allocation();
       return true;
     case Kind::LoadAtomic:
-      atomic("ordering", setOf({NotAtomic, Releasing, AcquireRelease}));
+      atomic(FieldId::Ordering, setOf({NotAtomic, Releasing, AcquireRelease}));
       [[fallthrough]];
     case Kind::Load:
-      access(field("type").operand ? field("type") : At{node}, graph.type(node), field("type").operand != nullptr);
+      access(field(FieldId::Type).operand ? field(FieldId::Type) : At{node}, graph.type(node),
+             field(FieldId::Type).operand != nullptr);
       return true;
     case Kind::StoreAtomic:
     case Kind::StoreAtomicOld:
-      atomic("ordering", setOf({NotAtomic, Acquire, AcquireRelease}));
+      atomic(FieldId::Ordering, setOf({NotAtomic, Acquire, AcquireRelease}));
       [[fallthrough]];
     case Kind::Store:
     case Kind::StoreOld:
-      accessValue("value");
+      accessValue(FieldId::Value);
       return true;
     case Kind::CmpXchg:
     case Kind::CmpXchgOld:
-      atomic("ordering", setOf({NotAtomic, Unordered}));
-      atomic("failureOrdering", setOf({NotAtomic, Unordered, Releasing, AcquireRelease}));
-      check.expectType(field("value"), check.typeOf(field("expected")));
-      accessValue("expected");
+      atomic(FieldId::Ordering, setOf({NotAtomic, Unordered}));
+      atomic(FieldId::FailureOrdering, setOf({NotAtomic, Unordered, Releasing, AcquireRelease}));
+      check.expectType(field(FieldId::Value), check.typeOf(field(FieldId::Expected)));
+      accessValue(FieldId::Expected);
       return true;
     case Kind::AtomicRmw:
     case Kind::AtomicRmwOld:
-      atomic("ordering", setOf({NotAtomic, Unordered}));
-      accessValue("value");
+      atomic(FieldId::Ordering, setOf({NotAtomic, Unordered}));
+      accessValue(FieldId::Value);
       return true;
     case Kind::Fence:
-      atomic("ordering", setOf({NotAtomic, Unordered, Monotonic}));
+      atomic(FieldId::Ordering, setOf({NotAtomic, Unordered, Monotonic}));
       return true;
     default:
       return false;
@@ -114,30 +116,30 @@ private:
     case Kind::Br:
       if (graph.operands(node).size() == 2)
         check.error("operand-count", {node}, "has two targets and no condition");
-      check.expect(check.isInteger(check.typeOf(field("condition")), 1), field("condition"),
-                   check.typeOf(field("condition")), "i1");
+      check.expect(check.isInteger(check.typeOf(field(FieldId::Condition)), 1), field(FieldId::Condition),
+                   check.typeOf(field(FieldId::Condition)), "i1");
       return;
     case Kind::Switch:
       return cases();
     case Kind::IndirectBr:
-      check.expectType(field("address"), graph.linkOf(node, "type"));
-      expectKind(field("address"), isPointer, "a pointer");
+      check.expectType(field(FieldId::Address), graph.linkOf(node, FieldId::Type));
+      expectKind(field(FieldId::Address), isPointer, "a pointer");
       return;
     case Kind::VaArg:
-      return check.expectType(field("list"), graph.linkOf(node, "listType"));
+      return check.expectType(field(FieldId::List), graph.linkOf(node, FieldId::ListType));
     case Kind::LandingPad:
     case Kind::LandingPadOld:
       return landingPad();
     case Kind::CatchPad:
     case Kind::CleanupPad:
-      for (const Operand &argument : check.from(node, "arguments"))
+      for (const Operand &argument : check.from(node, FieldId::Arguments))
         requireTrueConstant(check, {node, &argument});
       [[fallthrough]];
     case Kind::CatchSwitch:
-      return expectToken(field("parent"));
+      return expectToken(field(FieldId::Parent));
     case Kind::CatchRet:
     case Kind::CleanupRet:
-      return expectToken(field("pad"));
+      return expectToken(field(FieldId::Pad));
     default:
       return;
     }
@@ -153,8 +155,8 @@ private:
   }
 
   void allocation() {
-    const At type = field("type"), size = field("size"), flags = field("flags");
-    check.expectType(size, graph.linkOf(node, "sizeType"));
+    const At type = field(FieldId::Type), size = field(FieldId::Size), flags = field(FieldId::Flags);
+    check.expectType(size, graph.linkOf(node, FieldId::SizeType));
     expectKind(size, [](Kind kind) { return kind == Kind::TypeInteger; }, "an integer");
     if (!flags.operand)
       return;
@@ -171,15 +173,15 @@ private:
       expectSized(type, allocated, alignment != 0 && graph.kind(allocated) != Kind::TypeVoid);
   }
 
-  void accessValue(std::string_view name) {
-    const At value = field(name);
+  void accessValue(FieldId id) {
+    const At value = field(id);
     if (value.operand)
       access(value, check.typeOf(value), graph.field(node, *value.operand).coding == Coding::RelativeTyped);
   }
 
   /// An older record takes the type of what it loads or stores from its pointer.
   void access(At value, NodeId type, bool typeIsExplicit) {
-    const At pointer = field("pointer"), alignment = field("align");
+    const At pointer = field(FieldId::Pointer), alignment = field(FieldId::Align);
     const NodeId pointedTo = pointee(graph, check.typeOf(pointer));
     if (!expectKind(pointer, isPointer, "a pointer") ||
         (!typeIsExplicit &&
@@ -198,62 +200,51 @@ private:
       check.error("atomic", alignment, "is 0, but an atomic access needs an alignment");
   }
 
-  void atomic(std::string_view name, unsigned forbidden) {
-    const At ordering = field(name);
+  void atomic(FieldId id, unsigned forbidden) {
+    const At ordering = field(id);
     if (ordering.operand && ordering.number() <= Sequential && (forbidden >> ordering.number() & 1) != 0)
       check.error("atomic", ordering, "is '{}', which this operation cannot have",
                   {graph.field(node, *ordering.operand).values[ordering.number()].name});
   }
 
-  /// Whether an instruction of this type may have fast-math flags. LLVM 20 added structs of one such type.
-  bool takesFastMath(At flags, NodeId type) {
-    if (const std::span<const Operand> members = membersOf(graph, type);
-        graph.kind(type) == Kind::TypeStruct && !members.empty()) {
-      if (!std::ranges::all_of(members,
-                               [&](const Operand &part) { return sameType(graph, part.node(), members[0].node()); }))
-        return false;
-      check.since({20}, flags, "fast-math flags on a struct");
-      type = members[0].node();
-    }
-    // Bounded, since a damaged table can make an array its own element.
-    for (unsigned depth = 0; depth < 64 && graph.kind(type) == Kind::TypeArray; ++depth)
-      type = elementType(graph, type);
-    return floatBits(check.scalarKind(type)) != 0;
-  }
-
   void fastMath(At flags) {
-    if (flags.operand && graph.type(node) != NodeId::None && !takesFastMath(flags, graph.type(node)))
-      check.error("fast-math", flags, "fast-math flags do not apply to {}", {graph.type(node)});
+    const NodeId type = graph.type(node);
+    if (!flags.operand || type == NodeId::None)
+      return;
+    if (!holdsFloats(graph, type, NewestRelease))
+      check.error("fast-math", flags, "fast-math flags do not apply to {}", {type});
+    else if (graph.kind(type) == Kind::TypeStruct)
+      check.since({20}, flags, "fast-math flags on a struct");
   }
 
   void call() {
-    const At callee = field("callee"), flags = field("fastMath");
+    const At callee = field(FieldId::Callee), flags = field(FieldId::FastMath);
     const std::optional<Signature> signature = calleeSignature(graph, node);
     if (!expectKind(callee, isPointer, "a pointer") || !signature)
       return;
-    if (field("functionType").operand)
-      check.since({3, 7}, field("functionType"), "an explicit type");
+    if (field(FieldId::FunctionType).operand)
+      check.since({3, 7}, field(FieldId::FunctionType), "an explicit type");
     if (flags.operand && (flags.number() & 0xFF) == 0)
       check.error("fast-math", flags, "is {}, though the record announces fast-math flags", {flags.number()});
     fastMath(flags);
-    const std::span<const Operand> arguments = check.from(node, "arguments");
+    const std::span<const Operand> arguments = check.from(node, FieldId::Arguments);
     for (std::size_t i = 0; i < std::min(arguments.size(), signature->parameters.size()); ++i)
       check.expectType({node, &arguments[i]}, signature->parameters[i].node());
     checkAttributeUse(check, node, arguments);
   }
 
   void phi() {
-    for (const Operand &operand : check.from(node, "values"))
+    for (const Operand &operand : check.from(node, FieldId::Values))
       if (graph.field(node, operand).space == Space::Value)
         check.expectType({node, &operand}, graph.type(node));
     check.expect(isStorable(graph.kind(graph.type(node))) || graph.kind(graph.type(node)) == Kind::TypeLabel,
-                 field("type"), graph.type(node), "a type that a phi can have");
-    fastMath(field("flags"));
+                 field(FieldId::Type), graph.type(node), "a type that a phi can have");
+    fastMath(field(FieldId::Flags));
   }
 
   void member() {
-    NodeId type = check.typeOf(field("aggregate"));
-    const std::span<const Operand> indices = check.from(node, "indices");
+    NodeId type = check.typeOf(field(FieldId::Aggregate));
+    const std::span<const Operand> indices = check.from(node, FieldId::Indices);
     if (indices.empty() && type != NodeId::None)
       return check.error("operand-count", {node}, "has no indices");
     for (const Operand &position : indices) {
@@ -266,24 +257,24 @@ private:
                            {position.number(), type, parts});
       type = elementType(graph, type, position.number());
     }
-    check.expectType(field("value"), type);
+    check.expectType(field(FieldId::Value), type);
   }
 
   void ret() {
-    const std::optional<Signature> signature = signatureOf(graph, graph.linkOf(function, "type"));
+    const std::optional<Signature> signature = signatureOf(graph, graph.linkOf(function, FieldId::Type));
     if (!signature || signature->result == NodeId::None)
       return;
     if (graph.operands(node).empty() && graph.kind(signature->result) != Kind::TypeVoid)
       check.error("type-mismatch", {node}, "returns nothing, where {} is needed", {signature->result});
-    check.expectType(field("value"), signature->result);
+    check.expectType(field(FieldId::Value), signature->result);
   }
 
   void cases() {
-    const NodeId type = graph.linkOf(node, "type");
-    check.expectType(field("condition"), type);
-    if (!check.expect(graph.kind(type) == Kind::TypeInteger, field("type"), type, "an integer"))
+    const NodeId type = graph.linkOf(node, FieldId::Type);
+    check.expectType(field(FieldId::Condition), type);
+    if (!check.expect(graph.kind(type) == Kind::TypeInteger, field(FieldId::Type), type, "an integer"))
       return;
-    for (const Operand &operand : check.from(node, "cases")) {
+    for (const Operand &operand : check.from(node, FieldId::Cases)) {
       if (!graph.row(operand.node()).is(trait::Constant))
         continue;
       check.expectType({node, &operand}, type);
@@ -293,9 +284,9 @@ private:
   }
 
   void landingPad() {
-    const At type = field("type");
+    const At type = field(FieldId::Type);
     check.expect(!isFunction(graph.kind(type.target())), type, type.target(), "the type of a value");
-    const std::span<const Operand> clauses = check.from(node, "clauseKinds");
+    const std::span<const Operand> clauses = check.from(node, FieldId::ClauseKinds);
     for (std::size_t i = 0; i + 1 < clauses.size(); i += 2) {
       const At value{node, &clauses[i + 1]};
       const bool filters = clauses[i].number() == 1;

@@ -20,7 +20,7 @@ std::optional<std::int64_t> integerIn(const Checker &check, NodeId operand) {
 }
 
 void checkValue(Checker &check, NodeId node) {
-  const At type = check.field(node, "type"), value = check.field(node, "value");
+  const At type = check.field(node, FieldId::Type), value = check.field(node, FieldId::Value);
   const Kind kind = check.graph.kind(type.target());
   if (check.expect(kind != Kind::TypeVoid && kind != Kind::TypeMetadata, type, type.target(), "the type of a value"))
     check.expectType(value, type.target());
@@ -37,8 +37,8 @@ void checkOldNode(Checker &check, NodeId node) {
 
 void checkNodeOperands(Checker &check, NodeId node) {
   // LLVM asserts that any other string is null rather than empty.
-  constexpr std::string_view MayBeEmpty[] = {"source",       "sysroot",     "sdk",     "identifier",
-                                             "configMacros", "includePath", "apinotes"};
+  constexpr FieldId MayBeEmpty[] = {FieldId::Source,       FieldId::Sysroot,     FieldId::Sdk,     FieldId::Identifier,
+                                    FieldId::ConfigMacros, FieldId::IncludePath, FieldId::Apinotes};
   const Graph &graph = check.graph;
   for (const Operand &operand : graph.operands(node)) {
     const Row &target = graph.row(operand.node());
@@ -46,29 +46,29 @@ void checkNodeOperands(Checker &check, NodeId node) {
     if (target.kind == Kind::DIArgList || isLocalValue(graph, operand.node()))
       check.invalid("local-metadata", {node, &operand}, "is {}, which only an instruction or debug record may use",
                     {operand.node()});
-    else if (target.kind == Kind::DIGlobalVariable && graph.linkOf(operand.node(), "variable") != NodeId::None &&
+    else if (target.kind == Kind::DIGlobalVariable && graph.linkOf(operand.node(), FieldId::Variable) != NodeId::None &&
              !graph.row(node).is(trait::Tuple) && graph.kind(node) != Kind::DIImportedEntity)
       check.error("debug-info", {node, &operand}, "is {}, which has a value, and so is read as a variable's expression",
                   {operand.node()});
     else if (target.is(trait::String) && field.wants == trait::String &&
              graph.text(graph.operands(operand.node())[0]).empty() &&
-             std::ranges::find(MayBeEmpty, field.name) == std::end(MayBeEmpty))
+             std::ranges::find(MayBeEmpty, field.id) == std::end(MayBeEmpty))
       check.error("bad-text", {node, &operand}, "is {}, an empty string, which must be written as null",
                   {operand.node()});
   }
 }
 
 void checkHeader(Checker &check, NodeId node, std::uint64_t newestVersion) {
-  const At header = check.field(node, "header");
+  const At header = check.field(node, FieldId::Header);
   if (const std::uint64_t version = header.number() >> 1; version > newestVersion && header.number() <= 0xF)
     check.unknown("operand-range", header, "holds version {}, and the newest is {}", {version, newestVersion});
 }
 
 void checkAttachment(Checker &check, NodeId attachment) {
   const Graph &graph = check.graph;
-  const std::span<const Operand> pairs = check.from(attachment, "kinds");
+  const std::span<const Operand> pairs = check.from(attachment, FieldId::Kinds);
   for (std::size_t i = 0; i + 1 < pairs.size(); i += 2) {
-    const std::string_view kind = graph.textOf(pairs[i].node(), "name");
+    const std::string_view kind = graph.textOf(pairs[i].node(), FieldId::Name);
     const At at{attachment, &pairs[i + 1]};
     const std::span<const Operand> operands = graph.operands(at.target());
     if (graph.kind(at.target()) != Kind::MdTuple && graph.kind(at.target()) != Kind::MdDistinctTuple)
@@ -85,16 +85,16 @@ void checkAttachment(Checker &check, NodeId attachment) {
 /// The reader looks through a listed unit's imports for those of functions, and trusts them.
 void checkImports(Checker &check, NodeId unit) {
   const Graph &graph = check.graph;
-  const At imports = check.field(unit, "imports");
+  const At imports = check.field(unit, FieldId::Imports);
   if (imports.target() == NodeId::None)
     return;
   const auto isImport = [&](const Operand &each) {
     constexpr unsigned MostSteps = 64;
-    NodeId scope = graph.linkOf(each.node(), "scope");
+    NodeId scope = graph.linkOf(each.node(), FieldId::Scope);
     const bool isLocal = graph.row(scope).is(trait::LocalScope);
     for (unsigned step = 0;
          step < MostSteps && graph.row(scope).is(trait::LocalScope) && !graph.row(scope).is(trait::Subprogram); ++step)
-      scope = graph.linkOf(scope, "scope");
+      scope = graph.linkOf(scope, FieldId::Scope);
     return graph.kind(each.node()) == Kind::DIImportedEntity &&
            (scope == NodeId::None || graph.kind(scope) == Kind::UnknownMetadata ||
             graph.row(scope).is(isLocal ? trait::LocalScope : trait::Scope));
@@ -113,10 +113,10 @@ bool hasOldestVariable(const Graph &graph, NodeId block) {
 
 void checkNamed(Checker &check, NodeId named) {
   const Graph &graph = check.graph;
-  const std::string_view name = graph.textOf(named, "name");
+  const std::string_view name = graph.textOf(named, FieldId::Name);
   const auto onStrayUnit =
       name == "llvm.dbg.cu" && hasOldestVariable(graph, graph.parent(named)) ? &Checker::error : &Checker::warning;
-  for (const Operand &operand : check.from(named, "operands")) {
+  for (const Operand &operand : check.from(named, FieldId::Operands)) {
     const NodeId node = operand.node();
     if (!graph.row(node).is(trait::Node) || graph.kind(node) == Kind::MdOldNode)
       continue;
@@ -140,7 +140,7 @@ void checkModuleFlag(Checker &check, At use) {
   if (!graph.row(flag).is(trait::Tuple) || graph.operands(flag).size() != 3 * step ||
       !graph.row(part(1)).is(trait::String))
     return check.error("module-flag", use, "{} is not a behaviour, a name and a value", {flag});
-  const std::string_view name = graph.textOf(part(1), "text");
+  const std::string_view name = graph.textOf(part(1), FieldId::Text);
   if (const std::int64_t behaviour = integerIn(check, part(0)).value_or(0); behaviour < 1 || behaviour > Behaviours)
     check.error("module-flag", {flag, &graph.operands(flag)[step - 1]},
                 "the behaviour of \"{}\" is not an integer from 1 to 8", {name});
@@ -167,17 +167,18 @@ void checkMetadata(Checker &check, NodeId node) {
     return checkOldNode(check, node);
   case Kind::MdKind:
   case Kind::MdKindOld:
-    if (const At name = check.field(node, "name"); name.operand && graph.text(*name.operand).empty())
+    if (const At name = check.field(node, FieldId::Name); name.operand && graph.text(*name.operand).empty())
       check.error("bad-text", name, "is empty");
     // The reader keeps 32 bits, in a map that reserves the two highest keys.
-    if (const At id = check.field(node, "id"); static_cast<std::uint32_t>(id.number()) >= UINT32_MAX - 1)
+    if (const At id = check.field(node, FieldId::Id); static_cast<std::uint32_t>(id.number()) >= UINT32_MAX - 1)
       check.error("operand-range", id, "is {}, which the reader cannot hold", {id.number()});
     return;
   case Kind::DIMacro:
   case Kind::DIMacroFile:
-    if (const At type = check.field(node, "type"); type.number() > UINT16_MAX)
+    if (const At type = check.field(node, FieldId::Type); type.number() > UINT16_MAX)
       check.error("operand-range", type, "is {}, which does not fit in 16 bits", {type.number()});
-    if (const At value = check.field(node, "value"); graph.textOf(value.target(), "text").starts_with(' '))
+    if (const At value = check.field(node, FieldId::Value);
+        graph.textOf(value.target(), FieldId::Text).starts_with(' '))
       check.error("bad-text", value, "is {}, which the verifier asserts does not begin with a space", {value.target()});
     return;
   case Kind::Attachment:
@@ -185,11 +186,11 @@ void checkMetadata(Checker &check, NodeId node) {
       check.error("operand-count", {node}, "has no operands");
     return checkAttachment(check, node);
   case Kind::DIGlobalVariable:
-    if (graph.numberAt(node, 0) >> 1 == 1 && !graph.find(node, "align"))
+    if (graph.numberAt(node, 0) >> 1 == 1 && !graph.find(node, FieldId::Align))
       check.error("operand-count", {node}, "has version 1, and no alignment");
     return checkHeader(check, node, 2);
   case Kind::DISubrange:
-    if (const At count = check.field(node, "count");
+    if (const At count = check.field(node, FieldId::Count);
         graph.kind(count.target()) == Kind::MdValue && !integerIn(check, count.target()))
       check.error("wrong-kind", count, "is {}, a constant that is no integer", {count.target()});
     return checkHeader(check, node, 2);
@@ -197,7 +198,7 @@ void checkMetadata(Checker &check, NodeId node) {
     return checkHeader(check, node, 3);
   case Kind::DIAssignID:
     if (!graph.operands(node).empty() && !graph.isDistinct(node))
-      check.error("operand-range", check.field(node, "header"), "is {}, but an assignment id must be distinct",
+      check.error("operand-range", check.field(node, FieldId::Header), "is {}, but an assignment id must be distinct",
                   {graph.numberAt(node, 0)});
     return;
   case Kind::DIFile:
@@ -206,21 +207,21 @@ void checkMetadata(Checker &check, NodeId node) {
     return;
   case Kind::DISubprogram:
     // The reader asserts as it takes the retired bit out.
-    if (const At flags = check.field(node, "flags");
+    if (const At flags = check.field(node, FieldId::Flags);
         (flags.number() >> OldMainSubprogram & 1) != 0 && flags.number() >> DebugFlagBits != 0)
       check.error("operand-range", flags, "is {}, which has bits that mean nothing", {flags.number()});
     // The reader looks at this operand once the node has replaced its own placeholder, which is then freed.
-    if (const At function = check.field(node, "function"); function.target() == node)
+    if (const At function = check.field(node, FieldId::Function); function.target() == node)
       check.error("wrong-kind", function, "is {}, the subprogram itself, where a function is needed", {node});
     if ((graph.numberAt(node, 0) & 6) == 4)
-      check.error("operand-range", check.field(node, "header"), "is {}, but 'hasSpFlags' needs 'hasUnit'",
+      check.error("operand-range", check.field(node, FieldId::Header), "is {}, but 'hasSpFlags' needs 'hasUnit'",
                   {graph.numberAt(node, 0)});
     return;
   case Kind::DILexicalBlock:
   case Kind::DILexicalBlockFile:
   case Kind::DILocalVariable:
   case Kind::DILabel:
-    return check.requirePresent(check.field(node, "scope"));
+    return check.requirePresent(check.field(node, FieldId::Scope));
   default:
     return;
   }
@@ -232,7 +233,7 @@ void checkModuleFlags(Checker &check) {
     if (graph.kind(block) != Kind::MetadataBlock)
       continue;
     for (const NodeId named : graph.children(block))
-      if (graph.kind(named) == Kind::MdNamed && graph.textOf(named, "name") == "llvm.module.flags")
+      if (graph.kind(named) == Kind::MdNamed && graph.textOf(named, FieldId::Name) == "llvm.module.flags")
         for (const Operand &flag : graph.operands(named))
           if (graph.row(flag.node()).is(trait::Node))
             checkModuleFlag(check, {named, &flag});

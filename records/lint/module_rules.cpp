@@ -31,25 +31,27 @@ void checkSummary(Checker &check, NodeId block) {
   const std::span<const NodeId> records = check.graph.children(block);
   if (records.empty() || check.graph.kind(records[0]) != Kind::SummaryVersion)
     return check.error("misplaced-record", {block}, "the summary does not begin with its version");
-  const At version = check.field(records[0], "version");
+  const At version = check.field(records[0], FieldId::Version);
   if (version.number() - 1 < std::size(Readers))
     check.since(Readers[version.number() - 1], version, "summary version {}", {version.number()});
   else if (version.operand)
     check.unknown("operand-range", version, "is {}, and the versions are 1 to {}",
                   {version.number(), std::size(Readers)});
   for (const NodeId record : records) {
-    const auto count = [&](std::string_view name) { return check.graph.numberOf(record, name); };
-    if (count("readOnly") > count("referenceCount") || count("writeOnly") > count("referenceCount") - count("readOnly"))
-      check.error("operand-range", check.field(record, "readOnly"),
+    const auto count = [&](FieldId id) { return check.graph.numberOf(record, id); };
+    if (count(FieldId::ReadOnly) > count(FieldId::ReferenceCount) ||
+        count(FieldId::WriteOnly) > count(FieldId::ReferenceCount) - count(FieldId::ReadOnly))
+      check.error("operand-range", check.field(record, FieldId::ReadOnly),
                   "{} read-only and {} write-only references are more than the {} listed",
-                  {count("readOnly"), count("writeOnly"), count("referenceCount")});
+                  {count(FieldId::ReadOnly), count(FieldId::WriteOnly), count(FieldId::ReferenceCount)});
   }
 }
 
 class Global {
 public:
-  Global(Checker &checker, NodeId subject) : check(checker), graph(checker.graph), node(subject), type(field("type")) {
-    const At at = field("linkage");
+  Global(Checker &checker, NodeId subject)
+      : check(checker), graph(checker.graph), node(subject), type(field(FieldId::Type)) {
+    const At at = field(FieldId::Linkage);
     if (at.operand && at.number() <= graph.field(node, *at.operand).max)
       linkage = graph.field(node, *at.operand).values[at.number()].name;
   }
@@ -68,7 +70,7 @@ public:
   }
 
 private:
-  At field(std::string_view name) const { return check.field(node, name); }
+  At field(FieldId id) const { return check.field(node, id); }
 
   /// What the stated type is, or in an older record what it points to.
   NodeId valueType(bool isExplicit) {
@@ -79,11 +81,11 @@ private:
   }
 
   void variable() {
-    const At initializer = field("initializer");
-    const bool isExplicit = (graph.numberOf(node, "flags") & 2) != 0;
+    const At initializer = field(FieldId::Initializer);
+    const bool isExplicit = (graph.numberOf(node, FieldId::Flags) & 2) != 0;
     const NodeId held = valueType(isExplicit);
     if (isExplicit)
-      check.since({3, 7}, field("flags"), "an explicit type");
+      check.since({3, 7}, field(FieldId::Flags), "an explicit type");
     if (check.expect(isStorable(graph.kind(held)) && graph.kind(held) != Kind::TypeX86Amx, type, held,
                      "a type that memory can hold"))
       check.expectType(initializer, held);
@@ -91,7 +93,7 @@ private:
       return;
     declaration(initializer.operand->is() == Operand::Is::Null);
     if ((linkage == "appending" && graph.kind(held) != Kind::TypeArray) ||
-        (linkage == "common" && (graph.numberOf(node, "flags") & 1) != 0))
+        (linkage == "common" && (graph.numberOf(node, FieldId::Flags) & 1) != 0))
       badLinkage("this variable");
   }
 
@@ -102,18 +104,18 @@ private:
         !signature)
       return;
     checkAttributeUse(check, node, signature->parameters);
-    const bool isDeclaration = graph.numberOf(node, "declaration") != 0;
+    const bool isDeclaration = graph.numberOf(node, FieldId::Declaration) != 0;
     declaration(isDeclaration);
     if (linkage == "common" || linkage == "appending")
       badLinkage("a function");
-    if (const At personality = field("personality"); isDeclaration && personality.target() != NodeId::None)
+    if (const At personality = field(FieldId::Personality); isDeclaration && personality.target() != NodeId::None)
       check.invalid("global", personality, "a declaration cannot have a personality");
   }
 
   void indirect() {
     valueType(graph.kind(node) != Kind::AliasOld);
-    const At resolver = field("resolver");
-    check.expectType(field("aliasee"), graph.type(node));
+    const At resolver = field(FieldId::Resolver);
+    check.expectType(field(FieldId::Aliasee), graph.type(node));
     check.expect(isPointer(graph.kind(check.typeOf(resolver))), resolver, check.typeOf(resolver), "a pointer");
     if (linkage == "common" || linkage == "appending" || linkage == "extern_weak")
       badLinkage("an alias or ifunc");
@@ -125,12 +127,12 @@ private:
     if (linkage != "external" && linkage != "extern_weak" && !linkage.starts_with("dll") &&
         !linkage.ends_with("auto_hide"))
       badLinkage("a declaration");
-    if (const At comdat = field("comdat"); comdat.target() != NodeId::None)
+    if (const At comdat = field(FieldId::Comdat); comdat.target() != NodeId::None)
       check.invalid("global", comdat, "a declaration cannot be in {}", {comdat.target()});
   }
 
   void badLinkage(std::string_view what) {
-    check.invalid("global", field("linkage"), "{} cannot be '{}'", {what, linkage});
+    check.invalid("global", field(FieldId::Linkage), "{} cannot be '{}'", {what, linkage});
   }
 
   Checker &check;
@@ -145,7 +147,7 @@ private:
 void checkGlobal(Checker &check, NodeId global) { Global(check, global).run(); }
 
 void checkName(Checker &check, NodeId named) {
-  if (const At name = check.field(named, "name");
+  if (const At name = check.field(named, FieldId::Name);
       name.operand && check.graph.text(*name.operand).find('\0') != std::string_view::npos)
     check.error("bad-text", name, "a name cannot hold a zero byte");
 }
@@ -158,11 +160,11 @@ void checkModule(Checker &check, NodeId module) {
     switch (const Kind kind = graph.kind(node)) {
     case Kind::Version:
       if (const std::uint64_t version = graph.numberAt(node, 0); version == 1 || version == 2)
-        check.since(version == 1 ? Release{3, 2} : Release{5}, check.field(node, "version"), "module version {}",
+        check.since(version == 1 ? Release{3, 2} : Release{5}, check.field(node, FieldId::Version), "module version {}",
                     {version});
       break;
     case Kind::DataLayout:
-      checkLayout(check, check.field(node, "text"));
+      checkLayout(check, check.field(node, FieldId::Text));
       [[fallthrough]];
     case Kind::Triple:
       if (layoutSettled)

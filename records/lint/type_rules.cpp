@@ -14,10 +14,10 @@ void expectPart(Checker &check, At part, bool (*accepts)(Kind), std::string_view
 
 void checkFunction(Checker &check, NodeId type) {
   expectPart(
-      check, check.field(type, "result"),
+      check, check.field(type, FieldId::Result),
       [](Kind kind) { return !isFunction(kind) && kind != Kind::TypeLabel && kind != Kind::TypeMetadata; },
       "a function's result");
-  for (const Operand &parameter : check.from(type, "parameters")) {
+  for (const Operand &parameter : check.from(type, FieldId::Parameters)) {
     expectPart(
         check, {type, &parameter}, [](Kind kind) { return !isFunction(kind) && kind != Kind::TypeVoid; },
         "a parameter");
@@ -34,9 +34,9 @@ void checkTarget(Checker &check, NodeId type) {
     std::size_t types, integers;
   };
   constexpr Known Targets[] = {{"aarch64.svcount", 0, 0}, {"riscv.vector.tuple", 1, 1}, {"amdgcn.named.barrier", 0, 1}};
-  const auto *known = std::ranges::find(Targets, check.graph.textOf(type, "name"), &Known::name);
-  if (known != std::end(Targets) && (check.graph.numberOf(type, "typeCount") != known->types ||
-                                     check.from(type, "integers").size() != known->integers))
+  const auto *known = std::ranges::find(Targets, check.graph.textOf(type, FieldId::Name), &Known::name);
+  if (known != std::end(Targets) && (check.graph.numberOf(type, FieldId::TypeCount) != known->types ||
+                                     check.from(type, FieldId::Integers).size() != known->integers))
     check.until({19}, {type}, "{} without {} type and {} integer parameters", {type, known->types, known->integers});
 }
 
@@ -60,33 +60,33 @@ void findSizes(Checker &check, NodeId root) {
 } // namespace
 
 void checkType(Checker &check, NodeId type) {
-  const auto nonZero = [&](std::string_view name) {
-    if (const At at = check.field(type, name); at.operand && at.number() == 0)
+  const auto nonZero = [&](FieldId id) {
+    if (const At at = check.field(type, id); at.operand && at.number() == 0)
       check.error("operand-range", at, "is 0, and the least is 1");
   };
   switch (check.graph.kind(type)) {
   case Kind::TypeInteger:
-    nonZero("width");
+    nonZero(FieldId::Width);
     break;
   case Kind::TypeTypedPointer:
     expectPart(
-        check, check.field(type, "pointee"),
+        check, check.field(type, FieldId::Pointee),
         [](Kind kind) { return (isStorable(kind) && kind != Kind::TypeX86Amx) || isFunction(kind); }, "pointed to");
     break;
   case Kind::TypeArray:
     expectPart(
-        check, check.field(type, "element"), [](Kind kind) { return isStorable(kind) && kind != Kind::TypeX86Amx; },
-        "an array's element");
+        check, check.field(type, FieldId::Element),
+        [](Kind kind) { return isStorable(kind) && kind != Kind::TypeX86Amx; }, "an array's element");
     break;
   case Kind::TypeVector:
-    nonZero("length");
-    if (const At element = check.field(type, "element");
-        check.graph.textOf(element.target(), "name") != "llvm.test.vectorelement")
+    nonZero(FieldId::Length);
+    if (const At element = check.field(type, FieldId::Element);
+        check.graph.textOf(element.target(), FieldId::Name) != "llvm.test.vectorelement")
       expectPart(
           check, element,
           [](Kind kind) { return kind == Kind::TypeInteger || floatBits(kind) != 0 || isPointer(kind); },
           "a vector's element");
-    if (const At scalable = check.field(type, "scalable"); scalable.number() != 0)
+    if (const At scalable = check.field(type, FieldId::Scalable); scalable.number() != 0)
       check.since({9}, scalable, "a scalable vector");
     break;
   case Kind::TypeStruct:

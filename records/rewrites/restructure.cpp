@@ -92,7 +92,7 @@ void useLongForms(Graph &graph, Random &random) {
   graph.forEach([&](NodeId node) {
     const Kind kind = graph.kind(node);
     // In a record of its own, such a string asks for the upgrade of loop hints.
-    if (kind == Kind::MdString && oldStrings && !graph.textOf(node, "text").starts_with("llvm.vectorizer."))
+    if (kind == Kind::MdString && oldStrings && !graph.textOf(node, FieldId::Text).starts_with("llvm.vectorizer."))
       graph.setRow(node, rowOf(Kind::MdStringOld));
     if (kind == Kind::DebugLoc || kind == Kind::FunctionBlock)
       lastLocation = kind == Kind::DebugLoc ? node : NodeId::None;

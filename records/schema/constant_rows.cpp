@@ -4,7 +4,7 @@
 namespace bitwring::records::spelling {
 namespace {
 
-constexpr Part AsmFlags[] = {{"sideEffects", 0}, {"alignStack", 1}, {"intelDialect", 2}, {"unwind", 3}};
+constexpr Part AsmFlags[] = {{"sideEffects", 0}, {"alignStack", 1}, {"intelDialect", 2}, flag("unwind", 3, {13})};
 constexpr Part InRangeFlags[] = {{"inbounds", 0}, {"index", 1, 31}};
 
 } // namespace
@@ -28,7 +28,7 @@ void addConstantRows(Table &table) {
   add(Kind::ConstData, "data", {number("elements").repeat()}).since(3, 1);
 
   add(Kind::ConstBinop, "binop",
-      {choice("opcode", BinaryOpcodes).enforced(), constant("lhs"), constant("rhs"), operatorFlags()});
+      {choice("opcode", BinaryOpcodes).enforced(), constant("lhs"), constant("rhs"), OperatorFlagsField});
   add(Kind::ConstUnop, "unop", {choice("opcode", UnaryOpcodes).enforced(), constant("value")}).since(8).until(15);
   add(Kind::ConstCast, "cast", {choice("opcode", CastOpcodes).enforced(), type("valueType"), constant("value")});
   add(Kind::ConstSelect, "select", {constant("condition"), constant("ifTrue"), constant("ifFalse")}).until(16);

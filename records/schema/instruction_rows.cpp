@@ -14,14 +14,32 @@ constexpr Enumerator RmwOperations[] = {
     {19, "fmaximum", {21}}, {20, "fminimum", {21}}};
 constexpr Enumerator Clauses[] = {{0, "catch"}, {1, "filter"}};
 constexpr Part CallFlags[] = {
-    {"tail", 0}, {"callingConvention", 1, 10}, {"musttail", 14}, {"explicitType", 15, 1, true}, {"notail", 16},
+    {"tail", 0}, {"callingConvention", 1, 10}, {"musttail", 14}, {"explicitType", 15, 1, true}, flag("notail", 16, {3, 8}),
     {"hasFastMath", 17, 1, true}};
 constexpr Part CallBrFlags[] = {{"callingConvention", 1, 10}, {"explicitType", 15, 1, true}};
 constexpr Part InvokeFlags[] = {{"callingConvention", 0, 10}, {"explicitType", 13, 1, true}};
 constexpr Part FastMath[] = {
-    {"unsafe", 0, 1, true}, {"nnan", 1}, {"ninf", 2}, {"nsz", 3}, {"arcp", 4}, {"contract", 5}, {"afn", 6}, {"reassoc", 7}};
+    {"unsafe", 0, 1, true}, {"nnan", 1}, {"ninf", 2}, {"nsz", 3}, {"arcp", 4}, flag("contract", 5, {5}),
+    flag("afn", 6, {6}), flag("reassoc", 7, {6})};
 constexpr Part AllocaFlags[] = {
-    {"align", 0, 5}, {"inalloca", 5}, {"explicitType", 6, 1, true}, {"swifterror", 7}, {"alignHigh", 8, 3}};
+    {"align", 0, 5}, {"inalloca", 5}, {"explicitType", 6, 1, true}, flag("swifterror", 7, {3, 9}),
+    {"alignHigh", 8, 3, false, {14}}};
+
+using On = OperatorFlags::On;
+constexpr Part Wrapping[] = {{"nuw", 0}, {"nsw", 1}}, Exact[] = {{"exact", 0}}, Disjoint[] = {{"disjoint", 0}},
+               NonNegative[] = {{"nneg", 0}}, SameSign[] = {{"samesign", 0}};
+constexpr OperatorFlags Operators[] = {
+    {Wrapping, {"add", "sub", "mul", "shl"}, On::Integers},
+    {Wrapping, {"trunc"}, On::Anything, {19}},
+    {Exact, {"udiv", "sdiv", "lshr", "ashr"}, On::Integers},
+    {Disjoint, {"or"}, On::Integers, {18}},
+    {NonNegative, {"zext"}, On::Anything, {18}},
+    {NonNegative, {"uitofp"}, On::Anything, {19}},
+    {SameSign, {"compare"}, On::Integers, {20}},
+    {FastMath, {"binop", "unop", "compare", "compare_old"}, On::Floats},
+    {FastMath, {"select"}, On::Floats, {9}},
+    {FastMath, {"phi"}, On::Floats, {10}},
+    {FastMath, {"fptrunc", "fpext"}, On::Anything, {20}}};
 // clang-format on
 
 constexpr Draft Volatile = boolean("volatile"), Ordering = choice("ordering", Orderings);
@@ -33,19 +51,20 @@ public:
 
   void addComputations() {
     value(Kind::Binop, "binop",
-          {typed("lhs"), relative("rhs"), choice("opcode", BinaryOpcodes).enforced(), operatorFlags()});
-    value(Kind::Unop, "unop", {typed("value"), choice("opcode", UnaryOpcodes).enforced(), operatorFlags()}).since(8);
-    value(Kind::Cast, "cast", {typed("value"), type(), choice("opcode", CastOpcodes).enforced(), operatorFlags()});
+          {typed("lhs"), relative("rhs"), choice("opcode", BinaryOpcodes).enforced(), OperatorFlagsField});
+    value(Kind::Unop, "unop", {typed("value"), choice("opcode", UnaryOpcodes).enforced(), OperatorFlagsField}).since(8);
+    value(Kind::Cast, "cast", {typed("value"), type(), choice("opcode", CastOpcodes).enforced(), OperatorFlagsField});
     value(Kind::Compare, "compare",
-          {typed("lhs"), relative("rhs"), choice("predicate", Predicates).enforced(), operatorFlags()});
+          {typed("lhs"), relative("rhs"), choice("predicate", Predicates).enforced(), OperatorFlagsField});
     value(Kind::CompareOld, "compare_old",
-          {typed("lhs"), relative("rhs"), choice("predicate", Predicates).enforced(), operatorFlags()})
+          {typed("lhs"), relative("rhs"), choice("predicate", Predicates).enforced(), OperatorFlagsField})
         .until(3, 0);
-    value(Kind::Select, "select", {typed("ifTrue"), relative("ifFalse"), typed("condition"), operatorFlags()});
+    value(Kind::Select, "select", {typed("ifTrue"), relative("ifFalse"), typed("condition"), OperatorFlagsField});
     value(Kind::SelectOld, "select_old", {typed("ifTrue"), relative("ifFalse"), relative("condition")}).until(3, 0);
     value(Kind::Freeze, "freeze", {typed("value")}).since(10);
-    value(Kind::Phi, "phi",
-          {type(), id("values", Space::Value, Coding::RelativeSigned).repeat(2, 1), block("blocks"), operatorFlags()});
+    value(
+        Kind::Phi, "phi",
+        {type(), id("values", Space::Value, Coding::RelativeSigned).repeat(2, 1), block("blocks"), OperatorFlagsField});
     value(Kind::VaArg, "va_arg", {type("listType"), relative("list"), type()});
     value(Kind::ExtractElement, "extractelement", {typed("vector"), typed("index")});
     value(Kind::InsertElement, "insertelement", {typed("vector"), relative("element"), typed("index")});
@@ -204,6 +223,7 @@ void addInstructionRows(Table &table) {
       .is(trait::Annotation)
       .since(15);
 
+  table.operatorFlags.assign(std::begin(Operators), std::end(Operators));
   Instructions instructions(table);
   instructions.addComputations();
   instructions.addMemory();

@@ -7,14 +7,14 @@ namespace {
 // clang-format off
 constexpr Part DistinctOnly[] = {{"distinct", 0}};
 constexpr Part Versioned[] = {{"distinct", 0}, {"version", 1, 3, true}};
-constexpr Part SizedHeader[] = {{"distinct", 0}, {"sizeIsMetadata", 1, 1, true}};
-constexpr Part CompositeHeader[] = {{"distinct", 0}, {"noOldTypeRefs", 1, 1, true}, {"sizeIsMetadata", 2, 1, true}};
+constexpr Part SizedHeader[] = {{"distinct", 0}, {"sizeIsMetadata", 1, 1, true, {21}}};
+constexpr Part CompositeHeader[] = {{"distinct", 0}, {"noOldTypeRefs", 1, 1, true}, {"sizeIsMetadata", 2, 1, true, {21}}};
 constexpr Part SubroutineHeader[] = {{"distinct", 0}, {"noOldTypeRefs", 1, 1, true}};
 constexpr Part EnumeratorHeader[] = {{"distinct", 0}, {"isUnsigned", 1}, {"isBigInt", 2, 1, true}};
 constexpr Part SubprogramHeader[] = {{"distinct", 0}, {"hasUnit", 1, 1, true}, {"hasSpFlags", 2, 1, true}};
 constexpr Part NamespaceHeader[] = {{"distinct", 0}, {"exportSymbols", 1}};
 constexpr Part LocalHeader[] = {{"distinct", 0}, {"hasAlign", 1, 1, true}};
-constexpr Part LabelHeader[] = {{"distinct", 0}, {"isArtificial", 1}};
+constexpr Part LabelHeader[] = {{"distinct", 0}, flag("isArtificial", 1, {21})};
 constexpr Part DebugFlags[] = {
     {"access", 0, 2}, {"fwdDecl", 2}, {"appleBlock", 3}, {"reserved", 4}, {"virtual", 5}, {"artificial", 6},
     {"explicit", 7}, {"prototyped", 8}, {"objcClassComplete", 9}, {"objectPointer", 10}, {"vector", 11},
@@ -25,7 +25,7 @@ constexpr Part DebugFlags[] = {
 constexpr Part SubprogramFlags[] = {
     {"virtuality", 0, 2}, {"localToUnit", 2}, {"definition", 3}, {"optimized", 4}, {"pure", 5}, {"elemental", 6},
     {"recursive", 7}, {"mainSubprogram", 8}, {"deleted", 9}, {"objcDirect", 11}};
-constexpr Part Language[] = {{"code", 0, 16}, {"versioned", 63, 1, true}};
+constexpr Part Language[] = {{"code", 0, 16}, {"versioned", 63, 1, true, {22}}};
 constexpr Enumerator ChecksumKinds[] = {{0, "none"}, {1, "md5"}, {2, "sha1"}, {3, "sha256", {11}}};
 constexpr Enumerator EmissionKinds[] = {{0, "none"}, {1, "full"}, {2, "line_tables"}, {3, "directives", {8}}};
 constexpr Enumerator NameTableKinds[] = {{0, "default"}, {1, "gnu"}, {2, "none"}, {3, "apple", {17}}};
@@ -51,7 +51,8 @@ constexpr Draft Align = number("align", Max32).enforced(), Flags = flags("flags"
 constexpr Draft Annotations = tuple("annotations").since(14),
                 Inhabitants = number("numExtraInhabitants", Max32).since(20);
 // From LLVM 21, a bit of the header says that sizes and offsets are metadata.
-constexpr Draft Size = number("size").ifClear("header", 2), SizeNode = bound("sizeNode").from(21).ifSet("header", 2);
+constexpr Draft Size = number("size").until(20).becomes("sizeNode").ifClear("header", 2),
+                SizeNode = bound("sizeNode").from(21).ifSet("header", 2);
 
 class Nodes {
 public:
@@ -102,9 +103,9 @@ public:
         .since(12);
     debugTypeRow(Kind::DIDerivedType, "DIDerivedType",
                  {header(SizedHeader), Tag, Name, File, Line, Scope, BaseType, Size, SizeNode, Align,
-                  number("offset").ifClear("header", 2), bound("offsetNode").ifSet("header", 2), Flags,
-                  metadata("extraData"), number("dwarfAddressSpace", Max32).since(5), Annotations,
-                  number("ptrAuth", Max32).since(19)})
+                  number("offset").until(20).becomes("offsetNode").ifClear("header", 2),
+                  bound("offsetNode").from(21).ifSet("header", 2), Flags, metadata("extraData"),
+                  number("dwarfAddressSpace", Max32).since(5), Annotations, number("ptrAuth", Max32).since(19)})
         .is(trait::DerivedType);
     debugTypeRow(Kind::DICompositeType, "DICompositeType",
                  {header(CompositeHeader),
@@ -114,11 +115,11 @@ public:
                   Line,
                   Scope,
                   BaseType,
-                  number("size").ifClear("header", 4),
+                  number("size").until(20).becomes("sizeNode").ifClear("header", 4),
                   bound("sizeNode").from(21).ifSet("header", 4),
                   Align,
-                  number("offset").ifClear("header", 4),
-                  bound("offsetNode").ifSet("header", 4),
+                  number("offset").until(20).becomes("offsetNode").ifClear("header", 4),
+                  bound("offsetNode").from(21).ifSet("header", 4),
                   Flags,
                   tuple("elements"),
                   number("runtimeLang", Max16),
@@ -133,7 +134,7 @@ public:
                   Annotations,
                   Inhabitants,
                   debugType("specification").since(20),
-                  number("enumKind", Max32).since(21),
+                  number("enumKind", Max32).since(21).whenAbsent(Max32),
                   bound("bitStride").since(21)});
     debugTypeRow(Kind::DISubroutineType, "DISubroutineType",
                  {header(SubroutineHeader), Flags, tuple("types"), number("cc", Max8).since(3, 9)})
@@ -192,7 +193,7 @@ public:
            tuple("imports"),
            number("dwoId").optional(),
            tuple("macros").since(3, 8),
-           boolean("splitDebugInlining").since(4),
+           boolean("splitDebugInlining").since(4).whenAbsent(1),
            boolean("debugInfoForProfiling").since(5),
            choice("nameTableKind", NameTableKinds).since(6),
            boolean("rangesBaseAddress").since(8),
@@ -226,6 +227,10 @@ public:
                     Retained = tuple("retainedNodes");
     constexpr Draft Declaration = metadata("declaration", trait::Subprogram), Adjustment = number("thisAdjustment"),
                     Thrown = tuple("thrownTypes");
+    constexpr Draft IsLocal = boolean("isLocal").becomes("localToUnit"),
+                    IsDefinition = boolean("isDefinition").becomes("definition"),
+                    IsOptimized = boolean("isOptimized").becomes("optimized"),
+                    Virtuality = number("virtuality", 2).becomes("virtuality");
     local(Kind::DISubprogram, "DISubprogram",
           {Head,
            Scope,
@@ -252,35 +257,19 @@ public:
         .when({.mask = 4, .value = 4})
         .since(8);
     local(Kind::DISubprogram, "DISubprogram_old",
-          {Head,
-           Scope,
-           Name,
-           LinkageName,
-           File,
-           Line,
-           Signature,
-           boolean("isLocal"),
-           boolean("isDefinition"),
-           ScopeLine,
-           Containing,
-           number("virtuality", 2),
-           Index,
-           Flags,
-           boolean("isOptimized"),
-           Unit,
-           Parameters,
-           Declaration,
-           Retained,
-           Adjustment.optional(),
+          {Head,           Scope,      Name,        LinkageName,  File,
+           Line,           Signature,  IsLocal,     IsDefinition, ScopeLine,
+           Containing,     Virtuality, Index,       Flags,        IsOptimized,
+           Unit,           Parameters, Declaration, Retained,     Adjustment.optional(),
            Thrown.since(5)})
         .is(trait::Subprogram)
         .when({.mask = 2, .value = 2})
         .since(3, 9)
         .until(7);
     local(Kind::DISubprogram, "DISubprogram_unitless",
-          {Head, Scope, Name, LinkageName, File, Line, Signature, boolean("isLocal"), boolean("isDefinition"),
-           ScopeLine, Containing, number("virtuality", 2), Index, Flags, boolean("isOptimized"),
-           metadata("function").ifRemaining(4), Parameters, Declaration, Retained})
+          {Head, Scope, Name, LinkageName, File, Line, Signature, IsLocal, IsDefinition, ScopeLine, Containing,
+           Virtuality, Index, Flags, IsOptimized, metadata("function").ifRemaining(4), Parameters, Declaration,
+           Retained})
         .is(trait::Subprogram)
         .until(3, 8);
   }
@@ -316,7 +305,7 @@ public:
         .until(3, 9);
     debug(Kind::DILabel, "DILabel",
           {header(LabelHeader), LocalScope, Name, File, Line, number("column", Max32).since(21),
-           number("coroSuspendIdx").since(21)})
+           number("coroSuspendIdx").since(21).whenAbsent(~std::uint64_t{0})})
         .is(trait::Label)
         .since(7);
   }

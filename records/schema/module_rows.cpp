@@ -142,7 +142,8 @@ void addModuleRows(Table &table) {
   table.add(Kind::MetadataValuesUnused, "metadata_values", {number("count").unused()}).since(3, 8).until(3, 8);
   table
       .add(Kind::Comdat, "comdat",
-           {Name, choice("selection", Selections), text("oldName", Coding::Sized).when(Condition::Test::NoStringTable)})
+           {Name, choice("selection", Selections),
+            text("oldName", Coding::Sized).until(4).when(Condition::Test::NoStringTable)})
       .defines(Space::Comdat)
       .since(3, 5);
   table.add(Kind::SymbolTableOffset, "symbols_offset", {offset("offset")}).is(trait::Derived).since(3, 8);

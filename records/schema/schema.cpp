@@ -39,9 +39,9 @@ RowDraft Table::add(Kind kind, std::string_view name, std::initializer_list<Draf
   for (const Draft &draft : fields) {
     Field field = draft.field;
     if (!draft.dependsOn.empty())
-      field.condition.field = row.fieldIndex(draft.dependsOn).value();
+      field.condition.field = row.fieldNamed(draft.dependsOn).value();
     if (!draft.counter.empty())
-      field.countedBy = row.fieldIndex(draft.counter).value();
+      field.countedBy = row.fieldNamed(draft.counter).value();
     row.fields.push_back(field);
   }
   return RowDraft(row);
@@ -71,6 +71,8 @@ public:
                                addMetadataRows, addSummaryRows, addLegacyRows})
       addRows(table);
     all = std::move(table.rows);
+    operators = std::move(table.operatorFlags);
+    giveIds();
     for (const Row &row : all) {
       Run &run = runs[static_cast<std::size_t>(row.kind)];
       run.first = run.count == 0 ? row.index : run.first;
@@ -85,8 +87,38 @@ public:
   }
 
   std::vector<Row> all;
+  std::vector<OperatorFlags> operators;
+  Field extra{.name = "extra", .optional = true, .group = 1};
+  std::vector<std::string_view> names{""};
 
 private:
+  /// The rows' parts are constants, so each list is copied to take its ids.
+  void giveIds() {
+    std::vector<std::pair<std::string_view, FieldId *>> named{{extra.name, &extra.id}};
+    const auto addParts = [&](std::span<const Part> &listed) {
+      if (listed.empty())
+        return;
+      std::vector<Part> &copy = parts.emplace_back(listed.begin(), listed.end());
+      listed = copy;
+      for (Part &part : copy)
+        named.emplace_back(part.name, &part.id);
+    };
+    for (Row &row : all)
+      for (Field &field : row.fields) {
+        named.insert(named.end(), {{field.name, &field.id}, {field.laterName, &field.later}});
+        addParts(field.parts);
+      }
+    for (OperatorFlags &flags : operators)
+      addParts(flags.parts);
+    std::ranges::sort(named);
+    for (const auto &[text, id] : named) {
+      if (text != names.back())
+        names.push_back(text);
+      *id = static_cast<FieldId>(names.size() - 1);
+    }
+  }
+
+  std::vector<std::vector<Part>> parts;
   struct Run {
     std::uint16_t first, count;
   };
@@ -133,7 +165,41 @@ bool Selector::matches(std::span<const std::uint64_t> operands) const {
          (!parity || operands.size() % 2 == *parity) && ((operands.empty() ? 0 : operands[0]) & mask) == value;
 }
 
-std::optional<std::uint8_t> Row::fieldIndex(std::string_view fieldName) const {
+std::string_view name(FieldId id) { return schema().names[static_cast<std::size_t>(id)]; }
+
+std::span<const std::string_view> fieldNames() { return schema().names; }
+
+std::uint64_t Field::bitsIn(Release release) const {
+  std::uint64_t bits = 0;
+  for (const Part &part : parts)
+    bits |= part.since <= release ? part.mask() : 0;
+  return bits;
+}
+
+bool Field::allows(std::uint64_t value, Release release) const {
+  if (role == Role::Flags)
+    return value == 0 || (value & ~bitsIn(release)) == 0;
+  if (role != Role::Enum)
+    return value <= max;
+  const auto found = std::ranges::find(values, value, &Enumerator::value);
+  return found != values.end() && found->since <= release && release <= found->until;
+}
+
+std::string_view Field::nameOf(std::uint64_t value) const {
+  const auto found = std::ranges::lower_bound(values, value, {}, &Enumerator::value);
+  return found != values.end() && found->value == value ? found->name : std::string_view();
+}
+
+std::span<const OperatorFlags> operatorFlags() { return schema().operators; }
+
+std::optional<std::uint8_t> Row::fieldIndex(FieldId id) const {
+  const auto found = std::ranges::find(fields, id, &Field::id);
+  if (found == fields.end())
+    return std::nullopt;
+  return static_cast<std::uint8_t>(found - fields.begin());
+}
+
+std::optional<std::uint8_t> Row::fieldNamed(std::string_view fieldName) const {
   const auto found = std::ranges::find(fields, fieldName, &Field::name);
   if (found == fields.end())
     return std::nullopt;
@@ -186,9 +252,6 @@ bool belongsIn(BlockId block, BlockId parent) {
   }
 }
 
-const Field &extraField() {
-  static constexpr Field Extra{.name = "extra", .optional = true, .group = 1};
-  return Extra;
-}
+const Field &extraField() { return schema().extra; }
 
 } // namespace bitwring::records

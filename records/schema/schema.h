@@ -4,6 +4,7 @@
 
 #include "records/schema/kind.h"
 
+#include <array>
 #include <compare>
 #include <optional>
 #include <span>
@@ -24,6 +25,13 @@ inline constexpr Release OldestRelease{3, 0}, NewestRelease{22, 0}, NoEnd{255, 0
 
 /// The release that an identification string such as "LLVM19.1.7" names.
 std::optional<Release> releaseOfProducer(std::string_view producer);
+
+/// Stands for the name of a field, or of a part of one, in every row that has it. The build lists them from the rows,
+/// in records/schema/field_id.h: the field "scopeLine" is `FieldId::ScopeLine`.
+enum class FieldId : std::uint16_t;
+std::string_view name(FieldId id);
+/// In the order of their ids. The first, `FieldId::None`, is empty.
+std::span<const std::string_view> fieldNames();
 
 /// The things that a file numbers, each on its own.
 enum class Space : std::uint8_t {
@@ -142,6 +150,9 @@ struct Part {
   std::uint8_t width = 1;
   /// Tells the reader which layout the record has, and nothing about the module.
   bool form = false;
+  /// The first release that writes it.
+  Release since = OldestRelease;
+  FieldId id = {};
 
   constexpr std::uint64_t mask() const { return (~std::uint64_t{0} >> (64 - width)) << shift; }
 };
@@ -168,6 +179,7 @@ struct Condition {
 
 struct Field {
   std::string_view name;
+  FieldId id = {};
   Role role = Role::Number;
   Coding coding = Coding::Plain;
   Space space = Space::None;
@@ -190,9 +202,36 @@ struct Field {
   /// The group repeats as often as this Count field says, or without one until only `leaving` operands remain.
   std::optional<std::uint8_t> countedBy = {};
   std::uint8_t leaving = 0;
-  /// The first release that writes it.
+  /// The first and last releases that write it.
+  Release since = OldestRelease, until = NoEnd;
+  /// What it counts as when the record ends before it.
+  std::uint64_t absent = 0;
+  /// The field, or the part of one, in which later releases keep the same thing.
+  std::string_view laterName = {};
+  FieldId later = {};
+  /// What its bits mean depends on the operator and its type: see `operatorFlags()`.
+  bool holdsOperatorFlags = false;
+
+  bool isIn(Release release) const { return since <= release && release <= until; }
+  /// The bits of the parts that the release writes.
+  std::uint64_t bitsIn(Release release) const;
+  /// Whether the release writes this number here.
+  bool allows(std::uint64_t value, Release release) const;
+  /// Empty unless one of `values` is this.
+  std::string_view nameOf(std::uint64_t value) const;
+};
+
+/// Flags that some operators have.
+struct OperatorFlags {
+  enum class On : std::uint8_t { Anything, Integers, Floats };
+
+  std::span<const Part> parts;
+  /// Names of opcodes, or of rows.
+  std::array<std::string_view, 4> operators;
+  On on = On::Anything;
   Release since = OldestRelease;
 };
+std::span<const OperatorFlags> operatorFlags();
 
 /// Tells apart the rows of a code that has had several layouts.
 struct Selector {
@@ -220,7 +259,10 @@ struct Row {
   std::uint16_t index = 0;
 
   bool is(std::uint32_t anyOfTraits) const { return (traits & anyOfTraits) != 0; }
-  std::optional<std::uint8_t> fieldIndex(std::string_view fieldName) const;
+  bool isIn(Release release) const { return since <= release && release <= until; }
+  std::optional<std::uint8_t> fieldIndex(FieldId id) const;
+  /// For a name that an input gives.
+  std::optional<std::uint8_t> fieldNamed(std::string_view fieldName) const;
 };
 
 /// Every row, blocks included. The rows of one kind are adjacent, the newest first.
@@ -244,9 +286,22 @@ enum class AttributeForm : std::uint8_t { Flag, Integer, String = 3, StringPair,
 /// The form in which the newest release writes the attribute with this "key".
 std::optional<AttributeForm> formOfAttribute(std::uint64_t key);
 
+/// From LLVM 21, the top byte of a `memory` attribute tells how its other bits are laid out.
+constexpr std::uint64_t memoryAttributeVersion(Release release) {
+  return release >= Release{21} ? std::uint64_t{1} << 56 : 0;
+}
+/// Two for each kind of memory that the release tells apart.
+constexpr unsigned memoryAttributeBits(Release release) {
+  return release >= Release{22} ? 12 : release >= Release{21} ? 8 : 6;
+}
+
 /// What an attribute may describe, as bits.
 enum AttributePlace : std::uint8_t { OnFunction = 1, OnParameter = 2, OnResult = 4 };
 /// None for a key that the schema lacks.
 unsigned placesOfAttribute(std::uint64_t key);
+
+/// The types of the parameters and results that may have an attribute.
+enum class AttributeTypes : std::uint8_t { Any, NotVoid, Integer, IntegerOrVector, Pointer, PointerOrVector, Float };
+AttributeTypes typesOfAttribute(std::uint64_t key);
 
 } // namespace bitwring::records

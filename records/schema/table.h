@@ -43,6 +43,22 @@ struct Draft {
     draft.field.since = {major, minor};
     return draft;
   }
+  /// The last release that writes it, in a row that lives on.
+  consteval Draft until(std::uint8_t major) const {
+    Draft draft = *this;
+    draft.field.until = {major, 0};
+    return draft;
+  }
+  consteval Draft becomes(std::string_view later) const {
+    Draft draft = *this;
+    draft.field.laterName = later;
+    return draft;
+  }
+  consteval Draft whenAbsent(std::uint64_t value) const {
+    Draft draft = *this;
+    draft.field.absent = value;
+    return draft;
+  }
   consteval Draft wants(std::uint32_t traits) const {
     Draft draft = *this;
     draft.field.wants = traits;
@@ -74,6 +90,11 @@ struct Draft {
   }
   consteval Draft ifRemaining(std::uint64_t operands) const { return when(Condition::Test::Remaining, operands); }
 };
+
+/// One bit of a Flags field, which this release was the first to write.
+consteval Part flag(std::string_view name, std::uint8_t shift, Release since) {
+  return {.name = name, .shift = shift, .since = since};
+}
 
 consteval Draft number(std::string_view name, std::uint64_t max = ~std::uint64_t{0}) {
   return {{.name = name, .max = max}};
@@ -140,6 +161,7 @@ public:
   void close(std::initializer_list<Kind> kinds);
 
   std::vector<Row> rows;
+  std::vector<OperatorFlags> operatorFlags;
 };
 
 void addModuleRows(Table &table);
@@ -165,10 +187,10 @@ inline constexpr Enumerator Predicates[] = {
     {0, "ffalse"}, {1, "foeq"}, {2, "fogt"}, {3, "foge"}, {4, "folt"}, {5, "fole"}, {6, "fone"}, {7, "ford"}, {8, "funo"},
     {9, "fueq"}, {10, "fugt"}, {11, "fuge"}, {12, "fult"}, {13, "fule"}, {14, "fune"}, {15, "ftrue"}, {32, "eq"},
     {33, "ne"}, {34, "ugt"}, {35, "uge"}, {36, "ult"}, {37, "ule"}, {38, "sgt"}, {39, "sge"}, {40, "slt"}, {41, "sle"}};
-inline constexpr Part GepFlags[] = {{"inbounds", 0}, {"nusw", 1}, {"nuw", 2}};
+inline constexpr Part GepFlags[] = {{"inbounds", 0}, flag("nusw", 1, {19}), flag("nuw", 2, {19})};
 // clang-format on
 
-/// What its bits mean (wrapping, exact, disjoint, non-negative, same sign, fast maths) depends on the opcode and type.
-consteval Draft operatorFlags() { return number("flags", Max8).optional(); }
+inline constexpr Draft OperatorFlagsField = {
+    {.name = "flags", .max = Max8, .optional = true, .holdsOperatorFlags = true}};
 
 } // namespace bitwring::records::spelling

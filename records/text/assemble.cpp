@@ -433,7 +433,7 @@ private:
     if (graph.kind(node) == Kind::FunctionBlock) {
       const auto isArgument = [&](NodeId child) { return graph.kind(child) == Kind::Argument; };
       const std::size_t wanted = std::ranges::count_if(graph.children(node), isArgument);
-      if (wanted != claim.arguments && signatureOf(graph, graph.linkOf(graph.linkAt(node, 0), "type")))
+      if (wanted != claim.arguments && signatureOf(graph, graph.linkOf(graph.linkAt(node, 0), FieldId::Type)))
         misnumbered.add(claim.name, "the function's type has " + std::to_string(wanted) +
                                         " parameters, and the body has " + std::to_string(claim.arguments) +
                                         " 'argument' lines");

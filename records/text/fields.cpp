@@ -53,7 +53,7 @@ private:
   std::optional<std::size_t> fieldOf(const Term &term) {
     if (term.key.empty() && hasSoleField(row))
       return fields.size() - 1;
-    const std::optional<std::size_t> field = row.fieldIndex(term.key);
+    const std::optional<std::size_t> field = row.fieldNamed(term.key);
     if (field && fields[*field].coding == Coding::NameRecord)
       errors.add(term.key, "the name goes in a 'name' record on the line before");
     else if (!field)

@@ -24,9 +24,9 @@ Labeller::Labeller(const Graph &subject) : graph(subject) {
   graph.forEach([&](NodeId node) {
     const Row &row = graph.row(node);
     if (row.kind == Kind::ValueName || row.kind == Kind::BasicBlockName || row.kind == Kind::TypeNameEntry)
-      symbols[graph.linkAt(node, 0)] = graph.textOf(node, "name");
+      symbols[graph.linkAt(node, 0)] = graph.textOf(node, FieldId::Name);
     else if (row.kind == Kind::Attachment)
-      attached.insert(graph.linkOf(node, "instruction"));
+      attached.insert(graph.linkOf(node, FieldId::Instruction));
   });
   symbols.erase(NodeId::None);
   attached.erase(NodeId::None);
@@ -54,7 +54,7 @@ std::string Labeller::nameOf(NodeId node, std::uint64_t id) const {
   const Row &row = graph.row(node);
   if (row.kind == Kind::AttributeGroup)
     return "group" + std::to_string(id);
-  if (std::string own = usable(graph.textOf(node, "name")); !own.empty())
+  if (std::string own = usable(graph.textOf(node, FieldId::Name)); !own.empty())
     return own;
   return row.defines == Space::Type ? usable(nameOfType(node, id)) : "";
 }

@@ -1,6 +1,8 @@
 // Counts what a text's lines define, and ties labels to ids.
 #include "records/text/numbering.h"
 
+#include "records/schema/field_id.h"
+
 #include <algorithm>
 
 namespace bitwring::records::text {
@@ -95,7 +97,7 @@ void Numbering::noteFacts(const Row &row, std::span<const std::uint64_t> operand
     counter(Space::Metadata) += first;
   } else if (row.kind == Kind::Function && !gathered) {
     // The name, which is the first field, is two operands or none.
-    const std::size_t declaration = *row.fieldIndex("declaration") - 1 + (state.version >= 2 ? 2 : 0);
+    const std::size_t declaration = *row.fieldIndex(FieldId::Declaration) - 1 + (state.version >= 2 ? 2 : 0);
     if (declaration < operands.size() && operands[declaration] == 0)
       scopes[state.module].functions.push_back(next(Space::Value));
   }

@@ -2,10 +2,12 @@
 # docs/records.md and docs/mutators.md run them.
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 get_target_property(sources bitwring_records SOURCES)
-add_library(records_sanitized OBJECT ${sources})
+get_target_property(schema_sources bitwring_schema SOURCES)
+add_library(records_sanitized OBJECT ${sources} ${schema_sources})
+add_dependencies(records_sanitized field_ids)
 add_executable(records_fuzzer records_fuzzer.cpp)
 set_target_properties(records_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-target_include_directories(records_sanitized PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(records_sanitized PUBLIC "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/generated")
 # ASan cannot see an index past the end of a span that is still inside its pool, and libstdc++'s assertions can.
 target_compile_options(records_sanitized PUBLIC ${sanitizers} -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS)
 target_link_libraries(records_fuzzer PRIVATE records_sanitized ${sanitizers})

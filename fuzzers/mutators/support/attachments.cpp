@@ -6,13 +6,13 @@ namespace bitwring::mutators {
 NodeId attachmentsOf(Mutation &m, NodeId subject) {
   const Graph &graph = m.graph;
   if (graph.row(subject).is(trait::Global))
-    return m.place(m.make(Kind::GlobalAttachment, {{"global", subject}}));
+    return m.place(m.make(Kind::GlobalAttachment, {{FieldId::Global, subject}}));
   const NodeId body = graph.enclosingBody(subject);
   const Row &row = rowsOf(Kind::Attachment)[subject == body];
   for (const NodeId node : graph.children(graph.child(body, Kind::AttachmentsBlock)))
     if (&graph.row(node) == &row && (subject == body || graph.linkAt(node, 0) == subject))
       return node;
-  return m.place(m.make(row, {{"instruction", subject}}), body);
+  return m.place(m.make(row, {{FieldId::Instruction, subject}}), body);
 }
 
 void attach(Mutation &m, NodeId node, NodeId body) {
@@ -33,7 +33,7 @@ void attach(Mutation &m, NodeId node, NodeId body) {
   if (subject == None)
     return m.addNamed(m.random.oneIn(2) ? "_keep" : graph.text(m.freshName(Kind::MdNamed)), node);
   const NodeId kind = m.tableEntry(Kind::MdKind, std::string(graph.text(m.freshName(Kind::MdKind))));
-  m.extend(attachmentsOf(m, subject), {{"kinds", kind}, {"nodes", node}});
+  m.extend(attachmentsOf(m, subject), {{FieldId::Kinds, kind}, {FieldId::Nodes, node}});
 }
 
 void vary(Mutation &m, NodeId node) {

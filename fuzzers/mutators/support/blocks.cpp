@@ -10,7 +10,7 @@ bool hasPlainFlow(Mutation &m, NodeId body) {
   return graph.kind(body) == Kind::FunctionBlock && std::ranges::none_of(graph.children(body), [&](NodeId node) {
            return graph.kind(node) == Kind::CallBr || graph.kind(graph.type(node)) == Kind::TypeToken ||
                   (graph.kind(node) == Kind::Call && !m.isFree(node) &&
-                   firstText(graph, graph.linkOf(node, "callee")) == "llvm.localescape");
+                   firstText(graph, graph.linkOf(node, FieldId::Callee)) == "llvm.localescape");
          });
 }
 
@@ -32,10 +32,10 @@ NodeId insertBlock(Mutation &m, NodeId body, NodeId mark, std::initializer_list<
 
 bool admitsPad(Mutation &m, NodeId body) {
   const NodeId function = m.graph.linkAt(body, 0);
-  if (m.graph.linkOf(function, "personality") != None || m.release() < Release{3, 8} ||
+  if (m.graph.linkOf(function, FieldId::Personality) != None || m.release() < Release{3, 8} ||
       m.graph.child(body, Kind::Resume) != None)
     return false;
-  m.set(function, {"personality", m.constant(m.pointerType(m.integerType(8)))});
+  m.set(function, {FieldId::Personality, m.constant(m.pointerType(m.integerType(8)))});
   m.settle(function);
   return true;
 }

@@ -10,9 +10,9 @@ std::uint64_t headerOf(const Row &row, Release release) {
   for (const Part &part : row.fields[0].parts) {
     if (!part.form || (part.mask() & row.selector.mask) != 0)
       continue;
-    if (part.name == "version")
+    if (part.id == FieldId::Version)
       header |= (row.kind == Kind::DIExpression ? 3 : release >= Release{4}) << part.shift;
-    else if (part.name == "sizeIsMetadata" ? release >= Release{21} : row.until == NoEnd)
+    else if (part.since <= release && row.until == NoEnd)
       header |= part.mask();
   }
   return header;
@@ -23,11 +23,11 @@ bool isRequired(Kind kind, const Field &field) {
   if (field.group != 0)
     return false;
   return field.coding == Coding::Plain || field.wants == trait::LocalScope ||
-         kind == Kind::DIGlobalVariableExpression || (kind == Kind::DICompileUnit && field.name == "file") ||
-         (kind == Kind::DIFile && field.name == "filename") ||
-         (isAnyOf(kind, {Kind::DIMacro, Kind::DIModule}) && field.name == "name") ||
-         (kind == Kind::DISubrange && field.name == "count") ||
-         (kind == Kind::DIGenericSubrange && field.name != "upperBound");
+         kind == Kind::DIGlobalVariableExpression || (kind == Kind::DICompileUnit && field.id == FieldId::File) ||
+         (kind == Kind::DIFile && field.id == FieldId::Filename) ||
+         (isAnyOf(kind, {Kind::DIMacro, Kind::DIModule}) && field.id == FieldId::Name) ||
+         (kind == Kind::DISubrange && field.id == FieldId::Count) ||
+         (kind == Kind::DIGenericSubrange && field.id != FieldId::UpperBound);
 }
 
 struct Operation {
@@ -51,12 +51,12 @@ Givens Mutation::chooseExpression() {
     const Operation operation = random.pick(Operations);
     if (release() < Release{operation.since})
       continue;
-    givens.emplace_back("elements", operation.code);
+    givens.emplace_back(FieldId::Elements, operation.code);
     for (unsigned i = 0; i < operation.arguments; ++i)
-      givens.emplace_back("elements", chooseNumber(random));
+      givens.emplace_back(FieldId::Elements, chooseNumber(random));
   }
   if (random.oneIn(3))
-    givens.emplace_back("elements", StackValue);
+    givens.emplace_back(FieldId::Elements, StackValue);
   return givens;
 }
 
@@ -66,32 +66,31 @@ NodeId Mutation::createMetadata(const Row &row, NodeId body) {
   Givens givens = row.is(trait::Expression) ? chooseExpression() : Givens();
   const bool isDefinition = row.is(trait::Subprogram) && !random.oneIn(4);
   for (const Field &field : row.fields) {
-    if (field.name == "header") {
-      givens.emplace_back(field.name,
-                          headerOf(row, release()) | (isDefinition || row.is(trait::Unit | trait::AssignId)));
-    } else if (field.name == "tag") {
-      givens.emplace_back(field.name, tagsOf(row.kind).empty() ? random.between(1, 0xFFFF) : tagsOf(row.kind).front());
-    } else if (field.name == "bitWidth") {
+    if (field.id == FieldId::Header) {
+      givens.emplace_back(field.id, headerOf(row, release()) | (isDefinition || row.is(trait::Unit | trait::AssignId)));
+    } else if (field.id == FieldId::Tag) {
+      givens.emplace_back(field.id, tagsOf(row.kind).empty() ? random.between(1, 0xFFFF) : tagsOf(row.kind).front());
+    } else if (field.id == FieldId::BitWidth) {
       const std::uint64_t width = random.pick({1, 32, 64, 64, 65, 128, 200});
-      givens.emplace_back(field.name, width);
+      givens.emplace_back(field.id, width);
       for (const std::uint64_t word : chooseWords(width))
-        givens.emplace_back("value", word);
+        givens.emplace_back(FieldId::Value, word);
     } else if (field.coding == Coding::WideInt) {
-      givens.insert(givens.end(), {{field.name, std::uint64_t{1} << 32 | 32}, {field.name, 0}});
+      givens.insert(givens.end(), {{field.id, std::uint64_t{1} << 32 | 32}, {field.id, 0}});
     } else if (field.space == Space::Metadata &&
-               (isRequired(row.kind, field) || (isDefinition && field.name == "unit"))) {
-      givens.emplace_back(field.name,
+               (isRequired(row.kind, field) || (isDefinition && field.id == FieldId::Unit))) {
+      givens.emplace_back(field.id,
                           chooseMetadata(row.kind == Kind::DIGenericSubrange ? trait::Expression : field.wants, body));
     }
   }
   if (isDefinition)
-    givens.insert(givens.end(), {{"spFlags", 8}, {"isDefinition", 1}});
+    givens.insert(givens.end(), {{FieldId::SpFlags, 8}, {FieldId::IsDefinition, 1}});
   if (row.kind == Kind::DIMacro || row.kind == Kind::DIMacroFile)
-    givens.emplace_back("type", row.kind == Kind::DIMacro ? 1 : 3);
+    givens.emplace_back(FieldId::Type, row.kind == Kind::DIMacro ? 1 : 3);
   if (row.kind == Kind::DIFixedPointType)
-    givens.emplace_back("encoding", 0x0D);
+    givens.emplace_back(FieldId::Encoding, 0x0D);
   if (row.is(trait::Unit))
-    givens.emplace_back("language", 12);
+    givens.emplace_back(FieldId::Language, 12);
 
   const NodeId node = make(row, givens);
   if (!obeysRules(node))

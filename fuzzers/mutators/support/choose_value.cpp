@@ -39,9 +39,9 @@ NodeId Mutation::chooseFloatType() {
 NodeId Mutation::maybeVector(NodeId scalar) {
   if (!random.oneIn(4) || scalarBits(graph, scalar) > MaxWidth)
     return scalar;
-  Givens givens{{"length", random.pick({1, 2, 3, 4, 8})}, {"element", scalar}};
+  Givens givens{{FieldId::Length, random.pick({1, 2, 3, 4, 8})}, {FieldId::Element, scalar}};
   if (random.oneIn(4) && release() >= Release{12})
-    givens.emplace_back("scalable", 1);
+    givens.emplace_back(FieldId::Scalable, 1);
   return type(Kind::TypeVector, givens);
 }
 
@@ -66,16 +66,17 @@ NodeId Mutation::chooseType(unsigned depth) {
     chosen = maybeVector(pointerType(integerType(8), random.oneIn(3) ? chooseNumber(random, 0xFFFFFF) : 0));
     break;
   case 6:
-    chosen = type(Kind::TypeArray, {{"length", random.oneIn(12) ? chooseNumber(random, 1ULL << 33) : random.below(5)},
-                                    {"element", chooseType(depth + 1)}});
+    chosen =
+        type(Kind::TypeArray, {{FieldId::Length, random.oneIn(12) ? chooseNumber(random, 1ULL << 33) : random.below(5)},
+                               {FieldId::Element, chooseType(depth + 1)}});
     break;
   default: {
-    Givens givens{{"packed", random.oneIn(3)}};
+    Givens givens{{FieldId::Packed, random.oneIn(3)}};
     for (std::uint64_t left = random.below(4); left > 0; --left)
-      givens.emplace_back("members", chooseType(depth + 1));
+      givens.emplace_back(FieldId::Members, chooseType(depth + 1));
     if (random.oneIn(2))
-      givens.emplace_back("name", random.oneIn(4) ? text({}) : freshName(Kind::TypeNamedStruct));
-    chosen = type(givens.back().field == "name" ? Kind::TypeNamedStruct : Kind::TypeStruct, givens);
+      givens.emplace_back(FieldId::Name, random.oneIn(4) ? text({}) : freshName(Kind::TypeNamedStruct));
+    chosen = type(givens.back().field == FieldId::Name ? Kind::TypeNamedStruct : Kind::TypeStruct, givens);
   }
   }
   return isPlain(graph, chosen) ? chosen : integerType(32);
@@ -83,21 +84,21 @@ NodeId Mutation::chooseType(unsigned depth) {
 
 NodeId Mutation::chooseArgumentType() {
   if (random.oneIn(12) && writes(rowOf(Kind::TypeTarget))) {
-    Givens givens{{"name", freshName(Kind::TypeTarget)}};
+    Givens givens{{FieldId::Name, freshName(Kind::TypeTarget)}};
     for (std::uint64_t left = random.below(3); left > 0; --left)
-      givens.emplace_back("types", random.oneIn(4) ? type(Kind::TypeVoid) : chooseType(1));
+      givens.emplace_back(FieldId::Types, random.oneIn(4) ? type(Kind::TypeVoid) : chooseType(1));
     for (std::uint64_t left = random.below(3); left > 0; --left)
-      givens.emplace_back("integers", chooseNumber(random, 0xFFFFFFFF));
+      givens.emplace_back(FieldId::Integers, chooseNumber(random, 0xFFFFFFFF));
     return type(Kind::TypeTarget, givens);
   }
   return random.oneIn(6) ? maybeVector(integerType(8)) : chooseType();
 }
 
 NodeId Mutation::chooseFunctionType() {
-  Givens givens{{"variadic", random.oneIn(4)},
-                {"result", random.oneIn(3) ? type(Kind::TypeVoid) : chooseArgumentType()}};
+  Givens givens{{FieldId::Variadic, random.oneIn(4)},
+                {FieldId::Result, random.oneIn(3) ? type(Kind::TypeVoid) : chooseArgumentType()}};
   for (std::uint64_t left = random.below(4); left > 0; --left)
-    givens.emplace_back("parameters", chooseArgumentType());
+    givens.emplace_back(FieldId::Parameters, chooseArgumentType());
   return type(Kind::TypeFunction, givens);
 }
 
@@ -127,51 +128,51 @@ NodeId Mutation::chooseAddress(NodeId type, NodeId body, unsigned depth) {
         !sameType(graph, type, pointerType(integerType(8), *addressSpace(graph, graph.type(function)))))
       return None;
     return add(Kind::ConstBlockAddress,
-               {{"valueType", graph.type(function)}, {"function", function}, {"block", block}});
+               {{FieldId::ValueType, graph.type(function)}, {FieldId::Function, function}, {FieldId::Block, block}});
   }
   case 2:
     if (!fits || graph.kind(global) != Kind::Function)
       return None;
     return add(random.oneIn(2) ? Kind::ConstNoCfi : Kind::ConstDsoLocalEquivalent,
-               {{"valueType", type}, {"value", global}});
+               {{FieldId::ValueType, type}, {FieldId::Value, global}});
   case 3:
     if (!fits || hasTypedPointers())
       return None;
     return add(writes(rowOf(Kind::ConstPtrAuth)) ? Kind::ConstPtrAuth : Kind::ConstPtrAuth2,
-               {{"pointer", global},
-                {"key", integer(integerType(32), random.below(4))},
-                {"discriminator", integer(integerType(64), chooseNumber(random))},
-                {"address", random.oneIn(2) ? global : constant(type)},
-                {"deactivation", constant(pointerType(None))}});
+               {{FieldId::Pointer, global},
+                {FieldId::Key, integer(integerType(32), random.below(4))},
+                {FieldId::Discriminator, integer(integerType(64), chooseNumber(random))},
+                {FieldId::Address, random.oneIn(2) ? global : constant(type)},
+                {FieldId::Deactivation, constant(pointerType(None))}});
   case 4: {
     if (!fits || hasTypedPointers())
       return None;
     const NodeId indexType = integerType(random.pick({8, 32, 64}));
-    Givens givens{{"sourceType", chooseType(depth + 1)},
-                  {"flags", random.pick({0, 2, 3, 4, 6, 7})},
-                  {"operandTypes", type},
-                  {"operands", global},
-                  {"operandTypes", indexType},
-                  {"operands", integer(indexType, random.between(1, 127))}};
+    Givens givens{{FieldId::SourceType, chooseType(depth + 1)},
+                  {FieldId::Flags, random.pick({0, 2, 3, 4, 6, 7})},
+                  {FieldId::OperandTypes, type},
+                  {FieldId::Operands, global},
+                  {FieldId::OperandTypes, indexType},
+                  {FieldId::Operands, integer(indexType, random.between(1, 127))}};
     return add(writes(rowOf(Kind::ConstGep)) ? Kind::ConstGep
                : random.oneIn(2)             ? Kind::ConstGepOld
                                              : Kind::ConstInboundsGep,
                givens);
   }
   case 5:
-    return add(Kind::ConstCast, {{"opcode", valueOf(rowOf(Kind::ConstCast), "opcode", "inttoptr")},
-                                 {"valueType", integerType(64)},
-                                 {"value", integer(integerType(64), chooseNumber(random) | 1)}});
+    return add(Kind::ConstCast, {{FieldId::Opcode, valueOf(rowOf(Kind::ConstCast), FieldId::Opcode, "inttoptr")},
+                                 {FieldId::ValueType, integerType(64)},
+                                 {FieldId::Value, integer(integerType(64), chooseNumber(random) | 1)}});
   default:
     if (global == None || fits)
       return global;
     const bool sameSpace = addressSpace(graph, graph.type(global)) == addressSpace(graph, type);
     if (!sameSpace && hasTypedPointers())
       return None;
-    return add(Kind::ConstCast,
-               {{"opcode", valueOf(rowOf(Kind::ConstCast), "opcode", sameSpace ? "bitcast" : "addrspacecast")},
-                {"valueType", graph.type(global)},
-                {"value", global}});
+    return add(Kind::ConstCast, {{FieldId::Opcode, valueOf(rowOf(Kind::ConstCast), FieldId::Opcode,
+                                                           sameSpace ? "bitcast" : "addrspacecast")},
+                                 {FieldId::ValueType, graph.type(global)},
+                                 {FieldId::Value, global}});
   }
 }
 
@@ -181,9 +182,9 @@ NodeId Mutation::chooseScalar(NodeId type, NodeId body, unsigned depth) {
   if (isFloat(graph, type)) {
     // The integer bit of an x86_fp80 must be set, unless the exponent is zero.
     const std::uint64_t forced = width == 80 ? std::uint64_t{3} << 47 : 0;
-    Givens givens{{"bits", chooseNumber(random, maskOf(width)) | forced}};
+    Givens givens{{FieldId::Bits, chooseNumber(random, maskOf(width)) | forced}};
     if (width > 64)
-      givens.emplace_back("moreBits", chooseNumber(random, maskOf(width - 64)));
+      givens.emplace_back(FieldId::MoreBits, chooseNumber(random, maskOf(width - 64)));
     return add(Kind::ConstFloat, givens);
   }
   if (width > MaxWidth)
@@ -195,23 +196,25 @@ NodeId Mutation::chooseScalar(NodeId type, NodeId body, unsigned depth) {
           ? pick([&](NodeId node) { return graph.row(node).is(trait::Global) && isOrdinaryValue(node); })
           : None;
   if (global != None) {
-    const NodeId address = add(Kind::ConstCast, {{"opcode", valueOf(rowOf(Kind::ConstCast), "opcode", "ptrtoint")},
-                                                 {"valueType", graph.type(global)},
-                                                 {"value", global}});
+    const NodeId address =
+        add(Kind::ConstCast, {{FieldId::Opcode, valueOf(rowOf(Kind::ConstCast), FieldId::Opcode, "ptrtoint")},
+                              {FieldId::ValueType, graph.type(global)},
+                              {FieldId::Value, global}});
     if (random.oneIn(2))
       return address;
     const Row &row = rowOf(Kind::ConstBinop);
-    const std::uint64_t opcode = valueOf(row, "opcode", random.pick({"add", "sub", "xor"}));
-    return add(Kind::ConstBinop, {{"opcode", opcode}, {"lhs", address}, {"rhs", integer(type, -2)}});
+    const std::uint64_t opcode = valueOf(row, FieldId::Opcode, random.pick({"add", "sub", "xor"}));
+    return add(Kind::ConstBinop,
+               {{FieldId::Opcode, opcode}, {FieldId::Lhs, address}, {FieldId::Rhs, integer(type, -2)}});
   }
   if (width <= 64) {
     const std::int64_t value =
         static_cast<std::int64_t>(chooseNumber(random, maskOf(width)) << (64 - width)) >> (64 - width);
-    return value == 0 ? None : add(Kind::ConstInteger, {{"value", packSigned(value)}});
+    return value == 0 ? None : add(Kind::ConstInteger, {{FieldId::Value, packSigned(value)}});
   }
   Givens givens;
   for (const std::uint64_t word : chooseWords(width))
-    givens.emplace_back("words", word);
+    givens.emplace_back(FieldId::Words, word);
   return add(Kind::ConstWideInteger, givens);
 }
 
@@ -227,18 +230,18 @@ NodeId Mutation::chooseAggregate(NodeId type, NodeId body, unsigned depth) {
       !random.oneIn(4)) {
     std::string bytes;
     for (std::uint64_t i = 0; i < length; ++i) {
-      givens.emplace_back("elements", std::max<std::uint64_t>(chooseNumber(random, maskOf(width)), i == 0));
+      givens.emplace_back(FieldId::Elements, std::max<std::uint64_t>(chooseNumber(random, maskOf(width)), i == 0));
       bytes += static_cast<char>(givens.back().operand.number());
     }
     if (width > 8 || graph.kind(type) == Kind::TypeVector)
       return place(make(Kind::ConstData, givens, type), body);
     const bool zeroEnded = bytes.find('\0') == length - 1;
     return place(make(zeroEnded ? Kind::ConstCString : Kind::ConstString,
-                      {{"text", text(bytes.substr(0, length - zeroEnded))}}, type),
+                      {{FieldId::Text, text(bytes.substr(0, length - zeroEnded))}}, type),
                  body);
   }
   for (std::uint64_t i = 0; i < length; ++i)
-    givens.emplace_back("elements", chooseConstant(elementType(graph, type, i), body, depth + 1));
+    givens.emplace_back(FieldId::Elements, chooseConstant(elementType(graph, type, i), body, depth + 1));
   return place(make(Kind::ConstAggregate, givens, type), body);
 }
 

@@ -5,21 +5,23 @@ namespace bitwring::mutators {
 namespace {
 
 /// Changing one of these would change the node's type or its role, and so break its users.
-bool isStructural(Kind kind, std::string_view name) {
-  return isAnyOf<std::string_view>(name, {"addressSpace", "declaration", "indices", "clauseKinds", "marker", "musttail",
-                                          "swifterror", "bitWidth", "definition", "checksumkind", "unwind"}) ||
-         (name == "isDefinition" && kind == Kind::DISubprogram) || (name == "opcode" && kind == Kind::ConstCast);
+bool isStructural(Kind kind, FieldId id) {
+  return isAnyOf(id, {FieldId::AddressSpace, FieldId::Declaration, FieldId::Indices, FieldId::ClauseKinds,
+                      FieldId::Marker, FieldId::Musttail, FieldId::Swifterror, FieldId::BitWidth, FieldId::Definition,
+                      FieldId::Checksumkind, FieldId::Unwind}) ||
+         (id == FieldId::IsDefinition && kind == Kind::DISubprogram) ||
+         (id == FieldId::Opcode && kind == Kind::ConstCast);
 }
 
 /// The users of a pinned global rely on these.
-bool isReliedOn(std::string_view name) {
-  return isAnyOf<std::string_view>(
-      name, {"linkage", "threadLocal", "flags", "callingConvention", "unnamedAddr", "dllStorage"});
+bool isReliedOn(FieldId id) {
+  return isAnyOf(id, {FieldId::Linkage, FieldId::ThreadLocal, FieldId::Flags, FieldId::CallingConvention,
+                      FieldId::UnnamedAddr, FieldId::DllStorage});
 }
 
 std::uint64_t chooseFlags(Mutation &m, Kind kind, const Field &field, std::uint64_t old) {
   const Part part = m.random.pick(field.parts);
-  if (part.form || isStructural(kind, part.name))
+  if (part.form || part.since > m.release() || isStructural(kind, part.id))
     return old;
   const std::uint64_t bits = part.width == 1 ? ~old : chooseNumber(m.random, part.mask() >> part.shift) << part.shift;
   return (old & ~part.mask()) | (bits & part.mask());
@@ -31,12 +33,14 @@ bool refill(Mutation &m, NodeId node) {
   Givens givens;
   if (graph.kind(node) == Kind::DIExpression) {
     givens = m.chooseExpression();
-    givens.emplace_back("header", graph.numberAt(node, 0) | 6);
+    givens.emplace_back(FieldId::Header, graph.numberAt(node, 0) | 6);
   } else if (graph.kind(node) == Kind::DIEnumerator) {
     const std::uint64_t width = m.random.pick({1, 8, 32, 63, 64, 65, 128, 129});
-    givens = {{"header", graph.numberAt(node, 0)}, {"bitWidth", width}, {"name", graph.linkOf(node, "name")}};
+    givens = {{FieldId::Header, graph.numberAt(node, 0)},
+              {FieldId::BitWidth, width},
+              {FieldId::Name, graph.linkOf(node, FieldId::Name)}};
     for (const std::uint64_t word : m.chooseWords(width))
-      givens.emplace_back("value", word);
+      givens.emplace_back(FieldId::Value, word);
   } else {
     const NodeId other = m.chooseConstant(graph.type(node));
     if (!graph.row(other).is(trait::Constant) || std::ranges::any_of(graph.operands(other), &Operand::isLink) ||
@@ -52,15 +56,15 @@ bool refill(Mutation &m, NodeId node) {
 bool isSettable(Mutation &m, NodeId node, const Field &field) {
   const Kind kind = m.graph.kind(node);
   if (!isAnyOf(field.role, {Role::Number, Role::Signed, Role::Enum, Role::Flags}) || field.coding != Coding::Plain ||
-      field.unused || field.max == 0 || field.since > m.release() || isStructural(kind, field.name))
+      field.unused || field.max == 0 || field.since > m.release() || isStructural(kind, field.id))
     return false;
-  if (field.optional && field.name == "flags" && field.role == Role::Number)
-    return operatorFlagsOf(m, node) != 0;
-  if (field.condition.test != Condition::Test::Always && field.name != "fastMath" && !m.graph.find(node, field.name))
+  if (field.holdsOperatorFlags)
+    return operatorBitsOf(m.graph, node, m.release()) != 0;
+  if (field.condition.test != Condition::Test::Always && field.id != FieldId::FastMath && !m.graph.find(node, field.id))
     return false;
-  if (field.name == "moreBits" && !m.graph.find(node, field.name))
+  if (field.id == FieldId::MoreBits && !m.graph.find(node, field.id))
     return false;
-  return m.guardOf(node) != Guard::Pinned || (m.graph.row(node).is(trait::Global) && !isReliedOn(field.name));
+  return m.guardOf(node) != Guard::Pinned || (m.graph.row(node).is(trait::Global) && !isReliedOn(field.id));
 }
 
 std::uint64_t chooseFor(Mutation &m, NodeId node, const Field &field, std::uint64_t old) {
@@ -71,13 +75,13 @@ std::uint64_t chooseFor(Mutation &m, NodeId node, const Field &field, std::uint6
   }
   if (field.role == Role::Flags)
     return chooseFlags(m, kind, field, old);
-  if (field.name == "tag" && !tagsOf(kind).empty())
+  if (field.id == FieldId::Tag && !tagsOf(kind).empty())
     return m.random.pick(tagsOf(kind));
-  if (field.name == "flags" || field.max == 1)
+  if (field.id == FieldId::Flags || field.max == 1)
     return field.max == 1 ? old == 0 : m.random.below(256);
-  if (field.name == "thisAdjustment" || field.name == "factor")
+  if (field.id == FieldId::ThisAdjustment || field.id == FieldId::Factor)
     return static_cast<std::int32_t>(chooseNumber(m.random, 0xFFFFFFFF));
-  return chooseNumber(m.random, field.name == "coroSuspendIdx" ? 0xFFFFFFFF : field.max);
+  return chooseNumber(m.random, field.id == FieldId::CoroSuspendIdx ? 0xFFFFFFFF : field.max);
 }
 
 bool Mutation::varyField(NodeId node) {
@@ -92,14 +96,14 @@ bool Mutation::varyField(NodeId node) {
   if (field->group != 0 || (row.is(trait::Constant) && std::ranges::none_of(graph.operands(node), &Operand::isLink)))
     return refill(*this, node);
 
-  const std::uint64_t value = chooseFor(*this, node, *field, graph.numberOf(node, field->name));
+  const std::uint64_t value = chooseFor(*this, node, *field, graph.numberOf(node, field->id));
   return tryEdit(node, [&] {
     // A field with a condition is there only once an earlier one says so.
     if (field->condition.test == Condition::Test::BitsSet) {
-      const std::string_view earlier = row.fields[field->condition.field].name;
+      const FieldId earlier = row.fields[field->condition.field].id;
       set(node, {earlier, graph.numberOf(node, earlier) | field->condition.value});
     }
-    set(node, {field->name, value});
+    set(node, {field->id, value});
   });
 }
 

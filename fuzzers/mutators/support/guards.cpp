@@ -45,7 +45,7 @@ bool hasAttribute(const Graph &graph, NodeId list, std::initializer_list<std::st
   for (const Operand &group : graph.operands(list))
     for (const Operand &operand : graph.operands(group.node())) {
       const Field &field = graph.field(group.node(), operand);
-      if (field.name != "key")
+      if (field.id != FieldId::Key)
         continue;
       const auto key = std::ranges::lower_bound(field.values, operand.number(), {}, &Enumerator::value);
       if (key != field.values.end() && isAnyOf(key->name, names))
@@ -70,11 +70,11 @@ bool Mutation::isOrdinaryUse(NodeId user, std::size_t position) {
   case Kind::Invoke:
     return field.group != 0;
   case Kind::GlobalVariable:
-    return isFree(user) && enumeratorOf(graph, user, "linkage") != "common";
+    return isFree(user) && enumeratorOf(graph, user, FieldId::Linkage) != "common";
   case Kind::Function:
-    return field.name != "personality";
+    return field.id != FieldId::Personality;
   case Kind::Alloca:
-    return partOf(graph, user, "flags", "swifterror") == 0;
+    return partOf(graph, user, FieldId::Flags, FieldId::Swifterror) == 0;
   case Kind::ConstAggregate:
   case Kind::MdValue:
     return true;
@@ -102,12 +102,12 @@ void Mutation::findGuards() {
       delicate[index(node)] =
           hasAttribute(graph, node, {"swifterror", "inalloca", "preallocated", "naked", "jumptable"});
     } else if (row.is(trait::Global)) {
-      delicate[index(node)] = isReserved(graph, node) || delicate[index(graph.linkOf(node, "attributes"))];
+      delicate[index(node)] = isReserved(graph, node) || delicate[index(graph.linkOf(node, FieldId::Attributes))];
       if (delicate[index(node)])
         pin(node);
     } else if (isCall(row.kind)) {
-      const NodeId callee = graph.linkOf(node, "callee");
-      const bool mustTail = row.kind == Kind::Call && partOf(graph, node, "flags", "musttail") != 0;
+      const NodeId callee = graph.linkOf(node, FieldId::Callee);
+      const bool mustTail = row.kind == Kind::Call && partOf(graph, node, FieldId::Flags, FieldId::Musttail) != 0;
       if (mustTail || delicate[index(callee)] || delicate[index(graph.linkAt(node, 0))] || isAssembly(graph, callee))
         pin(node);
       if (mustTail)
@@ -118,7 +118,7 @@ void Mutation::findGuards() {
       pin(node);
     } else if (row.kind == Kind::Ret && isCall(graph.kind(previous)) && isPinned(previous)) {
       // A call that deoptimises must return its result at once.
-      if (firstText(graph, graph.linkOf(previous, "callee")).starts_with("llvm.experimental.deoptimize"))
+      if (firstText(graph, graph.linkOf(previous, FieldId::Callee)).starts_with("llvm.experimental.deoptimize"))
         pin(node);
     } else if (row.kind == Kind::MdNamed) {
       if (firstText(graph, node).find('.') != std::string_view::npos)
@@ -141,7 +141,7 @@ void Mutation::findGuards() {
       } else if (targetRow.is(trait::String | trait::Tuple | trait::ValueAsMetadata) &&
                  row.is(trait::Node | trait::Trailer) && !row.is(trait::Tuple)) {
         if ((targetRow.is(trait::ValueAsMetadata) && row.is(trait::Node)) ||
-            graph.field(node, operands[i]).name == "checksum")
+            graph.field(node, operands[i]).id == FieldId::Checksum)
           pin(target);
         guards[index(target)] = std::max(guards[index(target)], Guard::Listed);
       }
@@ -176,9 +176,9 @@ bool Mutation::isOrdinaryValue(NodeId value) {
       !(isPlain(graph, type) || isScalable(graph, type) || graph.kind(type) == Kind::TypeTarget))
     return false;
   if (graph.kind(value) == Kind::Argument)
-    return !hasAttribute(graph, graph.linkOf(graph.linkAt(graph.parent(value), 0), "attributes"),
+    return !hasAttribute(graph, graph.linkOf(graph.linkAt(graph.parent(value), 0), FieldId::Attributes),
                          {"swifterror", "naked"});
-  return graph.kind(value) != Kind::Alloca || partOf(graph, value, "flags", "swifterror") == 0;
+  return graph.kind(value) != Kind::Alloca || partOf(graph, value, FieldId::Flags, FieldId::Swifterror) == 0;
 }
 
 bool Mutation::isPlace(NodeId instruction) {

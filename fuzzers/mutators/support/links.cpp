@@ -5,18 +5,18 @@ namespace bitwring::mutators {
 namespace {
 
 /// The kind of node that the verifier expects in a list of debug information.
-Kind elementKindOf(Mutation &m, Kind owner, std::string_view list) {
-  if (list == "templateParams")
+Kind elementKindOf(Mutation &m, Kind owner, FieldId list) {
+  if (list == FieldId::TemplateParams)
     return m.random.oneIn(2) ? Kind::DITemplateTypeParameter : Kind::DITemplateValueParameter;
-  if (list == "macros" || list == "nodes")
+  if (list == FieldId::Macros || list == FieldId::Nodes)
     return m.random.oneIn(2) ? Kind::DIMacro : Kind::DIMacroFile;
-  if (list == "globals")
+  if (list == FieldId::Globals)
     return Kind::DIGlobalVariableExpression;
-  if (list == "imports" || owner == Kind::DIImportedEntity)
+  if (list == FieldId::Imports || owner == Kind::DIImportedEntity)
     return Kind::DIImportedEntity;
-  if (list == "elements")
+  if (list == FieldId::Elements)
     return m.random.pick({Kind::DIDerivedType, Kind::DIEnumerator, Kind::DISubrange, Kind::DISubprogram});
-  if (list == "enums" || list == "retainedNodes")
+  if (list == FieldId::Enums || list == FieldId::RetainedNodes)
     return Kind::UnknownMetadata;
   return m.random.pick({Kind::DIBasicType, Kind::DIDerivedType, Kind::DICompositeType});
 }
@@ -32,11 +32,11 @@ NodeId chooseOfKind(Mutation &m, Kind kind, NodeId body) {
   return None;
 }
 
-NodeId chooseList(Mutation &m, NodeId owner, std::string_view field, NodeId body) {
+NodeId chooseList(Mutation &m, NodeId owner, FieldId field, NodeId body) {
   Givens givens;
   for (std::uint64_t left = m.random.below(3); left > 0; --left)
     if (const NodeId element = chooseOfKind(m, elementKindOf(m, m.graph.kind(owner), field), body); element != None)
-      givens.emplace_back("operands", element);
+      givens.emplace_back(FieldId::Operands, element);
   return m.place(m.make(m.random.oneIn(5) ? Kind::MdDistinctTuple : Kind::MdTuple, givens), body);
 }
 
@@ -45,7 +45,7 @@ NodeId chooseList(Mutation &m, NodeId owner, std::string_view field, NodeId body
 NodeId chooseSibling(Mutation &m, NodeId sibling, NodeId body) {
   const Graph &graph = m.graph;
   const NodeId chosen = chooseOfKind(m, graph.kind(sibling), body);
-  const bool isAlike = graph.numberOf(chosen, "tag") == graph.numberOf(sibling, "tag") &&
+  const bool isAlike = graph.numberOf(chosen, FieldId::Tag) == graph.numberOf(sibling, FieldId::Tag) &&
                        subprogramOf(graph, chosen) == subprogramOf(graph, sibling);
   return chosen != None && isAlike ? chosen : sibling;
 }
@@ -55,7 +55,7 @@ bool isMetadataLink(Mutation &m, NodeId node, std::size_t position) {
   const Row &row = m.graph.row(node);
   return field.space == Space::Metadata && !field.unused &&
          (row.is(trait::Node | trait::Trailer) || row.kind == Kind::MdNamed) && m.guardOf(node) != Guard::Pinned &&
-         field.name != "checksum" && field.name != "assignId";
+         field.id != FieldId::Checksum && field.id != FieldId::AssignId;
 }
 
 NodeId instructionOf(const Graph &graph, NodeId node) {
@@ -86,7 +86,7 @@ bool Mutation::varyLink(NodeId node, std::size_t position) {
   else if (field.coding == Coding::PlusOne && old != None && random.oneIn(5))
     target = None;
   else if (field.wants == trait::Tuple)
-    target = chooseList(*this, node, field.name, body);
+    target = chooseList(*this, node, field.id, body);
   else if (field.wants == 0 && graph.row(node).is(trait::Node) && random.oneIn(8))
     target = node;
   else if (target = chooseMetadata(graph.row(node).is(trait::Trailer) && (field.wants & trait::Tuple) != 0

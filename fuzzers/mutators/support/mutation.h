@@ -3,7 +3,7 @@
 //
 //   bool makeVolatile(Mutation &m) {
 //     const NodeId load = m.pick([&](NodeId node) { return m.graph.kind(node) == Kind::Load; });
-//     return load != NodeId::None && m.tryEdit(load, [&] { m.set(load, {"volatile", 1}); });
+//     return load != NodeId::None && m.tryEdit(load, [&] { m.set(load, {FieldId::Volatile, 1}); });
 //   }
 #pragma once
 
@@ -11,6 +11,7 @@
 #include "fuzzers/mutators/support/list.h"
 #include "records/edits/builder.h"
 #include "records/edits/facts.h"
+#include "records/graph/operators.h"
 
 namespace bitwring::mutators {
 
@@ -148,7 +149,5 @@ NodeId attachedSubprogram(const Graph &graph, NodeId body);
 std::span<const std::uint16_t> tagsOf(Kind kind);
 /// Whether a list has an attribute with one of the names.
 bool hasAttribute(const Graph &graph, NodeId list, std::initializer_list<std::string_view> names);
-/// The bits of the "flags" operand of an operator that mean something for its opcode and type.
-std::uint64_t operatorFlagsOf(Mutation &m, NodeId node);
 
 } // namespace bitwring::mutators

@@ -35,12 +35,12 @@ public:
   }
 
 private:
-  std::uint64_t number(std::string_view field) const { return graph.numberOf(node, field); }
-  NodeId link(std::string_view field) const { return graph.linkOf(node, field); }
-  bool has(std::string_view field) const { return link(field) != None; }
-  bool flag(std::string_view part) const { return partOf(graph, node, "flags", part) != 0; }
-  bool is(std::string_view field, Names names) const { return isAnyOf(enumeratorOf(graph, node, field), names); }
-  NodeId typeOf(std::string_view field) const { return graph.type(link(field)); }
+  std::uint64_t number(FieldId field) const { return graph.numberOf(node, field); }
+  NodeId link(FieldId field) const { return graph.linkOf(node, field); }
+  bool has(FieldId field) const { return link(field) != None; }
+  bool flag(FieldId part) const { return partOf(graph, node, FieldId::Flags, part) != 0; }
+  bool is(FieldId field, Names names) const { return isAnyOf(enumeratorOf(graph, node, field), names); }
+  NodeId typeOf(FieldId field) const { return graph.type(link(field)); }
 
   /// Each convention of a particular target has rules of its own.
   static bool isPlainConvention(std::uint64_t convention, bool variadic) {
@@ -51,35 +51,38 @@ private:
   bool ofGlobal() const {
     const Kind kind = graph.kind(node);
     const bool declared = isDeclaration(graph, node), isObject = kind == Kind::GlobalVariable || kind == Kind::Function;
-    const bool visible = is("visibility", {"", "default"}), local = is("linkage", {"internal", "private"});
-    if (declared ? !is("linkage", {"external", "extern_weak"}) : is("linkage", {"extern_weak", "dllimport"}))
+    const bool visible = is(FieldId::Visibility, {"", "default"}),
+               local = is(FieldId::Linkage, {"internal", "private"});
+    if (declared ? !is(FieldId::Linkage, {"external", "extern_weak"})
+                 : is(FieldId::Linkage, {"extern_weak", "dllimport"}))
       return false;
-    if (is("linkage", {"common", "appending"}) && kind != Kind::GlobalVariable)
+    if (is(FieldId::Linkage, {"common", "appending"}) && kind != Kind::GlobalVariable)
       return false;
-    if (is("linkage", {"appending"}) && graph.kind(link("type")) != Kind::TypeArray)
+    if (is(FieldId::Linkage, {"appending"}) && graph.kind(link(FieldId::Type)) != Kind::TypeArray)
       return false;
-    if (is("linkage", {"common"}) &&
-        (graph.kind(link("initializer")) != Kind::ConstNull || flag("constant") || has("comdat")))
+    if (is(FieldId::Linkage, {"common"}) &&
+        (graph.kind(link(FieldId::Initializer)) != Kind::ConstNull || flag(FieldId::Constant) || has(FieldId::Comdat)))
       return false;
-    const bool elsewhere = declared || is("linkage", {"available_externally"});
-    if (elsewhere && (!isObject || has("comdat")))
+    const bool elsewhere = declared || is(FieldId::Linkage, {"available_externally"});
+    if (elsewhere && (!isObject || has(FieldId::Comdat)))
       return false;
-    if (local && (!visible || !is("dllStorage", {"", "default"})))
+    if (local && (!visible || !is(FieldId::DllStorage, {"", "default"})))
       return false;
-    if (is("dllStorage", {"import"}) && (!elsewhere || !visible || number("dsoLocal") != 0))
+    if (is(FieldId::DllStorage, {"import"}) && (!elsewhere || !visible || number(FieldId::DsoLocal) != 0))
       return false;
-    if ((is("dllStorage", {"export"}) && is("visibility", {"hidden"})) || (has("comdat") && is("linkage", {"private"})))
+    if ((is(FieldId::DllStorage, {"export"}) && is(FieldId::Visibility, {"hidden"})) ||
+        (has(FieldId::Comdat) && is(FieldId::Linkage, {"private"})))
       return false;
-    if (has("section") && partOf(graph, node, "sanitizer", "memtag") != 0)
+    if (has(FieldId::Section) && partOf(graph, node, FieldId::Sanitizer, FieldId::Memtag) != 0)
       return false;
-    const auto signature = signatureOf(graph, link("type"));
+    const auto signature = signatureOf(graph, link(FieldId::Type));
     return kind != Kind::Function ||
-           (signature && isPlainConvention(number("callingConvention"), signature->variadic) &&
-            !(declared && has("personality")));
+           (signature && isPlainConvention(number(FieldId::CallingConvention), signature->variadic) &&
+            !(declared && has(FieldId::Personality)));
   }
 
   /// What LLVM follows in a loop must come to an end.
-  bool chainEnds(std::string_view field) const {
+  bool chainEnds(FieldId field) const {
     NodeId reached = node;
     for (int steps = 0; steps < 200 && reached != None; ++steps)
       reached = graph.linkOf(reached, field);
@@ -87,21 +90,22 @@ private:
   }
 
   bool ofMetadata() const {
-    const std::uint64_t tag = number("tag");
-    if (!chainEnds("scope") || !chainEnds("inlinedAt") || !chainEnds("baseType"))
+    const std::uint64_t tag = number(FieldId::Tag);
+    if (!chainEnds(FieldId::Scope) || !chainEnds(FieldId::InlinedAt) || !chainEnds(FieldId::BaseType))
       return false;
-    if ((flag("lValueReference") && flag("rValueReference")) ||
-        (flag("typePassByValue") && flag("typePassByReference")) || (flag("bigEndian") && flag("littleEndian")))
+    if ((flag(FieldId::LValueReference) && flag(FieldId::RValueReference)) ||
+        (flag(FieldId::TypePassByValue) && flag(FieldId::TypePassByReference)) ||
+        (flag(FieldId::BigEndian) && flag(FieldId::LittleEndian)))
       return false;
     for (const Operand &operand : graph.operands(node)) {
       const Field &field = graph.field(node, operand);
       if (field.wants == trait::LocalScope && !graph.isDistinct(subprogramOf(graph, operand.node())))
         return false;
-      if (field.name == "sizeNode" && operand.isLink() && graph.kind(operand.node()) != Kind::MdValue &&
+      if (field.id == FieldId::SizeNode && operand.isLink() && graph.kind(operand.node()) != Kind::MdValue &&
           !isAnyOf(graph.kind(node), {Kind::DIDerivedType, Kind::DICompositeType}))
         return false;
     }
-    if (number("atomGroup") != 0 && graph.numberOf(subprogramOf(graph, node), "keyInstructions") == 0)
+    if (number(FieldId::AtomGroup) != 0 && graph.numberOf(subprogramOf(graph, node), FieldId::KeyInstructions) == 0)
       return false;
     switch (graph.kind(node)) {
     case Kind::GenericDINode:
@@ -109,75 +113,79 @@ private:
     case Kind::DIAssignID:
       return graph.isDistinct(node);
     case Kind::DIMacro:
-      return has("name") && isAnyOf<std::uint64_t>(number("type"), {1, 2});
+      return has(FieldId::Name) && isAnyOf<std::uint64_t>(number(FieldId::Type), {1, 2});
     case Kind::DIMacroFile:
-      return number("type") == 3;
+      return number(FieldId::Type) == 3;
     case Kind::DIModule:
-      return has("name");
+      return has(FieldId::Name);
     case Kind::DIFile:
-      if (!has("filename"))
+      if (!has(FieldId::Filename))
         return false;
-      return has("checksum") ? firstText(graph, link("checksum")).size() ==
-                                   std::array{0U, 32U, 40U, 64U}[number("checksumkind") & 3]
-                             : number("checksumkind") == 0;
+      return has(FieldId::Checksum) ? firstText(graph, link(FieldId::Checksum)).size() ==
+                                          std::array{0U, 32U, 40U, 64U}[number(FieldId::Checksumkind) & 3]
+                                    : number(FieldId::Checksumkind) == 0;
     case Kind::DICompileUnit:
-      return graph.isDistinct(node) && has("file");
+      return graph.isDistinct(node) && has(FieldId::File);
     case Kind::DILexicalBlock:
-      return number("line") != 0 || number("column") == 0;
+      return number(FieldId::Line) != 0 || number(FieldId::Column) == 0;
     case Kind::DIGenericSubrange:
-      if (!has("lowerBound") || !has("stride") || has("count") == has("upperBound"))
+      if (!has(FieldId::LowerBound) || !has(FieldId::Stride) || has(FieldId::Count) == has(FieldId::UpperBound))
         return false;
       return std::ranges::none_of(graph.operands(node),
                                   [&](const Operand &bound) { return graph.kind(bound.node()) == Kind::MdValue; });
     case Kind::DISubrange:
-      return !(has("count") && has("upperBound")) &&
-             integerValue(graph, graph.linkAt(link("count"), 1)).value_or(0) >= -1;
+      return !(has(FieldId::Count) && has(FieldId::UpperBound)) &&
+             integerValue(graph, graph.linkAt(link(FieldId::Count), 1)).value_or(0) >= -1;
     case Kind::DIFixedPointType:
-      return isAnyOf<std::uint64_t>(number("encoding"), {0x0D, 0x0E}) &&
-             (number("factor") == 0 || !is("kind", {"rational"}));
+      return isAnyOf<std::uint64_t>(number(FieldId::Encoding), {0x0D, 0x0E}) &&
+             (number(FieldId::Factor) == 0 || !is(FieldId::Kind, {"rational"}));
     case Kind::DIDerivedType:
-      if (has("extraData") &&
-          !graph.row(link("extraData"))
+      if (has(FieldId::ExtraData) &&
+          !graph.row(link(FieldId::ExtraData))
                .is(tag == PointerToMember ? trait::DebugType : trait::ValueAsMetadata | trait::String))
         return false;
       // LLVM keeps the alignment and the pointer authentication in one word, and tells them apart by the tag.
-      if (number(tag == PointerAuthentication ? "align" : "ptrAuth") != 0)
+      if (number(tag == PointerAuthentication ? FieldId::Align : FieldId::PtrAuth) != 0)
         return false;
-      return number("dwarfAddressSpace") == 0 || isAnyOf<std::uint64_t>(tag, {Pointer, Reference, RvalueReference});
+      return number(FieldId::DwarfAddressSpace) == 0 ||
+             isAnyOf<std::uint64_t>(tag, {Pointer, Reference, RvalueReference});
     case Kind::DICompositeType:
       return ofComposite(tag);
     case Kind::DISubprogram:
       return ofSubprogram();
     case Kind::DIGlobalVariable:
-      return (has("type") || number("isDefinition") == 0) && (number("header") < 2 || graph.find(node, "align"));
+      return (has(FieldId::Type) || number(FieldId::IsDefinition) == 0) &&
+             (number(FieldId::Header) < 2 || graph.find(node, FieldId::Align));
     case Kind::DIGlobalVariableExpression:
-      return has("var") && has("expr");
+      return has(FieldId::Var) && has(FieldId::Expr);
     case Kind::DILocalVariable:
-      return !graph.row(link("type")).is(trait::SubroutineType);
+      return !graph.row(link(FieldId::Type)).is(trait::SubroutineType);
     default:
       return true;
     }
   }
 
   bool ofComposite(std::uint64_t tag) const {
-    if (flag("reserved") || (has("discriminator") && tag != VariantPart))
+    if (flag(FieldId::Reserved) || (has(FieldId::Discriminator) && tag != VariantPart))
       return false;
-    const NodeId elements = link("elements");
-    if (flag("vector") &&
+    const NodeId elements = link(FieldId::Elements);
+    if (flag(FieldId::Vector) &&
         (graph.operands(elements).size() != 1 || graph.kind(graph.linkAt(elements, 0)) != Kind::DISubrange))
       return false;
-    return tag == Array ? has("baseType")
-                        : !(has("dataLocation") || has("associated") || has("allocated") || has("rank"));
+    return tag == Array ? has(FieldId::BaseType)
+                        : !(has(FieldId::DataLocation) || has(FieldId::Associated) || has(FieldId::Allocated) ||
+                            has(FieldId::Rank));
   }
 
   bool ofSubprogram() const {
     const auto isDefinition = [&](NodeId subprogram) {
-      return partOf(graph, subprogram, "spFlags", "definition") != 0 || graph.numberOf(subprogram, "isDefinition") != 0;
+      return partOf(graph, subprogram, FieldId::SpFlags, FieldId::Definition) != 0 ||
+             graph.numberOf(subprogram, FieldId::IsDefinition) != 0;
     };
-    if ((!has("file") && number("line") != 0) || isDefinition(link("declaration")))
+    if ((!has(FieldId::File) && number(FieldId::Line) != 0) || isDefinition(link(FieldId::Declaration)))
       return false;
-    return isDefinition(node) ? graph.isDistinct(node) && (has("unit") || !graph.find(node, "unit"))
-                              : !has("unit") && !has("declaration") && !flag("allCallsDescribed");
+    return isDefinition(node) ? graph.isDistinct(node) && (has(FieldId::Unit) || !graph.find(node, FieldId::Unit))
+                              : !has(FieldId::Unit) && !has(FieldId::Declaration) && !flag(FieldId::AllCallsDescribed);
   }
 
   bool isAtomicType(NodeId type) const {
@@ -209,7 +217,7 @@ private:
         {fromSpace && toSpace && fromSpace != toSpace, {"addrspacecast"}},
         {fromSpace ? fromSpace == toSpace : fromBits != 0 && fromBits == toBits, {"bitcast"}},
     };
-    return std::ranges::any_of(cases, [&](const auto &one) { return one.applies && is("opcode", one.opcodes); });
+    return std::ranges::any_of(cases, [&](const auto &one) { return one.applies && is(FieldId::Opcode, one.opcodes); });
   }
 
   bool ofOperation() const {
@@ -217,44 +225,46 @@ private:
     switch (graph.kind(node)) {
     case Kind::Binop:
       // With floats, the signed opcodes stand for fdiv and frem.
-      return isInteger(graph, type) || (isFloat(graph, type) && is("opcode", {"add", "sub", "mul", "sdiv", "srem"}));
+      return isInteger(graph, type) ||
+             (isFloat(graph, type) && is(FieldId::Opcode, {"add", "sub", "mul", "sdiv", "srem"}));
     case Kind::ConstBinop:
-      return is("opcode", {"add", "sub", "xor"}) && isInteger(graph, type);
+      return is(FieldId::Opcode, {"add", "sub", "xor"}) && isInteger(graph, type);
     case Kind::Cast:
-      return ofCast(typeOf("value"), type);
+      return ofCast(typeOf(FieldId::Value), type);
     case Kind::Compare:
     case Kind::CompareOld:
-      return enumeratorOf(graph, node, "predicate").starts_with('f') == isFloat(graph, typeOf("lhs"));
+      return enumeratorOf(graph, node, FieldId::Predicate).starts_with('f') == isFloat(graph, typeOf(FieldId::Lhs));
     case Kind::LoadAtomic:
-      return isAtomicType(type) && is("ordering", {"unordered", "monotonic", "acquire", "seq_cst"});
+      return isAtomicType(type) && is(FieldId::Ordering, {"unordered", "monotonic", "acquire", "seq_cst"});
     case Kind::StoreAtomic:
     case Kind::StoreAtomicOld:
-      return isAtomicType(typeOf("value")) && is("ordering", {"unordered", "monotonic", "release", "seq_cst"});
+      return isAtomicType(typeOf(FieldId::Value)) &&
+             is(FieldId::Ordering, {"unordered", "monotonic", "release", "seq_cst"});
     case Kind::Fence:
-      return is("ordering", {"acquire", "release", "acq_rel", "seq_cst"});
+      return is(FieldId::Ordering, {"acquire", "release", "acq_rel", "seq_cst"});
     case Kind::CmpXchg:
     case Kind::CmpXchgOld:
-      return isAtomicType(typeOf("value")) && !isFloat(graph, typeOf("value")) &&
-             !is("ordering", {"notatomic", "unordered"}) &&
-             is("failureOrdering", {"", "monotonic", "acquire", "seq_cst"});
+      return isAtomicType(typeOf(FieldId::Value)) && !isFloat(graph, typeOf(FieldId::Value)) &&
+             !is(FieldId::Ordering, {"notatomic", "unordered"}) &&
+             is(FieldId::FailureOrdering, {"", "monotonic", "acquire", "seq_cst"});
     case Kind::AtomicRmw:
     case Kind::AtomicRmwOld:
-      return isAtomicType(type) && !is("ordering", {"notatomic", "unordered"}) &&
-             (is("operation", {"xchg"}) ||
-              (enumeratorOf(graph, node, "operation").starts_with('f') ? isFloat(graph, type)
-                                                                       : isInteger(graph, type)));
+      return isAtomicType(type) && !is(FieldId::Ordering, {"notatomic", "unordered"}) &&
+             (is(FieldId::Operation, {"xchg"}) ||
+              (enumeratorOf(graph, node, FieldId::Operation).starts_with('f') ? isFloat(graph, type)
+                                                                              : isInteger(graph, type)));
     case Kind::Alloca: {
-      const std::uint64_t alignment = partOf(graph, node, "flags", "align") | partOf(graph, node, "flags", "alignHigh")
-                                                                                  << 5;
+      const std::uint64_t alignment = partOf(graph, node, FieldId::Flags, FieldId::Align) |
+                                      partOf(graph, node, FieldId::Flags, FieldId::AlignHigh) << 5;
       return alignment > 0 && alignment <= (m.release() < Release{14} ? 30 : 33);
     }
     case Kind::LandingPad:
-      return number("cleanup") != 0 || has("clauses");
+      return number(FieldId::Cleanup) != 0 || has(FieldId::Clauses);
     case Kind::Call:
     case Kind::Invoke:
     case Kind::CallBr:
-      return !(flag("tail") && flag("notail")) && (!flag("hasFastMath") || isFloat(graph, type)) &&
-             isPlainConvention(partOf(graph, node, "flags", "callingConvention"), false);
+      return !(flag(FieldId::Tail) && flag(FieldId::Notail)) && (!flag(FieldId::HasFastMath) || isFloat(graph, type)) &&
+             isPlainConvention(partOf(graph, node, FieldId::Flags, FieldId::CallingConvention), false);
     default:
       return true;
     }
@@ -267,8 +277,8 @@ private:
 
 /// The subprogram that a location belongs to once it is followed out of all inlining.
 NodeId outermostSubprogram(const Graph &graph, NodeId node) {
-  for (int steps = 0; steps < 200 && graph.linkOf(node, "inlinedAt") != None; ++steps)
-    node = graph.linkOf(node, "inlinedAt");
+  for (int steps = 0; steps < 200 && graph.linkOf(node, FieldId::InlinedAt) != None; ++steps)
+    node = graph.linkOf(node, FieldId::InlinedAt);
   return subprogramOf(graph, node);
 }
 
@@ -276,7 +286,7 @@ NodeId outermostSubprogram(const Graph &graph, NodeId node) {
 std::array<NodeId, 4> anchorsOf(const Graph &graph, NodeId node) {
   if (!graph.row(node).is(trait::Node | trait::Trailer) || graph.row(node).is(trait::Tuple))
     return {};
-  const NodeId location = graph.linkOf(node, "location"), described = graph.linkAt(node, 1);
+  const NodeId location = graph.linkOf(node, FieldId::Location), described = graph.linkAt(node, 1);
   if (location != None)
     return {subprogramOf(graph, location), outermostSubprogram(graph, location), subprogramOf(graph, described)};
   return {subprogramOf(graph, node), outermostSubprogram(graph, node)};
@@ -286,7 +296,7 @@ std::array<NodeId, 4> anchorsOf(const Graph &graph, NodeId node) {
 
 NodeId subprogramOf(const Graph &graph, NodeId node) {
   for (int steps = 0; steps < 200 && node != None && !graph.row(node).is(trait::Subprogram); ++steps)
-    node = graph.linkOf(node, "scope");
+    node = graph.linkOf(node, FieldId::Scope);
   return graph.row(node).is(trait::Subprogram) ? node : None;
 }
 
@@ -305,57 +315,31 @@ std::span<const std::uint16_t> tagsOf(Kind kind) {
   }
 }
 
-std::uint64_t operatorFlagsOf(Mutation &m, NodeId node) {
-  const Graph &graph = m.graph;
-  const auto since = [&](std::uint8_t major, std::uint64_t bits) { return m.release() >= Release{major} ? bits : 0; };
-  const std::uint64_t fastMath = since(6, 0xFE) | 0x1E, ifFloat = isFloat(graph, graph.type(node)) ? fastMath : 0;
-  const auto opcodeIs = [&](Names names) { return isAnyOf(enumeratorOf(graph, node, "opcode"), names); };
-  switch (graph.kind(node)) {
-  case Kind::Binop:
-  case Kind::ConstBinop:
-  case Kind::Unop:
-    return ifFloat != 0                                 ? ifFloat
-           : opcodeIs({"add", "sub", "mul", "shl"})     ? 3
-           : opcodeIs({"udiv", "sdiv", "lshr", "ashr"}) ? 1
-                                                        : since(18, opcodeIs({"or"}));
-  case Kind::Cast:
-    return opcodeIs({"fptrunc", "fpext"}) ? since(20, fastMath)
-           : opcodeIs({"trunc"})          ? since(19, 3)
-                                          : since(18, opcodeIs({"zext"})) | since(19, opcodeIs({"uitofp"}));
-  case Kind::Compare:
-    return isFloat(graph, graph.type(graph.linkAt(node, 0))) ? fastMath : since(20, 1);
-  case Kind::Select:
-  case Kind::Phi:
-    return since(10, ifFloat);
-  default:
-    return 0;
-  }
-}
-
 bool Mutation::obeysRules(NodeId node) { return Rules(*this, node).hold(); }
 
 void Mutation::settle(NodeId node) {
   const Row &row = graph.row(node);
-  if (Operand *align = row.is(trait::Instruction | trait::Global) ? graph.find(node, "align") : nullptr)
+  if (Operand *align = row.is(trait::Instruction | trait::Global) ? graph.find(node, FieldId::Align) : nullptr)
     align->setNumber(
         std::clamp<std::uint64_t>(align->number(), row.is(trait::Instruction), release() < Release{14} ? 30 : 33));
 
   if (row.is(trait::Global)) {
-    const std::string_view linkage = enumeratorOf(graph, node, "linkage");
-    const bool hidden = graph.numberOf(node, "visibility") != 0 && linkage != "extern_weak";
-    if ((hidden || linkage == "internal" || linkage == "private") && graph.find(node, "dsoLocal"))
-      set(node, {"dsoLocal", 1});
-  } else if (Operand *flags = row.defines == Space::Value ? graph.find(node, "flags") : nullptr) {
+    const std::string_view linkage = enumeratorOf(graph, node, FieldId::Linkage);
+    const bool hidden = graph.numberOf(node, FieldId::Visibility) != 0 && linkage != "extern_weak";
+    if ((hidden || linkage == "internal" || linkage == "private") && graph.find(node, FieldId::DsoLocal))
+      set(node, {FieldId::DsoLocal, 1});
+  } else if (Operand *flags = row.defines == Space::Value ? graph.find(node, FieldId::Flags) : nullptr) {
     const Field &field = graph.field(node, *flags);
-    if (field.role == Role::Number) {
-      flags->setNumber(flags->number() & operatorFlagsOf(*this, node));
+    if (field.holdsOperatorFlags) {
+      flags->setNumber(flags->number() & operatorBitsOf(graph, node, release()));
       if (flags->number() == 0)
         graph.setOperands(node, graph.operands(node).first(graph.operands(node).size() - 1));
-    } else if (field.parts.size() == 3 && field.parts[1].name == "nusw") {
-      // Being in bounds implies no signed wrap, which has had a bit of its own since 19.
-      flags->setNumber(release() < Release{19} ? flags->number() & 1 : flags->number() | (flags->number() & 1) << 1);
-    } else if (row.kind == Kind::Call && graph.find(node, "fastMath") && graph.numberOf(node, "fastMath") == 0) {
-      flags->setNumber(flags->number() & ~row.fields[*row.fieldIndex("fastMath")].condition.value);
+    } else if (std::ranges::count(field.parts, FieldId::Nusw, &Part::id) != 0) {
+      // Being in bounds implies no signed wrap.
+      flags->setNumber((flags->number() | (flags->number() & 1) << 1) & field.bitsIn(release()));
+    } else if (row.kind == Kind::Call && graph.find(node, FieldId::FastMath) &&
+               graph.numberOf(node, FieldId::FastMath) == 0) {
+      flags->setNumber(flags->number() & ~row.fields[*row.fieldIndex(FieldId::FastMath)].condition.value);
       remake(node, row, givensOf(node));
     }
   }

@@ -1,6 +1,8 @@
 // Chooses values, and fills patterns with them.
 #include "fuzzers/mutators/support/spelling.h"
 
+#include "records/schema/field_id.h"
+
 namespace bitwring::mutators {
 namespace {
 
@@ -98,7 +100,7 @@ std::string expand(Assembly &module, std::size_t position, std::string_view patt
   records::Random &random = module.random;
   const TypedValue value = pattern.find('`') == Nowhere ? TypedValue{} : chooseValue(module, position);
   const records::Row &group = records::rowOf(records::Kind::AttributeGroup);
-  const std::span<const records::Enumerator> keys = group.fields[*group.fieldIndex("key")].values;
+  const std::span<const records::Enumerator> keys = group.fields[*group.fieldIndex(records::FieldId::Key)].values;
   std::string result;
   for (std::size_t i = 0; i < pattern.size(); ++i) {
     if (pattern[i] != '`') {

@@ -9,21 +9,22 @@ bool addBlock(Mutation &m) {
     return false;
   const NodeId mark = m.make(Kind::BasicBlock);
   if (m.random.oneIn(2) || !admitsPad(m, body)) {
-    insertBlock(m, body, mark, {m.random.oneIn(2) ? m.make(Kind::Unreachable) : m.make(Kind::Br, {{"target", mark}})});
+    insertBlock(m, body, mark,
+                {m.random.oneIn(2) ? m.make(Kind::Unreachable) : m.make(Kind::Br, {{FieldId::Target, mark}})});
     return true;
   }
   const NodeId none = m.constant(m.type(Kind::TypeToken));
   if (m.random.oneIn(2)) {
-    const NodeId pad = m.make(Kind::CleanupPad, {{"parent", none}});
-    insertBlock(m, body, mark, {pad, m.make(Kind::CleanupRet, {{"pad", pad}})});
+    const NodeId pad = m.make(Kind::CleanupPad, {{FieldId::Parent, none}});
+    insertBlock(m, body, mark, {pad, m.make(Kind::CleanupRet, {{FieldId::Pad, pad}})});
     return true;
   }
   const NodeId handler = m.make(Kind::BasicBlock),
                after = insertBlock(m, body, m.make(Kind::BasicBlock), {m.make(Kind::Unreachable)});
-  const NodeId dispatch = m.make(Kind::CatchSwitch, {{"parent", none}, {"handlers", handler}}),
-               pad = m.make(Kind::CatchPad, {{"parent", dispatch}});
+  const NodeId dispatch = m.make(Kind::CatchSwitch, {{FieldId::Parent, none}, {FieldId::Handlers, handler}}),
+               pad = m.make(Kind::CatchPad, {{FieldId::Parent, dispatch}});
   insertBlock(m, body, mark, {dispatch});
-  insertBlock(m, body, handler, {pad, m.make(Kind::CatchRet, {{"pad", pad}, {"target", after}})});
+  insertBlock(m, body, handler, {pad, m.make(Kind::CatchRet, {{FieldId::Pad, pad}, {FieldId::Target, after}})});
   return true;
 }
 

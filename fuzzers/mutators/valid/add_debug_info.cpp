@@ -14,16 +14,17 @@ NodeId subprogramFor(Mutation &m, NodeId body) {
   const NodeId subprogram = m.createMetadata(rowOf(Kind::DISubprogram), m.random.oneIn(2) ? body : None);
   if (!graph.isDistinct(subprogram))
     return None;
-  m.extend(attachmentsOf(m, body), {{"kinds", m.tableEntry(Kind::MdKind, "dbg")}, {"nodes", subprogram}});
+  m.extend(attachmentsOf(m, body), {{FieldId::Kinds, m.tableEntry(Kind::MdKind, "dbg")}, {FieldId::Nodes, subprogram}});
   for (const NodeId node : std::vector(graph.children(body).begin(), graph.children(body).end()))
     if (isCall(graph.kind(node)))
-      graph.insert(body, graph.position(node) + 1, m.make(Kind::DebugLoc, {{"scope", subprogram}}));
+      graph.insert(body, graph.position(node) + 1, m.make(Kind::DebugLoc, {{FieldId::Scope, subprogram}}));
   return subprogram;
 }
 
 /// A new node of the kind, in the scope.
 NodeId makeIn(Mutation &m, Kind kind, NodeId scope, NodeId body) {
-  const NodeId node = m.place(m.make(kind, {{"header", rowOf(kind).selector.value}, {"scope", scope}}), body);
+  const NodeId node =
+      m.place(m.make(kind, {{FieldId::Header, rowOf(kind).selector.value}, {FieldId::Scope, scope}}), body);
   vary(m, node);
   return node;
 }
@@ -41,7 +42,7 @@ NodeId chooseDescribed(Mutation &m, NodeId instruction, bool isAddress) {
     return m.random.oneIn(10) ? m.place(m.make(Kind::MdTuple)) : value();
   Givens givens;
   for (std::uint64_t left = m.random.below(4); left > 0; --left)
-    givens.emplace_back("arguments", value());
+    givens.emplace_back(FieldId::Arguments, value());
   return m.place(m.make(Kind::DIArgList, givens), body);
 }
 
@@ -51,17 +52,18 @@ NodeId makeRecord(Mutation &m, const Row &row, NodeId instruction, NodeId scope)
   for (const Field &field : row.fields) {
     if (field.wants == trait::Expression || field.wants == trait::AssignId)
       givens.emplace_back(
-          field.name,
+          field.id,
           m.createMetadata(rowOf(field.wants == trait::AssignId ? Kind::DIAssignID : Kind::DIExpression), body));
     else if ((field.wants & trait::ValueAsMetadata) != 0)
       givens.emplace_back(
-          field.name, chooseDescribed(m, instruction, field.name == "address" || row.name.starts_with("dbg_declare")));
+          field.id,
+          chooseDescribed(m, instruction, field.id == FieldId::Address || row.name.starts_with("dbg_declare")));
     else
-      givens.emplace_back(field.name, makeIn(m,
-                                             field.wants == trait::Location ? Kind::DILocation
-                                             : field.wants == trait::Label  ? Kind::DILabel
-                                                                            : Kind::DILocalVariable,
-                                             scope, body));
+      givens.emplace_back(field.id, makeIn(m,
+                                           field.wants == trait::Location ? Kind::DILocation
+                                           : field.wants == trait::Label  ? Kind::DILabel
+                                                                          : Kind::DILocalVariable,
+                                           scope, body));
   }
   return m.make(row, givens);
 }
@@ -86,7 +88,7 @@ bool addDebugInfo(Mutation &m) {
   const NodeId inlinedAt = m.random.oneIn(3) ? makeIn(m, Kind::DILocation, scope, body) : None;
   const NodeId inlined = inlinedAt != None ? m.chooseMetadata(trait::LocalScope, body) : None;
   const NodeId location =
-      m.make(Kind::DebugLoc, {{"scope", inlined != None ? inlined : scope}, {"inlinedAt", inlinedAt}});
+      m.make(Kind::DebugLoc, {{FieldId::Scope, inlined != None ? inlined : scope}, {FieldId::InlinedAt, inlinedAt}});
   const std::size_t position = graph.position(instruction) + 1;
   if (position < graph.children(body).size() &&
       isAnyOf(graph.kind(graph.children(body)[position]), {Kind::DebugLoc, Kind::DebugLocAgain}))

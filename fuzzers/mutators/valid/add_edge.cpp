@@ -30,10 +30,10 @@ bool addEdge(Mutation &m) {
   const NodeId type = kind == Kind::IndirectBr ? m.pointerType(m.integerType(8))
                                                : m.integerType(kind == Kind::Br ? 1 : m.random.pick({2, 32, 64}));
   const NodeId value = m.chooseValue(type, terminator);
-  Givens givens{{"type", type},   {"condition", value}, {"address", value},
-                {"target", kept}, {"default", kept},    {"otherwise", target}};
-  givens.push_back(kind == Kind::Switch ? Given("cases", m.integer(type, -1)) : Given("targets", kept));
-  givens.emplace_back("targets", target);
+  Givens givens{{FieldId::Type, type},   {FieldId::Condition, value}, {FieldId::Address, value},
+                {FieldId::Target, kept}, {FieldId::Default, kept},    {FieldId::Otherwise, target}};
+  givens.push_back(kind == Kind::Switch ? Given(FieldId::Cases, m.integer(type, -1)) : Given(FieldId::Targets, kept));
+  givens.emplace_back(FieldId::Targets, target);
 
   const Row &oldRow = graph.row(terminator);
   const Givens old = m.givensOf(terminator);

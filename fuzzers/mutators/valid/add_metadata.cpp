@@ -17,7 +17,7 @@ bool addMetadata(Mutation &m) {
   const NodeId body = m.graph.enclosingBody(node);
   if (row.fields.back().group != 0 && row.fields.back().space == Space::Metadata)
     while (!m.random.oneIn(3))
-      m.extend(node, {{"operands", m.chooseMetadata(0, body)}});
+      m.extend(node, {{FieldId::Operands, m.chooseMetadata(0, body)}});
   vary(m, node);
   attach(m, node, m.graph.enclosingBody(node));
   return true;

@@ -16,7 +16,7 @@ bool isOlderForm(Mutation &m, NodeId node, const Row &older) {
   if (older.name.ends_with("_untyped") && !m.hasTypedPointers())
     return false;
   if (older.kind == Kind::SelectOld)
-    return graph.kind(graph.type(graph.linkOf(node, "condition"))) != Kind::TypeVector;
+    return graph.kind(graph.type(graph.linkOf(node, FieldId::Condition))) != Kind::TypeVector;
   if (row.kind == Kind::DISubrange || row.kind == Kind::DIEnumerator)
     return true;
   // An older instruction or constant takes a type from what its pointer points to.
@@ -46,15 +46,15 @@ bool ageRecord(Mutation &m) {
     const Release release = since(operands[m.random.below(operands.size())]);
     const auto end = std::ranges::find(operands, release, since);
     const auto isTypeless = [&](const Operand &operand) {
-      return graph.field(node, operand).name != "addressSpace" || operand.number() == 0;
+      return graph.field(node, operand).id != FieldId::AddressSpace || operand.number() == 0;
     };
     if (release == OldestRelease || !std::all_of(end, operands.end(), isTypeless) ||
         !m.tryEdit(node, [&] { graph.setOperands(node, {operands.begin(), end}); }))
       return false;
     // A reader that misjudges the length loses the last field, which shows only if that holds something.
     if (const Field &last = graph.field(node, graph.operands(node).back());
-        isSettable(m, node, last) && last.group == 0 && graph.numberOf(node, last.name) == 0)
-      m.tryEdit(node, [&] { m.set(node, {last.name, chooseFor(m, node, last, 0)}); });
+        isSettable(m, node, last) && last.group == 0 && graph.numberOf(node, last.id) == 0)
+      m.tryEdit(node, [&] { m.set(node, {last.id, chooseFor(m, node, last, 0)}); });
     return true;
   }
 
@@ -65,23 +65,23 @@ bool ageRecord(Mutation &m) {
     return !field ||
            (older.fields[*field].role == Role::Id) !=
                (given.operand.isLink() || given.operand.is() == Operand::Is::Null) ||
-           (given.field == "value" && older.kind == Kind::DIEnumerator);
+           (given.field == FieldId::Value && older.kind == Kind::DIEnumerator);
   });
   for (Given &given : givens)
-    if (given.field == "header")
+    if (given.field == FieldId::Header)
       given.operand.setNumber(
           (given.operand.number() & (older.kind == Kind::DIEnumerator || older.kind == Kind::DINamespace ? 3 : 1)) |
           older.selector.value);
-  if (older.kind == Kind::DISubprogram && !graph.find(node, "isDefinition"))
-    givens.emplace_back("isDefinition", partOf(graph, node, "spFlags", "definition"));
-  const NodeId unit = graph.linkOf(node, "unit");
+  if (older.kind == Kind::DISubprogram && !graph.find(node, FieldId::IsDefinition))
+    givens.emplace_back(FieldId::IsDefinition, partOf(graph, node, FieldId::SpFlags, FieldId::Definition));
+  const NodeId unit = graph.linkOf(node, FieldId::Unit);
   if (!m.tryEdit(node, [&] { m.remake(node, older, givens); }))
     return false;
   // Before a subprogram named its unit, the unit listed its subprograms.
-  if (unit != None && !graph.find(node, "unit") && m.hoist(node)) {
-    Givens listed = m.givensOf(graph.linkOf(unit, "subprograms"));
-    listed.emplace_back("operands", node);
-    m.set(unit, {"subprograms", m.place(m.make(Kind::MdTuple, listed))});
+  if (unit != None && !graph.find(node, FieldId::Unit) && m.hoist(node)) {
+    Givens listed = m.givensOf(graph.linkOf(unit, FieldId::Subprograms));
+    listed.emplace_back(FieldId::Operands, node);
+    m.set(unit, {FieldId::Subprograms, m.place(m.make(Kind::MdTuple, listed))});
     m.place(unit);
   }
   return true;

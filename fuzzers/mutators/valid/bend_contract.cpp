@@ -12,8 +12,8 @@ NodeId tupleOf(Mutation &m, const std::vector<NodeId> &operands) {
   Givens givens;
   for (const NodeId operand : operands) {
     if (old)
-      givens.emplace_back("types", m.type(operand == None ? Kind::TypeVoid : Kind::TypeMetadata));
-    givens.emplace_back("operands", operand);
+      givens.emplace_back(FieldId::Types, m.type(operand == None ? Kind::TypeVoid : Kind::TypeMetadata));
+    givens.emplace_back(FieldId::Operands, operand);
   }
   return m.place(m.make(rowOf(old ? Kind::MdOldNode : Kind::MdTuple), givens));
 }
@@ -51,8 +51,9 @@ NodeId entryOf(Mutation &m, const Contract &contract, std::span<const Cell> cell
 bool bendContract(Mutation &m) {
   const Contract &contract = contracts()[m.random.below(contracts().size())];
   const ContractList &list = contract.lists[m.random.below(contract.lists.size())];
-  const NodeId named = m.pick(
-      [&](NodeId node) { return m.graph.kind(node) == Kind::MdNamed && m.graph.textOf(node, "name") == list.key; });
+  const NodeId named = m.pick([&](NodeId node) {
+    return m.graph.kind(node) == Kind::MdNamed && m.graph.textOf(node, FieldId::Name) == list.key;
+  });
   if (const auto operands = m.graph.operands(named); operands.size() > 1 && m.random.oneIn(4))
     m.graph.setOperands(named, operands.first(1 + m.random.below(operands.size() - 1)));
   else

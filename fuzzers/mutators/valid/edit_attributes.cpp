@@ -56,24 +56,24 @@ std::uint64_t chooseInteger(Mutation &m, std::string_view key) {
 }
 
 void addRange(Mutation &m, Givens &givens, std::uint64_t width) {
-  givens.emplace_back("range", width);
+  givens.emplace_back(FieldId::Range, width);
   if (width <= 64) {
     const std::int64_t lower = static_cast<std::int64_t>(m.random.next()) >> (64 - width);
-    givens.insert(givens.end(), {{"range", packSigned(lower)}, {"range", packSigned(~lower)}});
+    givens.insert(givens.end(), {{FieldId::Range, packSigned(lower)}, {FieldId::Range, packSigned(~lower)}});
     return;
   }
   std::vector<std::uint64_t> lower = m.chooseWords(width), upper = m.chooseWords(width);
   upper[0] = lower == upper ? upper[0] ^ 2 : upper[0];
-  givens.emplace_back("range", lower.size() | upper.size() << 32);
+  givens.emplace_back(FieldId::Range, lower.size() | upper.size() << 32);
   lower.insert(lower.end(), upper.begin(), upper.end());
   for (const std::uint64_t word : lower)
-    givens.emplace_back("range", word);
+    givens.emplace_back(FieldId::Range, word);
 }
 
 /// The operands of one attribute for a slot whose value has the type, or nothing.
 Givens chooseAttribute(Mutation &m, NodeId list, std::uint64_t slot, NodeId type) {
   const Row &row = rowOf(Kind::AttributeGroup);
-  const Enumerator key = m.random.pick(row.fields[*row.fieldIndex("key")].values);
+  const Enumerator key = m.random.pick(row.fields[*row.fieldIndex(FieldId::Key)].values);
   const unsigned place = slot == FunctionSlot ? OnFunction : slot == ResultSlot ? OnResult : OnParameter;
   if (!m.writes(key) || isDemanding(key.name) || (placesOfAttribute(key.value) & place) == 0 ||
       (place != OnFunction && !suitsType(m.graph, key.name, type)) || conflicts(m.graph, list, key.name))
@@ -81,31 +81,32 @@ Givens chooseAttribute(Mutation &m, NodeId list, std::uint64_t slot, NodeId type
 
   const AttributeForm form =
       key.name == "uwtable" && m.release() < Release{15} ? AttributeForm::Flag : *formOfAttribute(key.value);
-  Givens givens{{"form", static_cast<unsigned>(form)}, {"key", key.value}};
+  Givens givens{{FieldId::Form, static_cast<unsigned>(form)}, {FieldId::Key, key.value}};
   if (form == AttributeForm::Integer) {
-    givens.emplace_back("integer", chooseInteger(m, key.name));
+    givens.emplace_back(FieldId::Integer, chooseInteger(m, key.name));
   } else if (form == AttributeForm::Type) {
     if (m.hasTypedPointers())
       return {};
-    givens.emplace_back("type", m.type(Kind::TypeStruct, {{"members", m.chooseFloatType()}}));
+    givens.emplace_back(FieldId::Type, m.type(Kind::TypeStruct, {{FieldId::Members, m.chooseFloatType()}}));
   } else if (form == AttributeForm::Range) {
     addRange(m, givens, scalarBits(m.graph, type));
   } else if (form == AttributeForm::RangeList) {
     const std::int64_t lower = static_cast<std::int64_t>(m.random.next()) >> m.random.between(2, 63);
-    givens.insert(givens.end(), {{"ranges", 1},
-                                 {"ranges", 64},
-                                 {"ranges", packSigned(lower)},
-                                 {"ranges", packSigned(lower + 1 + chooseNumber(m.random, 1ULL << 40))}});
+    givens.insert(givens.end(), {{FieldId::Ranges, 1},
+                                 {FieldId::Ranges, 64},
+                                 {FieldId::Ranges, packSigned(lower)},
+                                 {FieldId::Ranges, packSigned(lower + 1 + chooseNumber(m.random, 1ULL << 40))}});
   }
   return givens;
 }
 
 Givens chooseStringAttribute(Mutation &m) {
   const std::string value = varyText(m.random, "v", false);
-  Givens givens{{"form", static_cast<unsigned>(value.empty() ? AttributeForm::String : AttributeForm::StringPair)},
-                {"name", m.freshName(Kind::AttributeGroup)}};
+  Givens givens{
+      {FieldId::Form, static_cast<unsigned>(value.empty() ? AttributeForm::String : AttributeForm::StringPair)},
+      {FieldId::Name, m.freshName(Kind::AttributeGroup)}};
   if (!value.empty())
-    givens.emplace_back("text", m.text(value));
+    givens.emplace_back(FieldId::Text, m.text(value));
   return givens;
 }
 
@@ -118,11 +119,11 @@ bool editAttributes(Mutation &m) {
     return (isCall(kind) || kind == Kind::Function || (kind == Kind::GlobalVariable && m.release() >= Release{5})) &&
            m.isFree(node);
   });
-  const NodeId list = graph.linkOf(user, "attributes");
+  const NodeId list = graph.linkOf(user, FieldId::Attributes);
   if (user == None || !m.writes(rowOf(Kind::AttributeGroup)) || graph.kind(list) == Kind::AttributeListOld)
     return false;
   const auto signature = isCall(graph.kind(user))             ? calleeSignature(graph, user)
-                         : graph.kind(user) == Kind::Function ? signatureOf(graph, graph.linkOf(user, "type"))
+                         : graph.kind(user) == Kind::Function ? signatureOf(graph, graph.linkOf(user, FieldId::Type))
                                                               : std::nullopt;
   const std::uint64_t slot =
       signature && !m.random.oneIn(3) ? m.random.below(signature->parameters.size() + 1) : FunctionSlot;
@@ -137,16 +138,16 @@ bool editAttributes(Mutation &m) {
     attribute = chooseStringAttribute(m);
 
   // Others may share the list and its groups, so both are copied.
-  Givens groups = m.givensOf(list), group{{"slot", slot}};
-  const auto same =
-      std::ranges::find(groups, slot, [&](const Given &given) { return graph.numberOf(given.operand.node(), "slot"); });
+  Givens groups = m.givensOf(list), group{{FieldId::Slot, slot}};
+  const auto same = std::ranges::find(
+      groups, slot, [&](const Given &given) { return graph.numberOf(given.operand.node(), FieldId::Slot); });
   if (same != groups.end()) {
     group = m.givensOf(same->operand.node());
     groups.erase(same);
   }
   group.insert(group.end(), attribute.begin(), attribute.end());
-  groups.emplace_back("groups", m.place(m.make(Kind::AttributeGroup, group)));
-  m.set(user, {"attributes", m.place(m.make(Kind::AttributeList, groups))});
+  groups.emplace_back(FieldId::Groups, m.place(m.make(Kind::AttributeGroup, group)));
+  m.set(user, {FieldId::Attributes, m.place(m.make(Kind::AttributeList, groups))});
   m.settle(user);
   return true;
 }

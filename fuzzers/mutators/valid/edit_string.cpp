@@ -12,7 +12,7 @@ bool isFreeText(Mutation &m, NodeId node, std::size_t position) {
   const Operand &operand = graph.operands(node)[position];
   const Row &row = graph.row(node);
   if (operand.is() != Operand::Is::Text || m.guardOf(node) == Guard::Pinned ||
-      graph.field(node, operand).name == "constraints")
+      graph.field(node, operand).id == FieldId::Constraints)
     return false;
   if (row.kind == Kind::ValueName)
     return !graph.text(operand).starts_with("llvm.");
@@ -35,7 +35,7 @@ bool editString(Mutation &m) {
   const Row &row = graph.row(node);
   const bool namesValue =
       isAnyOf(row.kind, {Kind::ValueName, Kind::BasicBlockName}) || (row.is(trait::Global) && position == 0);
-  const bool isKey = row.kind == Kind::AttributeGroup && graph.field(node, old).name == "name";
+  const bool isKey = row.kind == Kind::AttributeGroup && graph.field(node, old).id == FieldId::Name;
   std::string text = varyText(m.random, graph.text(old), !namesValue && row.kind != Kind::AttributeGroup);
   // A constant's length is part of its type.
   if (row.is(trait::Constant) && !row.is(trait::Global))
@@ -46,7 +46,7 @@ bool editString(Mutation &m) {
   const bool mayBeEmpty =
       (row.is(trait::String) && m.isFree(node)) || isAssembly(graph, node) ||
       isAnyOf(row.kind, {Kind::TypeNamedStruct, Kind::TypeOpaque, Kind::BundleTag, Kind::SourceFilename}) ||
-      graph.field(node, old).name == "partition";
+      graph.field(node, old).id == FieldId::Partition;
   if (text == graph.text(old) || (text.empty() && !mayBeEmpty) || (isKey && !text.starts_with('_')) ||
       (row.kind == Kind::ConstCString && text.find('\0') != std::string::npos) ||
       isNameTaken(graph, row.kind, text, graph.enclosingBody(node)))

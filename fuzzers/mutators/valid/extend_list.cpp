@@ -13,7 +13,7 @@ bool addCase(Mutation &m, NodeId node) {
   const auto isTaken = [&](const Operand &operand) { return integerValue(graph, operand.node()) == value; };
   if (width > 64 || &graph.row(node) != &rowOf(Kind::Switch) || std::ranges::any_of(graph.operands(node), isTaken))
     return false;
-  m.extend(node, {{"cases", m.integer(type, value)}, {"targets", graph.operands(node).back().node()}});
+  m.extend(node, {{FieldId::Cases, m.integer(type, value)}, {FieldId::Targets, graph.operands(node).back().node()}});
   mendPhis(m, graph.parent(node));
   return true;
 }
@@ -38,10 +38,11 @@ bool extendList(Mutation &m) {
     const bool isFilter = m.random.oneIn(2);
     const NodeId pointer = m.pointerType(m.integerType(8));
     const NodeId type =
-        isFilter ? m.type(Kind::TypeArray, {{"length", m.random.below(3)}, {"element", pointer}}) : pointer;
+        isFilter ? m.type(Kind::TypeArray, {{FieldId::Length, m.random.below(3)}, {FieldId::Element, pointer}})
+                 : pointer;
     const NodeId clause = m.chooseConstant(type, graph.parent(node));
     const bool isUndefined = isAnyOf(graph.kind(clause), {Kind::ConstUndef, Kind::ConstPoison});
-    m.extend(node, {{"clauseKinds", isFilter}, {"clauses", isUndefined ? m.constant(type) : clause}});
+    m.extend(node, {{FieldId::ClauseKinds, isFilter}, {FieldId::Clauses, isUndefined ? m.constant(type) : clause}});
     return true;
   }
 
@@ -58,7 +59,7 @@ bool extendList(Mutation &m) {
     element = m.chooseMetadata(field.wants, body);
   if (element == None || element == node)
     return false;
-  m.extend(node, {{field.name, element}});
+  m.extend(node, {{field.id, element}});
   return true;
 }
 

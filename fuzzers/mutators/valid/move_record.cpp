@@ -54,7 +54,7 @@ bool cloneRecord(Mutation &m) {
       return graph.version() >= 2 && !isReserved(graph, candidate) &&
              (row.kind != Kind::Function || isDeclaration(graph, candidate));
     return row.is(trait::Node)
-               ? !row.is(trait::Unit) && graph.operands(graph.linkOf(candidate, "retainedNodes")).empty() &&
+               ? !row.is(trait::Unit) && graph.operands(graph.linkOf(candidate, FieldId::RetainedNodes)).empty() &&
                      m.release() >= Release{3, 9}
                : isMobile(m, candidate);
   });
@@ -66,7 +66,7 @@ bool cloneRecord(Mutation &m) {
       graph.insert(graph.parent(node), position++, cloneNode(graph, piece));
   } else if (graph.row(node).is(trait::Global)) {
     const NodeId clone = cloneNode(graph, node);
-    m.set(clone, {"name", m.freshName(graph.kind(node))});
+    m.set(clone, {FieldId::Name, m.freshName(graph.kind(node))});
     m.place(clone);
   } else if (m.hoist(node)) {
     // Two nodes that differ in one field show a reader or a uniquing table that overlooks it.

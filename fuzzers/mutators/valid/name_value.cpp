@@ -20,7 +20,8 @@ bool nameValue(Mutation &m) {
     if (graph.linkAt(name, 0) == node)
       return false;
   const Kind kind = graph.kind(node) == Kind::BasicBlock ? Kind::BasicBlockName : Kind::ValueName;
-  m.place(m.make(kind, {{"value", node}, {"block", node}, {"name", m.freshName(kind, body)}}), body);
+  m.place(m.make(kind, {{FieldId::Value, node}, {FieldId::Block, node}, {FieldId::Name, m.freshName(kind, body)}}),
+          body);
   return true;
 }
 

@@ -22,9 +22,9 @@ bool orderUses(Mutation &m) {
   std::vector<std::uint64_t> order(uses);
   std::iota(order.begin(), order.end(), 0);
   m.random.shuffle(order);
-  Givens givens{{"value", node}, {"block", node}};
+  Givens givens{{FieldId::Value, node}, {FieldId::Block, node}};
   for (const std::uint64_t place : order)
-    givens.emplace_back("order", place);
+    givens.emplace_back(FieldId::Order, place);
   m.place(m.make(graph.kind(node) == Kind::BasicBlock ? Kind::BasicBlockUseList : Kind::UseList, givens), body);
   return true;
 }

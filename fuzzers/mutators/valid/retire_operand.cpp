@@ -23,20 +23,27 @@ bool retireOperand(Mutation &m) {
   const auto add = [&](Kind kind, const Givens &givens, NodeId result) {
     return m.place(m.make(kind, givens, result), home);
   };
-  const std::uint64_t toInteger = valueOf(rowOf(Kind::ConstCast), "opcode", "ptrtoint");
+  const std::uint64_t toInteger = valueOf(rowOf(Kind::ConstCast), FieldId::Opcode, "ptrtoint");
   NodeId number =
-      add(Kind::ConstCast, {{"opcode", toInteger}, {"valueType", graph.type(global)}, {"value", global}}, word);
+      add(Kind::ConstCast,
+          {{FieldId::Opcode, toInteger}, {FieldId::ValueType, graph.type(global)}, {FieldId::Value, global}}, word);
   if (m.random.oneIn(2))
     number =
-        add(Kind::ConstBinop, {{"opcode", m.random.below(13)}, {"lhs", number}, {"rhs", m.integer(word, 7)}}, word);
+        add(Kind::ConstBinop,
+            {{FieldId::Opcode, m.random.below(13)}, {FieldId::Lhs, number}, {FieldId::Rhs, m.integer(word, 7)}}, word);
   const std::uint64_t predicate =
-      valueOf(rowOf(Kind::ConstCompare), "predicate", m.random.pick({"eq", "ne", "ult", "sge"}));
-  const NodeId condition = add(
-      Kind::ConstCompare, {{"valueType", word}, {"lhs", number}, {"rhs", m.integer(word, 3)}, {"predicate", predicate}},
-      m.integerType(1));
-  const NodeId value =
-      add(Kind::ConstSelect,
-          {{"condition", condition}, {"ifTrue", m.chooseConstant(type)}, {"ifFalse", m.chooseConstant(type)}}, type);
+      valueOf(rowOf(Kind::ConstCompare), FieldId::Predicate, m.random.pick({"eq", "ne", "ult", "sge"}));
+  const NodeId condition = add(Kind::ConstCompare,
+                               {{FieldId::ValueType, word},
+                                {FieldId::Lhs, number},
+                                {FieldId::Rhs, m.integer(word, 3)},
+                                {FieldId::Predicate, predicate}},
+                               m.integerType(1));
+  const NodeId value = add(Kind::ConstSelect,
+                           {{FieldId::Condition, condition},
+                            {FieldId::IfTrue, m.chooseConstant(type)},
+                            {FieldId::IfFalse, m.chooseConstant(type)}},
+                           type);
   return graph.kind(user) == Kind::Phi ? setIncoming(m, user, graph.linkAt(user, position + 1), value)
                                        : m.tryEdit(user, [&] { graph.operands(user)[position].setLink(value); });
 }

@@ -8,9 +8,9 @@ NodeId addLandingPad(Mutation &m, NodeId body) {
   const NodeId other = m.graph.child(body, Kind::LandingPad);
   if (other == None && !admitsPad(m, body))
     return None;
-  const NodeId pad =
-      m.make(Kind::LandingPad, {{"type", other == None ? m.chooseType() : m.graph.type(other)}, {"cleanup", 1}});
-  return insertBlock(m, body, m.make(Kind::BasicBlock), {pad, m.make(Kind::Resume, {{"value", pad}})});
+  const NodeId pad = m.make(
+      Kind::LandingPad, {{FieldId::Type, other == None ? m.chooseType() : m.graph.type(other)}, {FieldId::Cleanup, 1}});
+  return insertBlock(m, body, m.make(Kind::BasicBlock), {pad, m.make(Kind::Resume, {{FieldId::Value, pad}})});
 }
 
 } // namespace
@@ -27,24 +27,27 @@ bool splitBlock(Mutation &m) {
         if (operand.node() == first)
           operand.setLink(second);
 
-  const bool canInvoke =
-      graph.kind(place) == Kind::Call && m.isFree(place) && partOf(graph, place, "flags", "explicitType") != 0;
+  const bool canInvoke = graph.kind(place) == Kind::Call && m.isFree(place) &&
+                         partOf(graph, place, FieldId::Flags, FieldId::ExplicitType) != 0;
   if (const NodeId unwind = canInvoke ? addLandingPad(m, body) : None; unwind != None) {
     constexpr std::uint64_t ExplicitInvokeType = 1U << 13;
     Givens givens = m.givensOf(place);
-    std::erase_if(givens, [](const Given &given) { return given.field == "flags"; });
-    givens.insert(givens.end(), {{"flags", partOf(graph, place, "flags", "callingConvention") | ExplicitInvokeType},
-                                 {"normal", second},
-                                 {"unwind", unwind}});
+    std::erase_if(givens, [](const Given &given) { return given.field == FieldId::Flags; });
+    givens.insert(givens.end(), {{FieldId::Flags, partOf(graph, place, FieldId::Flags, FieldId::CallingConvention) |
+                                                      ExplicitInvokeType},
+                                 {FieldId::Normal, second},
+                                 {FieldId::Unwind, unwind}});
     m.remake(place, rowOf(Kind::Invoke), givens);
     m.placeAfter(place, second);
     return true;
   }
-  m.placeBefore(place, m.make(Kind::Br, {{"target", second}}));
+  m.placeBefore(place, m.make(Kind::Br, {{FieldId::Target, second}}));
   m.placeBefore(place, second);
   if (m.random.oneIn(2)) {
     const NodeId branch = graph.children(body)[graph.position(second) - 1], value = m.chooseAnyValue(branch);
-    m.placeBefore(place, m.make(Kind::Phi, {{"type", graph.type(value)}, {"values", value}, {"blocks", first}}));
+    m.placeBefore(
+        place,
+        m.make(Kind::Phi, {{FieldId::Type, graph.type(value)}, {FieldId::Values, value}, {FieldId::Blocks, first}}));
   }
   return true;
 }

@@ -17,7 +17,7 @@ namespace bitwring::conformance {
 namespace {
 
 std::string verdict(std::string_view expected, std::string_view actual) {
-  return name(compareModules(expected, actual).status);
+  return name(compareModules(expected, actual, records::NewestRelease).status);
 }
 
 std::string body(const std::string &lines, const std::string &rest = "") {
@@ -68,8 +68,11 @@ TEST(Compare, DistinctNodesMatchOneToOne) {
 }
 
 TEST(Compare, IntendedUpgradesPassAndNearMissesDoNot) {
-  const auto layout = [](const std::string &text) { return "target datalayout = \"" + text + "\""; };
-  EXPECT_EQ(verdict(layout("e-n64-S128"), layout("e-p270:32:32-i128:128-n32:64-S128")), "pass");
+  const auto layout = [](const std::string &text) {
+    return "target datalayout = \"" + text + "\"\ntarget triple = \"x86_64\"";
+  };
+  EXPECT_EQ(verdict(layout("e-n64-S128"), layout("e-p270:32:32-i128:128-n64-S128")), "pass");
+  EXPECT_EQ(verdict(layout("e-n64-S128"), layout("e-n32:64-S128")), "changed");
   EXPECT_EQ(verdict(layout("e-S128"), layout("E-S128")), "changed");
   EXPECT_EQ(verdict(layout("e-i128:128"), layout("e")), "changed");
   EXPECT_EQ(verdict("declare void @llvm.dbg.value(metadata)", ""), "pass");

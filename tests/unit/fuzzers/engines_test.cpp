@@ -6,9 +6,9 @@
 #include "fuzzers/engines/custom_mutator.h"
 #include "fuzzers/engines/libfuzzer_flags.h"
 #include "fuzzers/engines/runner.h"
-#include "fuzzers/targets/known_crashes.h"
 #include "inputs/inputs.h"
 #include "oracle/check.h"
+#include "oracle/known/screens.h"
 #include "records/graph/encode.h"
 #include "records/graph/link.h"
 #include "records/rewrites/rewrite.h"
@@ -45,26 +45,34 @@ std::string bitcodeOfReproducer(std::string_view name) {
   return module ? oracle::Codec().write(**module, {}) : "";
 }
 
-TEST(KnownCrashes, EachShapeMatchesItsReproducerInTheReleasesThatItLists) {
+TEST(Screens, EachMatchesItsReproducerInTheReleasesThatItLists) {
   const oracle::KnownFindings &known = oracle::KnownFindings::builtIn();
-  for (const KnownCrash &crash : knownCrashes()) {
-    SCOPED_TRACE(crash.reproducer);
-    const auto reproducer = std::ranges::find(known.reproducers(), crash.reproducer, &oracle::Reproducer::name);
+  for (const oracle::Screen &screen : oracle::screens()) {
+    SCOPED_TRACE(screen.name);
+    const auto reproducer = std::ranges::find(known.reproducers(), screen.name, &oracle::Reproducer::screen);
     ASSERT_NE(reproducer, known.reproducers().end());
-    // Text that kills the writer cannot be made into bitcode.
-    if (!reproducer->appliesTo(oracle::llvmRelease()) || reproducer->signatures.front().starts_with("crash/write/"))
+    if (!screen.matchesRecords) {
+      const inputs::Input text =
+          inputs::Walk({BITWRING_SOURCE_DIR "/reproducers/" + reproducer->folder}).next().value();
+      EXPECT_EQ(screenedBy(known, text.bytes), &*reproducer);
       continue;
-    const std::string bitcode = bitcodeOfReproducer(crash.reproducer);
+    }
+    // Text that kills the writer cannot be made into bitcode.
+    if (!reproducer->appliesTo(oracle::llvmRelease()) || reproducer->signatures.empty() ||
+        reproducer->signatures.front().starts_with("crash/write/"))
+      continue;
+    const std::string bitcode = bitcodeOfReproducer(reproducer->folder);
     const records::Graph graph = records::link(bitcode).graph;
-    EXPECT_THAT(findKnownCrashes(graph, known), Contains(testing::Field(&KnownCrash::reproducer, crash.reproducer)));
-    EXPECT_THAT(findKnownCrashes(graph, {}), IsEmpty());
+    EXPECT_EQ(screenedBy(known, screen.step, graph), &*reproducer);
+    EXPECT_EQ(oracle::screenedBy({}, screen.step, graph), nullptr);
     const oracle::Report report = runRoundTrip(bitcode, {.oracle = {.known = &known}, .screenKnownCrashes = true});
-    EXPECT_TRUE(report.verdict == Verdict::Rejected || std::ranges::count(report.skipped, crash.check) == 1);
+    EXPECT_TRUE(report.verdict == Verdict::Rejected ||
+                std::ranges::count(report.skipped, screen.step == oracle::Importing ? "lazy" : screen.step) == 1);
   }
 }
 
 /// A subprogram that only a variable's attachment reaches, which the verifier does not follow.
-std::string withDeclaration(std::string_view declaration) {
+std::string withDeclaration(records::FieldId declaration) {
   const std::string bitcode = oracle::Codec().write(*llvm::cantFail(oracle::loadModule(R"(
     @g = external global i32, !note !0
     !0 = !DISubprogram(name: "f", spFlags: 0, declaration: !1, retainedNodes: !{})
@@ -72,28 +80,31 @@ std::string withDeclaration(std::string_view declaration) {
                                                     {});
   records::Graph graph = records::link(bitcode).graph;
   graph.forEach([&](records::NodeId node) {
-    if (graph.linkOf(node, "declaration") != records::NodeId::None)
-      graph.find(node, "declaration")->setLink(graph.linkOf(node, declaration));
+    if (graph.linkOf(node, records::FieldId::Declaration) != records::NodeId::None)
+      graph.find(node, records::FieldId::Declaration)->setLink(graph.linkOf(node, declaration));
   });
   return records::encode(graph).value();
 }
 
-TEST(KnownCrashes, AFieldOfTheWrongKindIsKeptFromTheWriter) {
-  const auto shapes = [](std::string_view field, unsigned release) {
-    return findKnownCrashes(records::link(withDeclaration(field)).graph, oracle::KnownFindings::builtIn(), release);
+TEST(Screens, AFieldOfTheWrongKindIsKeptFromTheWriter) {
+  using records::FieldId;
+  const auto shapes = [](FieldId field, unsigned release) {
+    const oracle::Reproducer *fault = screenedBy(oracle::KnownFindings::builtIn(), oracle::AllOfLlvm,
+                                                 records::link(withDeclaration(field)).graph, oracle::Readers{release});
+    return fault ? fault->name : "";
   };
-  const auto isTheCast = testing::ElementsAre(testing::Field(&KnownCrash::reproducer, "writer-casts-field"));
-  EXPECT_THAT(shapes("declaration", 19), IsEmpty());
-  EXPECT_THAT(shapes("retainedNodes", 19), isTheCast);
-  EXPECT_THAT(shapes("name", 19), isTheCast);
+  const std::string isTheCast = "writer-casts-field";
+  EXPECT_THAT(shapes(FieldId::Declaration, 19), IsEmpty());
+  EXPECT_THAT(shapes(FieldId::RetainedNodes, 19), isTheCast);
+  EXPECT_THAT(shapes(FieldId::Name, 19), isTheCast);
 #ifdef BITWRING_HAS_LLVM_SOURCE
-  EXPECT_THAT(shapes("retainedNodes", 22), isTheCast);
+  EXPECT_THAT(shapes(FieldId::RetainedNodes, 22), isTheCast);
 #else
-  EXPECT_THAT(shapes("retainedNodes", 22), IsEmpty());
+  EXPECT_THAT(shapes(FieldId::RetainedNodes, 22), IsEmpty());
 #endif
 }
 
-TEST(KnownCrashes, ALateCheckIsScreenedByWhatWasWritten) {
+TEST(Screens, ALateCheckIsScreenedByWhatWasWritten) {
   // The reader makes a node that refers to itself distinct, and only then has it the shape of import-shared-value.
   const char *text = "!n = !{!0}\n !0 = !{!0, i64 0, !1}\n !1 = !{i64 0}";
   records::Graph graph = records::link(oracle::Codec().write(*llvm::cantFail(oracle::loadModule(text)), {})).graph;
@@ -102,14 +113,14 @@ TEST(KnownCrashes, ALateCheckIsScreenedByWhatWasWritten) {
       graph.setRow(node, records::rowOf(records::Kind::MdTuple));
   });
   oracle::KnownFindings known;
-  known.add({.name = "import-shared-value", .failsIn = {oracle::llvmRelease()}});
-  ASSERT_THAT(findKnownCrashes(graph, known), IsEmpty());
+  known.add({.name = "import-shared-value", .failsIn = {oracle::llvmRelease()}, .screen = "value-of-several-nodes"});
+  ASSERT_EQ(screenedBy(known, oracle::Importing, graph), nullptr);
   const TargetOptions screening = {.oracle = {.known = &known}, .screenKnownCrashes = true};
   EXPECT_THAT(runRoundTrip(records::encode(graph).value(), screening).skipped, Contains("lazy"));
   EXPECT_THAT(runAssembly(text, screening).skipped, Contains("lazy"));
 }
 
-TEST(KnownCrashes, NoRewritePutsAFileAfterItsImport) {
+TEST(Screens, NoRewritePutsAFileAfterItsImport) {
   const std::string bitcode = oracle::Codec().write(*llvm::cantFail(oracle::loadModule(R"(
     define void @f() { ret void, !note !2 }
     !n = !{!1}
@@ -119,21 +130,22 @@ TEST(KnownCrashes, NoRewritePutsAFileAfterItsImport) {
                                                     {});
   const records::Graph graph = records::link(bitcode).graph;
   oracle::KnownFindings known;
-  known.add({.name = "imported-entity-forward-file", .failsIn = {oracle::llvmRelease()}});
+  known.add(
+      {.name = "imported-entity-forward-file", .failsIn = {oracle::llvmRelease()}, .screen = "import-before-file"});
   for (std::uint64_t seed = 0; seed < 50; ++seed) {
     const std::string rewritten = records::rewrite(graph, records::chooseRewrites(seed), seed).value();
-    EXPECT_THAT(findKnownCrashes(records::link(rewritten).graph, known), IsEmpty()) << seed;
+    EXPECT_EQ(screenedBy(known, oracle::AllOfLlvm, records::link(rewritten).graph), nullptr) << seed;
   }
 }
 
-TEST(KnownCrashes, NoShapeKeepsASeedFromLlvm) {
+TEST(Screens, NoShapeKeepsASeedFromLlvm) {
   for (const EmbeddedFile &seed : corpus::seeds())
-    for (const KnownCrash *crash :
-         findKnownCrashes(records::link(seed.contents).graph, oracle::KnownFindings::builtIn()))
-      EXPECT_NE(crash->check, "") << seed.name << " has the shape of " << crash->reproducer;
+    EXPECT_EQ(screenedBy(oracle::KnownFindings::builtIn(), oracle::AllOfLlvm, records::link(seed.contents).graph),
+              nullptr)
+        << seed.name;
 }
 
-TEST(KnownCrashes, TextWithALabelAsAResultIsScreenedOut) {
+TEST(Screens, TextWithALabelAsAResultIsScreenedOut) {
   const TargetOptions screening = {.oracle = {.known = &oracle::KnownFindings::builtIn()}, .screenKnownCrashes = true};
   const auto reasonFor = [&](const std::string &body) {
     return runAssembly("define i8 @f() personality ptr null {\n" + body + "\nb:\n ret i8 0\n}", screening).reason;
@@ -144,7 +156,7 @@ TEST(KnownCrashes, TextWithALabelAsAResultIsScreenedOut) {
             "");
 }
 
-TEST(KnownCrashes, TextWithATokenInMetadataIsScreenedOut) {
+TEST(Screens, TextWithATokenInMetadataIsScreenedOut) {
   const TargetOptions screening = {.oracle = {.known = &oracle::KnownFindings::builtIn()}, .screenKnownCrashes = true};
   EXPECT_THAT(runAssembly("!n = !{!0}\n!0 = !{token none}", screening).reason, StartsWith("screened out"));
   EXPECT_EQ(

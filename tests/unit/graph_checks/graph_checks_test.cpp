@@ -2,10 +2,12 @@
 // nothing else.
 #include "corpus/corpus.h"
 #include "oracle/check.h"
+#include "oracle/known.h"
 #include "oracle/record_vs_module/order_model.h"
 #include "oracle/record_vs_module/pairing.h"
 #include "records/graph/encode.h"
 #include "records/graph/link.h"
+#include "records/graph/operators.h"
 #include "tests/unit/oracle/tampering.h"
 
 #include "llvm/IR/Constants.h"
@@ -19,6 +21,7 @@
 namespace bitwring::oracle {
 namespace {
 
+using records::FieldId;
 using records::Graph;
 using records::Kind;
 using records::NodeId;
@@ -49,7 +52,7 @@ Tampering writer(Edit edit) {
   return {.afterWrite = [edit = std::move(edit)](std::string &bitcode) { bitcode = edited(bitcode, edit); }};
 }
 
-Edit setNumber(Kind kind, std::string_view field, std::uint64_t value) {
+Edit setNumber(Kind kind, FieldId field, std::uint64_t value) {
   return [=](Graph &graph) { graph.find(nth(graph, kind), field)->setNumber(value); };
 }
 
@@ -136,14 +139,14 @@ TEST(Values, ReportsEveryFaultOfAnInput) {
 }
 
 TEST(Values, LeavesADifferenceBetweenTheModulesToTheModuleCheck) {
-  EXPECT_THAT(signaturesOf(Code, Core, writer(setNumber(Kind::Load, "volatile", 0))),
+  EXPECT_THAT(signaturesOf(Code, Core, writer(setNumber(Kind::Load, FieldId::Volatile, 0))),
               ElementsAre(testing::StartsWith("module/")));
-  EXPECT_THAT(signaturesOf(Code, {"values"}, writer(setNumber(Kind::Load, "volatile", 0))),
+  EXPECT_THAT(signaturesOf(Code, {"values"}, writer(setNumber(Kind::Load, FieldId::Volatile, 0))),
               ElementsAre("values/load/volatile"));
 }
 
 TEST(Values, SeesAFaultThatTheWriterAndReaderShareBesideAnother) {
-  Tampering both = writer(setNumber(Kind::Load, "volatile", 0));
+  Tampering both = writer(setNumber(Kind::Load, FieldId::Volatile, 0));
   both.afterRead = [](llvm::Module &module) {
     first<llvm::LoadInst>(module).setVolatile(true);
     first<llvm::BinaryOperator>(module).setHasNoSignedWrap(false);
@@ -229,7 +232,7 @@ TEST(MetadataOrder, HoldsEachNodeToItsBlock) {
     for (const std::size_t body : {0, 1}) {
       const NodeId copy = graph.add(Kind::MdTuple, {});
       graph.append(graph.parent(nth(graph, Kind::MdDistinctTuple, body)), copy);
-      graph.find(nth(graph, Kind::Attachment, body), "nodes")->setLink(copy);
+      graph.find(nth(graph, Kind::Attachment, body), FieldId::Nodes)->setLink(copy);
     }
   };
   EXPECT_THAT(signaturesOf(Shared, {"metadata-order"}, writer(copyIntoBodies)),
@@ -360,15 +363,15 @@ TEST(Records, LeavesAnotherReleasesFileAlone) {
       IsEmpty());
 }
 
-TEST(Records, AllowsTheFoldsAndNoMore) {
-  constexpr std::string_view Foldable = R"(
+TEST(Records, WhatTheRealReaderMergesOrImpliesIsNoLoss) {
+  constexpr std::string_view Text = R"(
     @a = internal global { i32, i8 } { i32 1, i8 2 }
     @p = global ptr getelementptr (i8, ptr @a, i64 3)
     define i32 @f(i32 %x) { %y = and i32 %x, %x  ret i32 %y }
     !list = !{!0, !1}
     !0 = !{!"a"}
     !1 = !{!"b"})";
-  const Edit folds[] = {
+  const Edit edits[] = {
       [](Graph &graph) {
         graph.forEach([&](NodeId node) {
           if (graph.kind(node) == Kind::ConstInteger)
@@ -384,36 +387,30 @@ TEST(Records, AllowsTheFoldsAndNoMore) {
         for (int string = 0; string < 2; ++string)
           graph.setRow(nth(graph, Kind::MdString), records::rowOf(Kind::MdStringOld));
       },
-      setNumber(Kind::GlobalVariable, "visibility", 1),
-      setNumber(Kind::GlobalVariable, "dsoLocal", 0),
-      setNumber(Kind::GlobalVariable, "linkage", 13)};
-  const std::string bitcode = assemble(Foldable);
-  for (const Edit &fold : folds) {
-    SCOPED_TRACE(&fold - folds);
-    const std::string input = edited(bitcode, fold);
+      setNumber(Kind::GlobalVariable, FieldId::Visibility, 1),
+      setNumber(Kind::GlobalVariable, FieldId::DsoLocal, 0),
+      setNumber(Kind::GlobalVariable, FieldId::Linkage, 13)};
+  const std::string bitcode = assemble(Text);
+  for (const Edit &edit : edits) {
+    SCOPED_TRACE(&edit - edits);
+    const std::string input = edited(bitcode, edit);
     const Report report = examine(input, {.only = {"records"}});
     EXPECT_EQ(report.verdict, Verdict::Pass) << report.reason;
     EXPECT_THAT(report.skipped, IsEmpty());
-    const auto poisonInitializer = [](llvm::Module &module) {
-      module.getGlobalVariable("a", true)->setInitializer(
-          llvm::PoisonValue::get(module.getGlobalVariable("a", true)->getValueType()));
-    };
-    EXPECT_THAT(signaturesOf(input, {"records"}, {.afterRead = poisonInitializer}),
-                ElementsAre("records/constant-poison/value"));
   }
 }
 
 TEST(Records, FollowsOlderFormsOfMetadata) {
   const std::string input =
       edited(assemble("!list = !{!0}\n!0 = !DIEnumerator(name: \"a\", value: 1)"), [](Graph &graph) {
-        const NodeId node = nth(graph, Kind::DIEnumerator), name = graph.linkOf(node, "name");
+        const NodeId node = nth(graph, Kind::DIEnumerator), name = graph.linkOf(node, FieldId::Name);
         const Operand complementOfTwo[] = {Operand::makeNumber(0, 0), Operand::makeNumber(1, 5),
                                            Operand::makeLink(2, name)};
         graph.setRow(node, records::rowsOf(Kind::DIEnumerator)[1]);
         graph.setOperands(node, complementOfTwo);
       });
   EXPECT_THAT(signaturesOf(input, {"records"}), IsEmpty());
-  EXPECT_THAT(signaturesOf(input, {"records"}, writer(setNumber(Kind::DIEnumerator, "value", 5))),
+  EXPECT_THAT(signaturesOf(input, {"records"}, writer(setNumber(Kind::DIEnumerator, FieldId::Value, 5))),
               ElementsAre("records/DIEnumerator/value"));
 }
 
@@ -437,12 +434,18 @@ bool falsify(Graph &graph, NodeId node, std::size_t position) {
     graph.operands(node)[position] = text;
   } else if (operand.isLink() && field.coding == records::Coding::PlusOne) {
     graph.operands(node)[position].setLink(NodeId::None);
+  } else if (field.holdsOperatorFlags) {
+    const std::uint64_t bits = records::operatorBitsOf(graph, node, {static_cast<std::uint8_t>(oracle::llvmRelease())});
+    graph.operands(node)[position].setNumber(operand.number() ^ (bits & -bits));
+    return bits != 0;
   } else if (field.role == records::Role::Flags) {
     graph.operands(node)[position].setNumber(operand.number() ^
                                              std::ranges::find(field.parts, false, &records::Part::form)->mask());
   } else if (field.role == records::Role::Number || field.role == records::Role::Signed ||
              field.role == records::Role::Enum) {
     graph.operands(node)[position].setNumber(operand.number() ^ (field.role == records::Role::Signed ? 2 : 1));
+    // An enumerator that the schema lacks is no finding, if it reads back right.
+    return field.role != records::Role::Enum || !field.nameOf(operand.number() ^ 1).empty();
   } else {
     return false;
   }

@@ -95,13 +95,13 @@ Change inGraph(const std::function<void(Graph &)> &change) {
     return encode(graph).value();
   };
 }
-Change relink(std::string_view record, std::string_view field, std::string_view target) {
+Change relink(std::string_view record, FieldId field, std::string_view target) {
   return inGraph([=](Graph &graph) { graph.find(named(graph, record), field)->setLink(named(graph, target)); });
 }
 Change retype(std::string_view constant, std::string_view type) {
   return inGraph([=](Graph &graph) { graph.setType(named(graph, constant), named(graph, type)); });
 }
-Change retext(std::string_view record, std::string_view field, std::string_view text) {
+Change retext(std::string_view record, FieldId field, std::string_view text) {
   return inGraph([=](Graph &graph) {
     const Operand operand = graph.addText(graph.find(named(graph, record), field)->field(), text);
     *graph.find(named(graph, record), field) = operand;
@@ -187,12 +187,12 @@ std::vector<Case> cases() {
       {"error duplicate-id kind.id", Load, set("kind", "id", 1)},
       {"error missing-operand binop.opcode", Add, cut("binop", "opcode")},
       {"error bad-text function.name", Load, set("function", "name", 9999)},
-      {"error bad-text function.name", Load, retext("function", "name", {"a\0b", 3})},
+      {"error bad-text function.name", Load, retext("function", FieldId::Name, {"a\0b", 3})},
       {"error bad-text kind.name", Load, cut("kind", "name")},
       {"error bad-text DIFile.filename", Debug, inGraph([](Graph &graph) {
-         graph.setOperands(graph.linkOf(named(graph, "DIFile"), "filename"), std::array{graph.addText(0, "")}); })},
+         graph.setOperands(graph.linkOf(named(graph, "DIFile"), FieldId::Filename), std::array{graph.addText(0, "")}); })},
       {"error forward-type cast.value", Early, set("cast", "value", 0, 1)},
-      {"error callee-type call.", Call, relink("call", "functionType", "i32")},
+      {"error callee-type call.", Call, relink("call", FieldId::FunctionType, "i32")},
       {"error argument-count call.arguments", Call, extend("call", 1)},
       {"error type-count .", Load, set("count", "count", 99)},
       {"error block-count .", Load, set("declare_blocks", "count", 2)},
@@ -217,51 +217,51 @@ std::vector<Case> cases() {
       {"error operand-count float.", "@g = global x86_fp80 0xK3FFF8000000000000000", cut("float", "moreBits")},
       {"error operand-count DIFile.", Debug, cut("DIFile", "checksum")},
       {"error operand-count extractvalue.", function("extractvalue {i32, i8} %s, 0"), cut("extractvalue", "indices")},
-      {"error wrong-kind DILocalVariable.name", Debug, relink("DILocalVariable", "name", "DIFile")},
-      {"error wrong-kind dbg_value_simple.variable", Debug, relink("dbg_value_simple", "variable", "DIFile")},
-      {"error wrong-kind DICompileUnit.imports", Debug, relink("DICompileUnit", "imports", "DIFile")},
-      {"error wrong-kind DICompileUnit.imports", Imports, relink("DILexicalBlock", "scope", "DIFile")},
-      {"error wrong-kind DISubrange.count", "!n = !{!0, !1} !0 = !{ptr null} !1 = !DISubrange(count: 1)", relink("DISubrange", "count", "value")},
+      {"error wrong-kind DILocalVariable.name", Debug, relink("DILocalVariable", FieldId::Name, "DIFile")},
+      {"error wrong-kind dbg_value_simple.variable", Debug, relink("dbg_value_simple", FieldId::Variable, "DIFile")},
+      {"error wrong-kind DICompileUnit.imports", Debug, relink("DICompileUnit", FieldId::Imports, "DIFile")},
+      {"error wrong-kind DICompileUnit.imports", Imports, relink("DILexicalBlock", FieldId::Scope, "DIFile")},
+      {"error wrong-kind DISubrange.count", "!n = !{!0, !1} !0 = !{ptr null} !1 = !DISubrange(count: 1)", relink("DISubrange", FieldId::Count, "value")},
       {"error operand-range DIMacro.type", R"(!n = !{!0} !0 = !DIMacro(type: 1, name: "m"))", set("DIMacro", "type", 1 << 16)},
-      {"error bad-text DIMacro.value", R"(!n = !{!0} !0 = !DIMacro(type: 1, name: "m", value: "m"))", retext("string", "text", " m")},
+      {"error bad-text DIMacro.value", R"(!n = !{!0} !0 = !DIMacro(type: 1, name: "m", value: "m"))", retext("string", FieldId::Text, " m")},
       {"error operand-range kind.id", "", set("kind", "id", UINT32_MAX)},
-      {"error wrong-type landingpad.type", function("ret void\npad: landingpad i32 cleanup"), inGraph([](Graph &graph) { graph.find(named(graph, "landingpad"), "type")->setLink(graph.linkOf(named(graph, "function"), "type")); })},
+      {"error wrong-type landingpad.type", function("ret void\npad: landingpad i32 cleanup"), inGraph([](Graph &graph) { graph.find(named(graph, "landingpad"), FieldId::Type)->setLink(graph.linkOf(named(graph, "function"), FieldId::Type)); })},
       {"error wrong-kind debug_loc.scope", Debug, set("debug_loc", "scope", 0)},
-      {"error wrong-kind switch.cases", function("switch i32 %i, label %a [i32 1, label %a]\na: add i32 undef, %i"), relink("switch", "cases", "undef")},
-      {"error forward-reference array.element", "@g = global [1 x i8] undef", relink("[1 x i8]", "element", "[1 x i8]")},
+      {"error wrong-kind switch.cases", function("switch i32 %i, label %a [i32 1, label %a]\na: add i32 undef, %i"), relink("switch", FieldId::Cases, "undef")},
+      {"error forward-reference array.element", "@g = global [1 x i8] undef", relink("[1 x i8]", FieldId::Element, "[1 x i8]")},
       {"error forward-reference variable.section", "@g = global i8 0, section \"a\"", moveLast("section")},
       {"error forward-reference DIFile.filename", Debug, inGraph([](Graph &graph) {
-         const NodeId name = graph.linkOf(named(graph, "DIFile"), "filename");
+         const NodeId name = graph.linkOf(named(graph, "DIFile"), FieldId::Filename);
          graph.append(graph.parent(name), name); })},
-      {"error bad-type vector.element", Load, both(inGraph([](Graph &graph) { graph.insert(named(graph, "types"), 0, named(graph, "void")); }), relink("<2 x i32>", "element", "void"))},
+      {"error bad-type vector.element", Load, both(inGraph([](Graph &graph) { graph.insert(named(graph, "types"), 0, named(graph, "void")); }), relink("<2 x i32>", FieldId::Element, "void"))},
       {"error type-mismatch binop.rhs", Add, set("binop", "rhs", 1)},
-      {"error type-mismatch call.arguments", Call, relink("call", "arguments", "argument")},
-      {"error type-mismatch phi.values", Loop, relink("phi", "values", "argument")},
+      {"error type-mismatch call.arguments", Call, relink("call", FieldId::Arguments, "argument")},
+      {"error type-mismatch phi.values", Loop, relink("phi", FieldId::Values, "argument")},
       {"error type-mismatch ret.", "define i8 @f() { ret i8 0 }", cut("ret", "value")},
-      {"error type-mismatch variable.initializer", Pair, relink("variable", "initializer", "null")},
-      {"error type-mismatch aggregate.elements", Pair, relink("aggregate", "elements", "null")},
-      {"error type-mismatch alias.aliasee", Pair + "\n@a = alias i8, ptr @g", relink("alias", "aliasee", "null")},
-      {"error type-mismatch value.value", Debug, relink("value", "type", "ptr")},
+      {"error type-mismatch variable.initializer", Pair, relink("variable", FieldId::Initializer, "null")},
+      {"error type-mismatch aggregate.elements", Pair, relink("aggregate", FieldId::Elements, "null")},
+      {"error type-mismatch alias.aliasee", Pair + "\n@a = alias i8, ptr @g", relink("alias", FieldId::Aliasee, "null")},
+      {"error type-mismatch value.value", Debug, relink("value", FieldId::Type, "ptr")},
       {"error type-mismatch insertvalue.value", function("insertvalue {i32, i8} %s, i32 %i, 0"), set("insertvalue", "indices", 1)},
       {"error wrong-type load.pointer", Load, set("load", "pointer", 1)},
       {"error wrong-type select.condition", function("select i1 %c, i32 %i, i32 %i"), set("select", "condition", 2)},
       {"error wrong-type extractelement.vector", function("extractelement <2 x i32> %v, i32 %i"), set("extractelement", "vector", 1)},
       {"error wrong-type integer.", Pair, retype("integer", "ptr")},
-      {"error wrong-type function.type", Load, relink("function", "type", "i32")},
+      {"error wrong-type function.type", Load, relink("function", FieldId::Type, "i32")},
       {"error wrong-type landingpad.clauses", function("landingpad i8 catch ptr null"), set("landingpad", "clauseKinds", 1)},
-      {"error wrong-type cleanupret.pad", function("%a = cleanuppad within none []\ncleanupret from %a unwind to caller\nb:"), relink("cleanupret", "pad", "argument")},
+      {"error wrong-type cleanupret.pad", function("%a = cleanuppad within none []\ncleanupret from %a unwind to caller\nb:"), relink("cleanupret", FieldId::Pad, "argument")},
       {"error bad-operator cast.opcode", function("zext i32 %i to i64"), set("cast", "opcode", 0)},
       {"error bad-operator binop.opcode", function("fadd float %x, %x"), set("binop", "opcode", 12)},
       {"error bad-operator compare.predicate", function("icmp eq i32 %i, %i"), set("compare", "predicate", 1)},
       {"error bad-index extractvalue.indices", function("extractvalue {i32, i8} %s, 0"), set("extractvalue", "indices", 2)},
       {"error bad-index gep.indices", function("getelementptr {i32, i8}, ptr %p, i32 %i, i32 1"), set("integer", "value", 4)},
       {"error bad-index shufflevector.mask", function("shufflevector <2 x i32> %v, <2 x i32> %v, <2 x i32> <i32 1, i32 3>"), set("data", "elements", 4)},
-      {"error constant-cycle binop.lhs", Sum, relink("binop", "lhs", "binop")},
+      {"error constant-cycle binop.lhs", Sum, relink("binop", FieldId::Lhs, "binop")},
       {"error atomic load_atomic.ordering", function("load atomic i32, ptr %p acquire, align 4"), set("load_atomic", "ordering", 4)},
       {"error atomic store_atomic.align", function("store atomic i32 0, ptr %p release, align 4"), set("store_atomic", "align", 0)},
       {"error fast-math phi.flags", Loop, extend("phi", 1)},
-      {"error unsized load.type", function("load i32, ptr %p", "%o = type opaque\n@g = external global %o"), both(relink("load", "type", "%o"), set("load", "align", 0))},
-      {"error inline-asm asm.constraints", Asm, retext("asm", "constraints", "r")},
+      {"error unsized load.type", function("load i32, ptr %p", "%o = type opaque\n@g = external global %o"), both(relink("load", FieldId::Type, "%o"), set("load", "align", 0))},
+      {"error inline-asm asm.constraints", Asm, retext("asm", FieldId::Constraints, "r")},
       {"error inline-asm call.attributes", Asm, set("call", "attributes", 0)},
       {"error attribute group.form", Call, set("group", "key", 1)},
       {"error attribute group.integer", "declare void @g(ptr align 8)", set("group", "integer", 6)},
@@ -269,7 +269,7 @@ std::vector<Case> cases() {
       {"error attribute group.ranges", "declare void @g(ptr initializes((1, 2)))", set("group", "ranges", 0, 3)},
       {"error attachment attachment.nodes", function("load i32, ptr %p, !prof !{!\"a\"}"), cut("tuple", "operands")},
       {"error module-flag named.operands", DebugVersion, extend("tuple", 1)},
-      {"error data-layout datalayout.text", "target datalayout = \"e\"", retext("datalayout", "text", "e-i32:12")},
+      {"error data-layout datalayout.text", "target datalayout = \"e\"", retext("datalayout", FieldId::Text, "e-i32:12")},
       {"error no-reader variable.initializer", Sum, set("binop", "opcode", 3)},
 
       {"warning unknown-block .", Load, inBlock(BundleTags, [](Stream &, Entry &block) { block.code = 99; })},
@@ -278,7 +278,7 @@ std::vector<Case> cases() {
       {"warning wide-character source_filename.text", Load, set("source_filename", "text", 300)},
       {"warning odd-operand load.volatile", Load, set("load", "volatile", 2)},
       {"warning odd-operand function.linkage", Load, set("function", "linkage", 99)},
-      {"warning debug-info DILocalVariable.scope", Debug, relink("DILocalVariable", "scope", "DIFile")},
+      {"warning debug-info DILocalVariable.scope", Debug, relink("DILocalVariable", FieldId::Scope, "DIFile")},
       {"warning pointee-mismatch variable.initializer", "@g = global ptr @h\n@h = global i8 0", inGraph([](Graph &graph) {
          const NodeId pointer = named(graph, "ptr");
          graph.setRow(pointer, rowOf(Kind::TypeTypedPointer));
@@ -286,7 +286,7 @@ std::vector<Case> cases() {
 
       // What only the verifier refuses is an error when the reader runs it.
       {"warning dominance binop.lhs", function("%a = add i32 %b, 1\n%b = add i32 %i, 1")},
-      {"error dominance binop.lhs", Add + DebugVersion, relink("binop", "lhs", "binop")},
+      {"error dominance binop.lhs", Add + DebugVersion, relink("binop", FieldId::Lhs, "binop")},
       {"warning module-flag tuple.operands", "!llvm.module.flags = !{!0}\n!0 = !{i32 7, !\"a\", !\"b\"}"},
       {"warning control-flow br.target", Loop, set("br", "target", 0)},
       {"warning control-flow phi.", Loop, set("phi", "blocks", 2)},
@@ -294,8 +294,8 @@ std::vector<Case> cases() {
       {"warning attribute group.key", Call, set("group", "slot", 0xFFFFFFFF)},
       {"warning attribute function.attributes", Call, set("group", "slot", 2)},
       {"warning debug-info debug_loc.inlinedAt", Debug, [](const std::string &bytes) {
-         return relink("debug_loc", "inlinedAt", "DIFile")(inGraph([](Graph &graph) { graph.removeIf([&](NodeId node) { return graph.kind(node) == Kind::MdNamed; }); })(bytes)); }},
-      {"error debug-info debug_loc.inlinedAt", Debug, relink("debug_loc", "inlinedAt", "DIFile")},
+         return relink("debug_loc", FieldId::InlinedAt, "DIFile")(inGraph([](Graph &graph) { graph.removeIf([&](NodeId node) { return graph.kind(node) == Kind::MdNamed; }); })(bytes)); }},
+      {"error debug-info debug_loc.inlinedAt", Debug, relink("debug_loc", FieldId::InlinedAt, "DIFile")},
       {"error local-metadata tuple.operands", Debug, inGraph([](Graph &graph) {
          const NodeId local = graph.children(graph.child(named(graph, "body"), Kind::MetadataBlock)).back();
          graph.append(graph.parent(local), graph.add(Kind::MdTuple, {Operand::makeLink(0, local)})); })},
@@ -390,21 +390,21 @@ TEST(Lint, NamesWhatStopsOlderAndNewerReleases) {
   EXPECT_EQ(newer.obstacles.at(0).what, "form 'range'");
 
   const LintReport retired =
-      lint(both(set("binop", "opcode", 7), retext("producer", "text", "LLVM15.0.0"))(assembled(Sum)));
+      lint(both(set("binop", "opcode", 7), retext("producer", FieldId::Text, "LLVM15.0.0"))(assembled(Sum)));
   EXPECT_THAT(retired.errors, IsEmpty());
   EXPECT_EQ(describeReleases(retired.oldest, retired.newest), "LLVM 15 to 18");
   EXPECT_EQ(retired.obstacles.at(0).place.operand, "initializer");
 }
 
 TEST(Lint, AStructParameterBeforeItsDefinitionStopsLlvm21) {
-  const std::string bytes =
-      both(moveLast("%s"), retext("producer", "text", "LLVM19.0.0"))(assembled("%s = type {i8}\ndeclare void @f(%s)"));
+  const std::string bytes = both(moveLast("%s"), retext("producer", FieldId::Text, "LLVM19.0.0"))(
+      assembled("%s = type {i8}\ndeclare void @f(%s)"));
   EXPECT_EQ(lint(bytes).newest, Release{20});
 }
 
 TEST(Lint, WhatALaterReleaseWroteIsOnlyAWarning) {
   const LintReport report =
-      lint(both(retext("producer", "text", "LLVM99.0.0"), set("group", "key", 999))(assembled(Call)));
+      lint(both(retext("producer", FieldId::Text, "LLVM99.0.0"), set("group", "key", 999))(assembled(Call)));
   EXPECT_EQ(findings(report), std::vector<std::string>{"warning operand-range group.key"});
   EXPECT_GT(report.oldest, NewestRelease);
 }
@@ -450,7 +450,7 @@ TEST(Lint, LongChainsNeedNoStack) {
       const std::vector operands(graph.operands(last).begin(), graph.operands(last).end());
       const NodeId next = graph.add(graph.row(last), operands, graph.type(last));
       graph.append(graph.parent(last), next);
-      graph.find(last, "lhs")->setLink(next);
+      graph.find(last, FieldId::Lhs)->setLink(next);
       last = next;
     }
   })(assembled(Sum));

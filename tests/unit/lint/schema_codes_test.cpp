@@ -81,7 +81,7 @@ std::vector<std::string> lacking(llvm::StringRef header) {
   for (const auto &[enumeration, kind, field] : Fields)
     require(enumeration, [&](const std::string &, std::uint64_t value) {
       const Row &row = rowOf(kind);
-      return std::ranges::count(row.fields[row.fieldIndex(field).value()].values, value, &Enumerator::value) == 1;
+      return std::ranges::count(row.fields[row.fieldNamed(field).value()].values, value, &Enumerator::value) == 1;
     });
   return missing;
 }

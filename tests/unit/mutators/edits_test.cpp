@@ -135,7 +135,7 @@ TEST(Edits, RemovesALongChainWithoutRecursion) {
   const NodeId first = nth(graph, Kind::GlobalVariable), block = builder.block(graph.module(), Kind::ConstantsBlock);
   NodeId last = first;
   for (int i = 0; i < 100000; ++i)
-    graph.append(block, last = builder.make(Kind::ConstCast, {{"value", last}}, graph.type(first)));
+    graph.append(block, last = builder.make(Kind::ConstCast, {{FieldId::Value, last}}, graph.type(first)));
   EXPECT_TRUE(removeNodes(graph, {&first, 1}));
   EXPECT_EQ(graph.parent(last), NodeId::None);
 }

@@ -232,6 +232,12 @@ TEST(UseLists, FiresWhenTheOrderIsNotWritten) {
     }
   };
   EXPECT_THAT(signaturesOf(Code, {"use-lists"}, Careless()), Contains("use-lists/argument"));
+
+  // The known fault is in the place of a constant's use. It excuses no order among the instructions.
+  std::string mixed = "@g = global i8 0 define void @f() { store i64 ptrtoint (ptr @g to i64), ptr null ";
+  for (int store = 0; store < 8; ++store)
+    mixed += "store i8 0, ptr @g ";
+  EXPECT_THAT(signaturesOf(mixed + "ret void }", {"use-lists"}, Careless()), Contains("use-lists/global"));
 }
 
 TEST(UseLists, AMisreadOperandIsNoLostOrder) {
@@ -393,11 +399,13 @@ TEST(Intended, OldObjectiveCIsUpgraded) {
       [](llvm::Module &module) { module.getFunction("objc_release")->setName("upgraded"); }, "module/Function/name");
 }
 
-TEST(Intended, OldLoopHintsAreRenamedButNotDropped) {
-  expectIntended(
-      R"(define void @f() { ret void, !llvm.loop !0 } !0 = !{!0, !{!"llvm.vectorizer.width", i32 4}})",
-      [](llvm::Module &module) { firstOf(module).setMetadata(llvm::LLVMContext::MD_loop, nullptr); },
-      "module/Instruction/attachment-llvm.loop");
+TEST(Intended, ARuntimeCallThatLosesItsBundleIsNoUpgrade) {
+  const auto withBundle = [](const std::string &bundle) {
+    return "declare void @objc_release(ptr) define void @f() { call void @objc_release(ptr null) " + bundle +
+           R"( ret void } !clang.arc.retainAutoreleasedReturnValueMarker = !{!0} !0 = !{!"nop"})";
+  };
+  EXPECT_THAT(signaturesOf(withBundle(""), {"module"}), IsEmpty());
+  EXPECT_THAT(signaturesOf(withBundle(R"(["note"(i8 1)])"), {"module"}), Contains(StartsWith("module/")));
 }
 
 TEST(Intended, AccessTagsAreDroppedOnlyBesideAMalformedOne) {

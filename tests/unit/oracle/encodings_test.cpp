@@ -1,5 +1,6 @@
 // The `encodings` check, on readers that cope only with what LLVM's own writer emits.
 #include "oracle/check.h"
+#include "oracle/known.h"
 #include "records/diff/diff.h"
 #include "records/graph/link.h"
 #include "records/rewrites/blame_abbreviations.h"
@@ -47,6 +48,29 @@ TEST(Encodings, FiresOnAReaderThatCannotTakeAForwardReferenceAndNamesTheRewrite)
     }
   }
   EXPECT_GT(caught, 0);
+}
+
+TEST(Encodings, ImportingIsHeldBackOnlyByAFaultThatIsKnownInThisRelease) {
+  constexpr std::string_view Text = "!n = !{!0} !0 = !DITemplateTypeParameter(type: null, defaulted: true)";
+  const auto importsUnder = [&](std::vector<unsigned> failsIn, std::vector<unsigned> cleanIn) {
+    struct Counting : Codec {
+      mutable int imports = 0;
+      ModuleOrError readLazily(llvm::MemoryBufferRef bitcode, llvm::LLVMContext &context, bool) const override {
+        ++imports;
+        return Codec::readLazily(bitcode, context, false);
+      }
+    } codec;
+    KnownFindings known;
+    known.add({.name = "r",
+               .failsIn = std::move(failsIn),
+               .cleanIn = std::move(cleanIn),
+               .screen = "defaulted-without-strings"});
+    examine(Text, {.only = {"encodings"}, .known = &known, .codec = &codec, .encodings = 16});
+    return codec.imports;
+  };
+  EXPECT_EQ(importsUnder({llvmRelease()}, {}), 0);
+  EXPECT_GT(importsUnder({llvmRelease() - 1}, {llvmRelease()}), 0);
+  EXPECT_GT(importsUnder({}, {}), 0);
 }
 
 TEST(Encodings, TellsWhichFeatureOfAnAbbreviationIsMisread) {

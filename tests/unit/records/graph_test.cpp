@@ -85,7 +85,7 @@ TEST(Graph, ANewTypeJoinsTheTable) {
   Graph graph = link(assembled("@g = external global i8")).graph;
   TypeIndex types(graph);
   const NodeId array = types.get(Kind::TypeArray, {Operand::makeNumber(0, 3), Operand::makeLink(1, types.integer(77))});
-  graph.find(nth(graph, Kind::GlobalVariable), "type")->setLink(array);
+  graph.find(nth(graph, Kind::GlobalVariable), FieldId::Type)->setLink(array);
   EXPECT_THAT(printed(encode(graph).value()), HasSubstr("global [3 x i77]"));
 }
 

@@ -1,0 +1,33 @@
+// Records in against records out. It links no LLVM, so it can judge any implementation by the bytes that it gives back.
+//
+//   intended::Exemptions exemptions(records::Release{22});
+//   for (const Loss &loss : compareRecords(link(input).graph, link(output).graph, exemptions))
+//     print(loss.symptom);
+//
+// The schema drives the comparison, so a new row or field is covered with no new code.
+#pragma once
+
+#include "oracle/intended/exemptions.h"
+#include "records/graph/graph.h"
+
+namespace bitwring::oracle {
+
+/// Something that the input said and the output does not.
+struct Loss {
+  /// A node of the input, and what it came back as.
+  records::NodeId in, out;
+  /// "KIND/FIELD", such as "load/volatile".
+  std::string symptom;
+  /// What follows the place in a message: the field and both values.
+  std::string detail;
+
+  std::string message(const records::Graph &input) const;
+};
+inline constexpr std::size_t MaxLosses = 500;
+
+/// Follows links from the globals, the bodies and the named metadata, so what nothing uses may go. The input is
+/// well-formed, and the output was written by the release of `exemptions`.
+std::vector<Loss> compareRecords(const records::Graph &input, const records::Graph &output,
+                                 intended::Exemptions &exemptions);
+
+} // namespace bitwring::oracle

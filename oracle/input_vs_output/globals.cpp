@@ -1,0 +1,217 @@
+// Pairs the globals of two files, compares what the module itself says, and drives the rest of the comparison.
+#include "oracle/input_vs_output/record_comparer.h"
+
+#include "oracle/intended/data_layout.h"
+#include "records/graph/describe.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace bitwring::oracle {
+
+using namespace records;
+
+namespace {
+
+/// Where a module has several records of a kind, the last one counts.
+const Operand *lastText(const Graph &graph, Kind kind) {
+  const Operand *text = nullptr;
+  for (const NodeId node : graph.children(graph.module()))
+    if (graph.kind(node) == kind)
+      text = graph.find(node, FieldId::Text);
+  return text;
+}
+
+struct NamedList {
+  NodeId record = NodeId::None;
+  std::vector<NodeId> operands;
+};
+
+/// Lists of one name are one list.
+std::map<std::string_view, NamedList> namedMetadataOf(const Graph &graph) {
+  std::map<std::string_view, NamedList> lists;
+  graph.forEach([&](NodeId node) {
+    if (graph.kind(node) != Kind::MdNamed)
+      return;
+    NamedList &list = lists[graph.textOf(node, FieldId::Name)];
+    list.record = node;
+    for (const Operand &operand : graph.operandsOf(node, FieldId::Operands))
+      list.operands.push_back(operand.node());
+  });
+  return lists;
+}
+
+} // namespace
+
+std::vector<Loss> compareRecords(const Graph &input, const Graph &output, intended::Exemptions &exemptions) {
+  return RecordComparer(input, output, exemptions).run();
+}
+
+RecordComparer::RecordComparer(const Graph &input, const Graph &output, intended::Exemptions &table)
+    : in(input), out(output), exemptions(table), files(in, out, table.release), origins(out.size()),
+      attachedIn(readAttachments(in)), attachedOut(readAttachments(out)) {}
+
+std::vector<Loss> RecordComparer::run() && {
+  pairGlobals(Kind::GlobalVariable, "variables");
+  pairGlobals(Kind::Function, "functions");
+  pairGlobals(Kind::Alias, "aliases");
+  pairGlobals(Kind::IFunc, "ifuncs");
+
+  // A block address can lead into any body, so all are paired before anything is compared.
+  std::unordered_map<NodeId, NodeId> bodyOf;
+  for (const NodeId node : out.children(out.module()))
+    if (out.kind(node) == Kind::FunctionBlock)
+      bodyOf[out.linkOf(node, FieldId::Function)] = node;
+  std::vector<std::tuple<Pair, Body, Body>> bodies;
+  for (const NodeId node : in.children(in.module())) {
+    const Pair pair{node, in.kind(node) == Kind::FunctionBlock ? bodyOf[mateOf(in.linkOf(node, FieldId::Function))]
+                                                               : NodeId::None};
+    if (pair.out == NodeId::None)
+      continue;
+    if (Body a = readBody(in, pair.in), b = readBody(out, pair.out); pairBody(pair, a, b))
+      bodies.emplace_back(pair, std::move(a), std::move(b));
+  }
+
+  compareModuleTexts();
+  compareNamedMetadata();
+  for (const Pair global : globals) {
+    if (isReplaced(global))
+      continue;
+    compareFields(global);
+    compareAttachments(global);
+    drain();
+  }
+  for (const auto &[pair, a, b] : bodies)
+    compareBody(pair, a, b);
+
+  // Types that differ only in this are known to be made one, which must not hide any other loss of it.
+  for (Loss &loss : losses)
+    if (merged.contains(loss.out) && loss.symptom.ends_with(name(FieldId::EnumKind)))
+      loss.symptom += "/merged";
+  return std::move(losses);
+}
+
+/// What LLVM upgrades changes its name or type, or goes. So its own names pair by both, and all others by position.
+void RecordComparer::pairGlobals(Kind kind, std::string_view what) {
+  std::map<std::string_view, NodeId> byName;
+  std::set<std::string_view> upgraded;
+  for (const NodeId node : out.children(out.module()))
+    if (out.kind(node) == kind && out.textOf(node, FieldId::Name).starts_with("llvm."))
+      byName[out.textOf(node, FieldId::Name)] = node;
+  const auto pairUp = [&](NodeId a, NodeId b) {
+    mateOf(a) = b;
+    globals.push_back({a, b});
+  };
+
+  std::vector<NodeId> before, after;
+  for (const NodeId node : in.children(in.module())) {
+    if ((in.kind(node) == Kind::AliasOld ? Kind::Alias : in.kind(node)) != kind)
+      continue;
+    const std::string_view name = in.textOf(node, FieldId::Name);
+    const bool isLlvms = name.starts_with("llvm.");
+    const NodeId namesake = isLlvms ? std::exchange(byName[name], NodeId::None) : NodeId::None;
+    const bool isAlike = namesake != NodeId::None && describeType(in, in.linkOf(node, FieldId::Type)) ==
+                                                         describeType(out, out.linkOf(namesake, FieldId::Type));
+    if (!isAlike && isIntended({.of = Of::Global, .record = {node, namesake}, .name = name}))
+      upgraded.insert(name);
+    else if (namesake != NodeId::None)
+      pairUp(node, namesake);
+    else if (isLlvms)
+      lose({node, out.module()}, what, inQuotes(name), "nothing");
+    else
+      before.push_back(node);
+  }
+  for (const NodeId node : out.children(out.module()))
+    if (const std::string_view name = out.textOf(node, FieldId::Name);
+        out.kind(node) == kind && !name.starts_with("llvm.") && !upgraded.contains(name))
+      after.push_back(node);
+  if (before.size() != after.size())
+    return lose({in.module(), out.module()}, what, std::to_string(before.size()), std::to_string(after.size()));
+  for (std::size_t i = 0; i < before.size(); ++i)
+    pairUp(before[i], after[i]);
+}
+
+void RecordComparer::compareModuleTexts() {
+  for (const Kind kind : {Kind::Triple, Kind::DataLayout, Kind::ModuleAsm, Kind::SourceFilename}) {
+    const Operand *before = lastText(in, kind), *after = lastText(out, kind);
+    // With no record of its own, a module is named after its file.
+    if (!before && kind == Kind::SourceFilename)
+      continue;
+    const std::string_view text = before ? in.text(*before) : "";
+    const std::size_t earlier = losses.size();
+    compareTexts({in.module(), out.module()}, FieldId::Text, rowOf(kind).name, text, after ? out.text(*after) : "");
+    if (kind == Kind::DataLayout && losses.size() != earlier)
+      losses.back().symptom += intended::knownLayoutFault(files.triple, text);
+  }
+}
+
+void RecordComparer::compareNamedMetadata() {
+  auto after = namedMetadataOf(out);
+  for (const auto &[name, list] : namedMetadataOf(in)) {
+    const NamedList &kept = after[name];
+    const Pair pair{list.record, kept.record};
+    const std::size_t had = list.operands.size(), has = kept.operands.size();
+    const bool differs = pair.out == NodeId::None || had != has;
+    if (differs && !isIntended({.of = Of::List, .record = pair, .before = had, .after = has, .name = name})) {
+      if (pair.out == NodeId::None)
+        lose({pair.in, out.module()}, "named-metadata", inQuotes(name), "nothing");
+      else
+        lose(pair, "operands", std::to_string(had) + " operands", std::to_string(has));
+    } else if (had <= has) {
+      for (std::size_t i = 0; i < had; ++i)
+        follow(pair, FieldId::Operands, {list.operands[i], kept.operands[i]});
+    }
+  }
+  drain();
+}
+
+RecordComparer::AttachmentMap RecordComparer::readAttachments(const Graph &graph) {
+  AttachmentMap attachments;
+  graph.forEach([&](NodeId node) {
+    if (graph.kind(node) != Kind::Attachment && graph.kind(node) != Kind::GlobalAttachment)
+      return;
+    const std::span<const Operand> operands = graph.operands(node);
+    const bool namesOwner = operands.size() % 2 == 1;
+    auto &list =
+        attachments[namesOwner ? operands[0].node() : graph.linkOf(graph.enclosingBody(node), FieldId::Function)];
+    for (std::size_t i = namesOwner; i + 1 < operands.size(); i += 2)
+      list.emplace_back(graph.textOf(operands[i].node(), FieldId::Name), operands[i + 1].node());
+  });
+  return attachments;
+}
+
+void RecordComparer::compareAttachments(Pair owner) {
+  // An instruction has one of a kind, the last. A global keeps them all, in order.
+  const bool isInstruction = in.row(owner.in).is(trait::Instruction);
+  std::map<std::string_view, std::array<std::vector<NodeId>, 2>> byKind;
+  if (const auto found = attachedIn.find(owner.in); found != attachedIn.end())
+    for (const auto &[kind, node] : found->second) {
+      if (isInstruction)
+        byKind[kind][0].clear();
+      byKind[kind][0].push_back(node);
+    }
+  if (const auto found = attachedOut.find(owner.out); found != attachedOut.end())
+    for (const auto &[kind, node] : found->second)
+      byKind[kind][1].push_back(node);
+
+  for (const auto &[kind, sides] : byKind) {
+    const auto &[before, after] = sides;
+    const Pair first{before.empty() ? NodeId::None : before.front(), after.empty() ? NodeId::None : after.front()};
+    if (isIntended({.of = Of::Attachment,
+                    .record = owner,
+                    .before = before.size(),
+                    .after = after.size(),
+                    .target = first,
+                    .name = kind}))
+      continue;
+    if (before.size() != after.size())
+      lose({owner.in, isInstruction ? out.parent(owner.out) : owner.out}, "attachments",
+           std::to_string(before.size()) + " of kind " + inQuotes(kind), std::to_string(after.size()));
+    else
+      for (std::size_t i = 0; i < before.size(); ++i)
+        follow(owner, FieldId::Nodes, {before[i], after[i]}, "attachments");
+  }
+}
+
+} // namespace bitwring::oracle

@@ -1,0 +1,59 @@
+// Applies the screens that the reproducers of a release name.
+#include "oracle/known/screens.h"
+
+#include "records/graph/link.h"
+
+#include <algorithm>
+
+namespace bitwring::oracle {
+namespace {
+
+// Distributions ship LLVM without assertions, so a fault that needs them has been tried only where we have the source.
+// One death ends a fuzzer's run, so in a later release built from source it is taken to be still there.
+bool mayRemainIn([[maybe_unused]] const Reproducer &reproducer, [[maybe_unused]] unsigned release) {
+#ifdef BITWRING_HAS_LLVM_SOURCE
+  const unsigned last = reproducer.failsIn.empty() ? release : reproducer.failsIn.back();
+  return last < release &&
+         std::ranges::none_of(reproducer.cleanIn, [&](unsigned clean) { return last < clean && clean <= release; });
+#else
+  return false;
+#endif
+}
+
+template <typename Matches>
+const Reproducer *findScreened(const KnownFindings &known, std::string_view step, Readers readers, Matches matches) {
+  for (const Reproducer &reproducer : known.reproducers()) {
+    const auto screen =
+        reproducer.screen.empty() ? screens().end() : std::ranges::find(screens(), reproducer.screen, &Screen::name);
+    if (screen == screens().end() || screen->step != step)
+      continue;
+    bool applies = readers.oldest == readers.newest && mayRemainIn(reproducer, readers.newest);
+    for (unsigned release = readers.oldest; release <= readers.newest && !applies; ++release)
+      applies = reproducer.appliesTo(release);
+    if (applies && matches(*screen))
+      return &reproducer;
+  }
+  return nullptr;
+}
+
+} // namespace
+
+const Reproducer *screenedBy(const KnownFindings &known, std::string_view step, const records::Graph &graph,
+                             Readers readers) {
+  return findScreened(known, step, readers,
+                      [&](const Screen &screen) { return screen.matchesRecords && screen.matchesRecords(graph); });
+}
+
+const Reproducer *screenedBy(const KnownFindings &known, std::string_view assembly) {
+  return findScreened(known, AllOfLlvm, {},
+                      [&](const Screen &screen) { return screen.matchesText && screen.matchesText(assembly); });
+}
+
+bool wouldDieOf(std::string_view check, std::string_view written, const KnownFindings &known) {
+  if (std::ranges::count(screens(), check, &Screen::step) == 0)
+    return false;
+  const records::Graph graph = records::link(written).graph;
+  return screenedBy(known, check, graph) || (check == "lazy" && screenedBy(known, Importing, graph));
+}
+
+} // namespace bitwring::oracle

@@ -1,0 +1,253 @@
+// One predicate for each screen.
+#include "oracle/known/screens.h"
+
+#include "oracle/llvm/compat.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <set>
+
+namespace bitwring::oracle {
+namespace {
+
+using records::FieldId;
+using records::Graph;
+using records::Kind;
+using records::NodeId;
+
+/// Whether some node of these kinds has the shape.
+template <bool (*Shape)(const Graph &, NodeId), Kind... Kinds> bool any(const Graph &graph) {
+  bool found = false;
+  graph.forEach([&](NodeId node) { found = found || (((graph.kind(node) == Kinds) || ...) && Shape(graph, node)); });
+  return found;
+}
+
+// A call counts as virtual only beside a type test or a checked load.
+bool isVirtualWithoutArguments(const Graph &graph, NodeId call) {
+  return !graph.find(call, FieldId::Arguments) &&
+         graph.row(graph.linkOf(call, FieldId::Callee)).is(records::trait::Instruction) &&
+         std::ranges::any_of(graph.children(graph.module()), [&](NodeId global) {
+           const std::string_view name =
+               graph.kind(global) == Kind::Function ? graph.textOf(global, FieldId::Name) : "";
+           return name.starts_with("llvm.type.") || name.starts_with("llvm.public.type.");
+         });
+}
+
+// Any use of an ifunc but a direct call is a reference in the summary.
+bool isReferencedIFunc(const Graph &graph, NodeId ifunc) {
+  bool referenced = false;
+  graph.forEach([&](NodeId user) {
+    if (graph.row(user).is(records::trait::Annotation))
+      return;
+    for (const records::Operand &operand : graph.operands(user))
+      referenced |= operand.node() == ifunc && graph.field(user, operand).id != FieldId::Callee;
+  });
+  return referenced;
+}
+
+// The summary reader takes the name as a C string.
+bool isEmptyName(const Graph &graph, NodeId name) {
+  const std::string_view text = graph.textOf(name, FieldId::Text);
+  return text.empty() || text.front() == '\0';
+}
+
+bool hasUnknownDebugFlags(const Graph &graph) {
+  bool found = false;
+  graph.forEach([&](NodeId node) {
+    if (graph.row(node).is(records::trait::Node))
+      for (const records::Operand &operand : graph.operands(node))
+        if (const records::Field &field = graph.field(node, operand);
+            field.role == records::Role::Flags && (field.id == FieldId::Flags || field.id == FieldId::SpFlags))
+          found |= std::bit_width(operand.number()) > std::bit_width(field.bitsIn(compat::LinkedRelease));
+  });
+  return found;
+}
+
+bool wrapsToken(const Graph &graph, NodeId value) {
+  return graph.kind(graph.linkOf(value, FieldId::Type)) == Kind::TypeToken &&
+         graph.kind(graph.linkOf(value, FieldId::Value)) == Kind::ConstNull;
+}
+
+bool listsSubprogramsLater(const Graph &graph, NodeId unit) {
+  const records::Operand *list = graph.find(unit, FieldId::Subprograms);
+  return list != nullptr && list->forward();
+}
+
+bool namesValueLater(const Graph &graph, NodeId variable) {
+  const records::Operand *value = graph.find(variable, FieldId::Variable);
+  return value != nullptr && value->forward() && graph.kind(value->node()) == Kind::MdValue;
+}
+
+// It takes a second import of the same entity, and hashes that collide, which no shape can tell.
+bool importsBeforeFile(const Graph &graph, NodeId import) {
+  const records::Operand *file = graph.find(import, FieldId::File);
+  return file != nullptr && file->forward();
+}
+
+// The pointer's type makes the record one operand longer, and the reader takes that for the next optional field.
+bool isShortWithPointerLater(const Graph &graph, NodeId exchange) {
+  const records::Operand *pointer = graph.find(exchange, FieldId::Pointer);
+  return pointer != nullptr && pointer->forward() && !graph.find(exchange, FieldId::Weak);
+}
+
+// The reader's list of users grows while it walks it, if a second one is waiting when the first has users of its own.
+bool mayChainBlockAddresses(const Graph &graph) {
+  std::set<NodeId> owners;
+  unsigned bodies = 0;
+  graph.forEach([&](NodeId node) {
+    bodies += graph.kind(node) == Kind::FunctionBlock;
+    if (graph.kind(node) == Kind::ConstBlockAddress)
+      owners.insert(graph.linkOf(node, FieldId::Function));
+  });
+  return owners.size() > 1 && bodies > 2;
+}
+
+// Before LLVM 3.9 a type could be named by its identifier, and the reader looks that up.
+bool identifiesType(const Graph &graph, NodeId string) {
+  bool found = false;
+  graph.forEach([&](NodeId node) {
+    found |= graph.kind(node) == Kind::DICompositeType && graph.linkOf(node, FieldId::Identifier) == string;
+  });
+  return found;
+}
+
+// The writer takes bounds as they are, and an import may be of more than the schema says.
+bool failsCast(const Graph &graph, const records::Field &field, NodeId target) {
+  using namespace records::trait;
+  const records::Row &row = graph.row(target);
+  if (field.wants == 0 || field.unused || (field.wants & ValueAsMetadata) != 0 || row.is(field.wants))
+    return false;
+  if (row.is(String) && (field.wants & (Scope | DebugType)) != 0)
+    return !identifiesType(graph, target);
+  return field.id != FieldId::Entity || !(row.is(LocalVariable) || row.kind == Kind::DIImportedEntity);
+}
+
+bool hasFieldOfWrongKind(const Graph &graph) {
+  bool found = false;
+  graph.forEach([&](NodeId node) {
+    if (graph.row(node).is(records::trait::Node))
+      for (const records::Operand &operand : graph.operands(node))
+        found |= operand.isLink() && failsCast(graph, graph.field(node, operand), operand.node());
+  });
+  return found;
+}
+
+/// Without an index, the importer reads all of a block once it meets a node, but it does not know these kinds for
+/// nodes.
+bool isUnlistedByImporter(records::Kind kind) {
+  return kind == records::Kind::DISubrangeType || kind == records::Kind::DIFixedPointType;
+}
+
+/// Some rewrite could leave such a node alone in a block.
+bool hasUnlistedNode(const Graph &graph) {
+  bool found = false;
+  graph.forEach([&](NodeId node) { found |= isUnlistedByImporter(graph.kind(node)); });
+  return found;
+}
+
+/// With assertions on, the importer dies if a value that a distinct node is waiting for has meanwhile been loaded for
+/// another node. Whether it has depends on the ids. Any two values of one type count as one, as they may be once
+/// written.
+bool mayLoadValueTwice(const Graph &graph) {
+  struct Users {
+    NodeId first = NodeId::None;
+    bool several = false, distinct = false;
+  };
+  std::map<NodeId, Users> byType;
+  graph.forEach([&](NodeId node) {
+    if (!graph.row(node).is(records::trait::Node))
+      return;
+    for (const records::Operand &operand : graph.operands(node))
+      if (graph.kind(operand.node()) == Kind::MdValue) {
+        Users &users = byType.try_emplace(graph.type(graph.type(graph.linkOf(operand.node(), FieldId::Value))), node)
+                           .first->second;
+        users.several |= users.first != node;
+        users.distinct |= graph.isDistinct(node);
+      }
+  });
+  return std::ranges::any_of(byType, [](const auto &entry) { return entry.second.several && entry.second.distinct; });
+}
+
+/// A template parameter's flag is read as a reference to the first metadata, which is harmless if that is one of the
+/// module's strings. The writer puts a string there for certain if a named node holds one.
+bool mayMisreadDefaulted(const Graph &graph) {
+  const auto isString = [&](const records::Operand &operand) {
+    return graph.row(operand.node()).is(records::trait::String);
+  };
+  bool defaulted = false, strings = false;
+  graph.forEach([&](NodeId node) {
+    const Kind kind = graph.kind(node);
+    if (kind == Kind::DITemplateTypeParameter || kind == Kind::DITemplateValueParameter)
+      defaulted |= graph.numberOf(node, FieldId::Defaulted) != 0;
+    if (kind == Kind::MdNamed)
+      for (const records::Operand &named : graph.operands(node))
+        strings |= std::ranges::any_of(graph.operands(named.node()), isString);
+  });
+  return defaulted && !strings;
+}
+
+/// The constant is freed twice, after which anything in the process may die.
+bool mayWrapToken(std::string_view text) {
+  return llvm::any_of(llvm::split(text, '\n'), [](llvm::StringRef line) {
+    return (line.contains("token none") || line.contains("token zeroinitializer")) &&
+           (line.contains('!') || line.contains("metadata") || line.contains("#dbg"));
+  });
+}
+
+/// The parser leaves a freed block in its function. It takes an instruction
+/// whose result is a label, and only these three name a label beside a result of another type.
+bool mayYieldLabel(std::string_view text) {
+  return llvm::any_of(llvm::split(text, '\n'), [](llvm::StringRef line) {
+    const llvm::StringRef instruction = line.split(" = ").second;
+    return line.ltrim().starts_with("%") && instruction.contains(" label") && !instruction.starts_with("invoke ") &&
+           !instruction.starts_with("callbr ") && !instruction.starts_with("catchswitch ");
+  });
+}
+
+bool always(const Graph & /*graph*/, NodeId /*node*/) { return true; }
+
+bool takesNamedStruct(const Graph &graph, NodeId function) {
+  return std::ranges::any_of(graph.operands(function), [&](const records::Operand &type) {
+    return graph.kind(type.node()) == Kind::TypeNamedStruct;
+  });
+}
+
+constexpr Screen Screens[] = {
+    {"old-cmpxchg-before-pointer", AllOfLlvm, any<isShortWithPointerLater, Kind::CmpXchgOld>},
+    {"old-variable-before-value", AllOfLlvm, any<namesValueLater, Kind::DIGlobalVariable>},
+    {"unit-before-subprograms", AllOfLlvm, any<listsSubprogramsLater, Kind::DICompileUnit>},
+    {"import-before-file", AllOfLlvm, any<importsBeforeFile, Kind::DIImportedEntity>},
+    {"unknown-debug-flags", AllOfLlvm, hasUnknownDebugFlags},
+    {"field-of-wrong-kind", AllOfLlvm, hasFieldOfWrongKind},
+    {"wrapped-token", AllOfLlvm, any<wrapsToken, Kind::MdValue>, mayWrapToken},
+    {"label-as-result", AllOfLlvm, nullptr, mayYieldLabel},
+    {"chained-block-addresses", "lazy", mayChainBlockAddresses},
+    {"value-of-several-nodes", Importing, mayLoadValueTwice},
+    {"defaulted-without-strings", Importing, mayMisreadDefaulted},
+    {"unlisted-node", Importing, hasUnlistedNode},
+    {"empty-source-name", "summary", any<isEmptyName, Kind::SourceFilename>},
+    {"referenced-ifunc", "summary", any<isReferencedIFunc, Kind::IFunc>},
+    {"virtual-call-without-arguments", "summary", any<isVirtualWithoutArguments, Kind::Call, Kind::Invoke>},
+    {"any-metadata-block", "split-blocks", any<always, Kind::MetadataBlock>},
+    {"constant-with-fixed-operand", "shuffle-constants",
+     any<always, Kind::ConstGepOld, Kind::ConstInboundsGep, Kind::ConstGepInRangeOld, Kind::ConstShuffle,
+         Kind::ConstShuffleEx>},
+    {"named-struct-in-signature", "shuffle-types", any<takesNamedStruct, Kind::TypeFunction, Kind::TypeFunctionOld>},
+};
+
+} // namespace
+
+std::span<const Screen> screens() { return Screens; }
+
+bool hasOnlyUnlistedNodes(const Graph &graph) {
+  bool unlisted = false, other = false;
+  for (const NodeId node : graph.children(graph.child(graph.module(), Kind::MetadataBlock)))
+    if (graph.row(node).is(records::trait::Node))
+      (isUnlistedByImporter(graph.kind(node)) ? unlisted : other) = true;
+  return unlisted && !other;
+}
+
+} // namespace bitwring::oracle
