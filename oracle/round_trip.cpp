@@ -147,14 +147,17 @@ RoundTrip::RoundTrip(std::string_view input, const Options &options)
     return;
   }
   writeAndRead();
-  if (!isText || !problem.empty())
+  if (!isText || !second)
     return;
   change.readBack = &**second;
   if (!applyModuleRules(table, Stage::ReadBack, change))
     return;
   firstReading = std::exchange(second, std::nullopt);
   isHeldToUpgrade = !change.differsInForm;
+  const std::string firstProblem = problem;
   writeAndRead();
+  if (problem.empty())
+    problem = firstProblem;
 }
 
 void RoundTrip::writeAndRead() {

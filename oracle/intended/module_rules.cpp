@@ -179,12 +179,11 @@ bool dropUnfitAttributes(ModuleChange &change) {
   });
 }
 
-/// The upgraded call has the old one's name, arguments and tail kind, and nothing else of it but its location.
+/// The upgraded call has the old one's name, arguments, tail kind and location. It needs its bundles too.
 void redirectCalls(ModuleChange &change, llvm::Function &old, llvm::FunctionCallee intrinsic) {
   for (llvm::User *user : llvm::to_vector(old.users())) {
     auto *call = llvm::dyn_cast<llvm::CallInst>(user);
-    // The reader also loses a bundle, which is no part of the upgrade.
-    if (!call || call->getCalledFunction() != &old || call->hasOperandBundles())
+    if (!call || call->getCalledFunction() != &old)
       continue;
     if (call->getFunctionType() != intrinsic.getFunctionType() || llvm::count(call->operand_values(), &old) > 1) {
       change.differsInForm = true;

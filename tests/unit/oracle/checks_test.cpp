@@ -405,7 +405,7 @@ TEST(Intended, ARuntimeCallThatLosesItsBundleIsNoUpgrade) {
            R"( ret void } !clang.arc.retainAutoreleasedReturnValueMarker = !{!0} !0 = !{!"nop"})";
   };
   EXPECT_THAT(signaturesOf(withBundle(""), {"module"}), IsEmpty());
-  EXPECT_THAT(signaturesOf(withBundle(R"(["note"(i8 1)])"), {"module"}), Contains(StartsWith("module/")));
+  EXPECT_THAT(signaturesOf(withBundle(R"(["note"(i8 1)])"), {"module"}), ElementsAre("module/CallInst/bundle-count"));
 }
 
 TEST(Intended, AccessTagsAreDroppedOnlyBesideAMalformedOne) {

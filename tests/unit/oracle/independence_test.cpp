@@ -77,7 +77,7 @@ TEST(Lazy, ImportingByDefaultDeclaresTypesAndChangesNothingElse) {
       ModuleOrError module = Codec::readLazily(bitcode, context, importing);
       llvm::cantFail((*module)->materializeMetadata());
       if (typeAt(**module, 0).isForwardDecl())
-        typeAt(**module, 1).replaceOperandWith(4, nullptr);
+        typeAt(**module, 1).replaceElements(nullptr);
       return module;
     }
   };
