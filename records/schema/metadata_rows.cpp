@@ -21,7 +21,7 @@ constexpr Part DebugFlags[] = {
     {"staticMember", 12}, {"lValueReference", 13}, {"rValueReference", 14}, {"exportSymbols", 15}, {"inheritance", 16, 2},
     {"introducedVirtual", 18}, {"bitField", 19}, {"noReturn", 20}, {"oldMainSubprogram", 21, 1, true},
     {"typePassByValue", 22}, {"typePassByReference", 23}, {"enumClass", 24}, {"thunk", 25}, {"nonTrivial", 26},
-    {"bigEndian", 27}, {"littleEndian", 28}, {"allCallsDescribed", 29}};
+    {"bigEndian", 27}, {"littleEndian", 28}, {"allCallsDescribed", 29}, flag("nameIsSimplified", 30, {22})};
 constexpr Part SubprogramFlags[] = {
     {"virtuality", 0, 2}, {"localToUnit", 2}, {"definition", 3}, {"optimized", 4}, {"pure", 5}, {"elemental", 6},
     {"recursive", 7}, {"mainSubprogram", 8}, {"deleted", 9}, {"objcDirect", 11}};
