@@ -174,6 +174,8 @@ Failure refusal(const std::string &problem) {
 
 /// Two words, such as "Invalid record", are what the reader says of a hundred things.
 void reportLocated(RoundTrip &trip, Failure failure, std::string_view bitcode) {
+  if (const std::string known = knownRefusal(failure.symptom, trip.original()); !known.empty())
+    return trip.report(known, failure.message);
   if (llvm::StringRef words = failure.symptom; words.consume_front("rejected/") && words.count('-') < 2)
     if (const std::optional<RefusedRecord> record = findRefusedRecord(trip, bitcode, words)) {
       failure.symptom += "/" + record->name;

@@ -167,6 +167,12 @@ TEST(Reread, KnownCausesThatFailOnlyTogetherAreNoNewFinding) {
               ElementsAre("reread/zero-byte-in-attribute"));
 }
 
+TEST(Reread, AKnownRefusalKeepsItsNameBehindAnother) {
+  EXPECT_THAT(
+      signaturesOf(R"(define void @f() "b\00\00"="\00-" { store x86_amx undef, ptr null ret void })", {"reread"}),
+      UnorderedElementsAre("reread/zero-byte-in-attribute", "reread/rejected/cannot-load-store-from-pointer/x86_amx"));
+}
+
 TEST(Reread, ALabelAsAnArgumentIsTheKnownLoss) {
   if (LLVM_VERSION_MAJOR > 19)
     GTEST_SKIP() << "newer parsers refuse a label as an argument";
