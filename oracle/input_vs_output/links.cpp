@@ -10,15 +10,30 @@ namespace bitwring::oracle {
 
 using namespace records;
 
+namespace {
+
+/// An ending for the symptom of a loss that is known, so that it hides no other loss of the same field. Else empty.
+std::string_view knownLoss(const Graph &in, const Graph &out, intended::NodePair user, std::string_view what) {
+  if (in.kind(user.in) == Kind::DIDerivedType && what == name(FieldId::Annotations))
+    return in.find(user.in, FieldId::PtrAuth) ? "" : "/last-operand";
+  const auto becomes = [&](FieldId before, FieldId after) {
+    return in.textOf(in.linkOf(user.in, before), FieldId::Text) ==
+           out.textOf(out.linkOf(user.out, after), FieldId::Text);
+  };
+  const bool isAccessor = what == name(FieldId::Getter) || what == name(FieldId::Setter);
+  return isAccessor && becomes(FieldId::Getter, FieldId::Setter) && becomes(FieldId::Setter, FieldId::Getter)
+             ? "/swapped"
+             : "";
+}
+
+} // namespace
+
 void RecordComparer::loseLink(Pair user, std::string_view what, Pair target) {
   const auto words = [](const Graph &graph, NodeId node) {
     const Operand *text = graph.find(node, graph.row(node).is(trait::String) ? FieldId::Text : FieldId::Name);
     return text && text->is() == Operand::Is::Text ? inQuotes(graph.text(*text)) : describeNode(graph, node);
   };
-  // The reader is known to drop them from a record that ends there, which must not hide any other loss of them.
-  const bool isShort = in.kind(user.in) == Kind::DIDerivedType && what == name(FieldId::Annotations) &&
-                       !in.find(user.in, FieldId::PtrAuth);
-  lose(user, isShort ? "annotations/last-operand" : what, words(in, target.in), words(out, target.out));
+  lose(user, std::string(what).append(knownLoss(in, out, user, what)), words(in, target.in), words(out, target.out));
 }
 
 void RecordComparer::drain() {

@@ -44,6 +44,11 @@ NodeFields::NodeFields(Pair<llvm::MDNode> node) {
     return;
   }
 
+  // LLVM's getters trust a node to have all the operands of its class, and a reader's fault can leave it fewer.
+  if (kind != records::Kind::DISubprogram &&
+      !sameLength(node.expected->getNumOperands(), node.actual->getNumOperands()))
+    return;
+
   const records::Row &row = records::rowOf(kind);
   const llvm::Metadata *first = node.expected, *second = node.actual;
   HeldList expected, actual;

@@ -62,6 +62,14 @@ TEST(RecordsAlone, NeverExcuseTheLossOfAnnotations) {
               ElementsAre("DIDerivedType/annotations"));
 }
 
+TEST(RecordsAlone, TellSwappedAccessorsFromALostOne) {
+  const std::string both = framed("!it = DIObjCProperty setter=!word getter=!versionKey");
+  EXPECT_THAT(judge(both, framed("!it = DIObjCProperty setter=!versionKey getter=!word"), 19).symptoms,
+              ElementsAre("DIObjCProperty/setter/swapped", "DIObjCProperty/getter/swapped"));
+  EXPECT_THAT(judge(both, framed("!it = DIObjCProperty setter=!word"), 19).symptoms,
+              ElementsAre("DIObjCProperty/getter"));
+}
+
 struct Case {
   std::string exemption, symptom, lines;
   unsigned release = 0;
