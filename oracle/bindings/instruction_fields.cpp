@@ -12,10 +12,11 @@ using namespace llvm;
 
 /// The schema puts an "f" before the name of a floating-point predicate.
 std::string_view predicateOf(const CmpInst &compare) {
-  const StringRef name = CmpInst::getPredicateName(compare.getPredicate());
+  const StringRef spelt = CmpInst::getPredicateName(compare.getPredicate());
+  const std::string_view name(spelt.data(), spelt.size());
   const records::Row &row = records::rowOf(Kind::Compare);
   for (const records::Enumerator &listed : row.fields[*row.fieldIndex(FieldId::Predicate)].values)
-    if (isa<FCmpInst>(compare) && listed.name.starts_with('f') && StringRef(listed.name.substr(1)) == name)
+    if (isa<FCmpInst>(compare) && listed.name.starts_with('f') && listed.name.substr(1) == name)
       return listed.name;
   return name;
 }

@@ -170,7 +170,7 @@ public:
     const Suspect first = suspect(std::ranges::min(wanted, {}, suspect));
     if (first == Suspect::None)
       return kindOf(value);
-    const std::string name = SuspectNames[static_cast<std::size_t>(first)];
+    std::string name = SuspectNames[static_cast<std::size_t>(first)];
     if (!natural || !natural->canTell(value))
       return name;
 
