@@ -1,9 +1,10 @@
-// bitwring mutate: writes mutants of one module, to feed to any reader.
+// bitwring mutate: writes mutants of modules, to feed to any reader.
 #include "fuzzers/mutators/mutate.h"
 #include "cli/examining.h"
 #include "inputs/inputs.h"
 #include "records/graph/link.h"
 #include "records/random.h"
+#include "records/rewrites/rewrite.h"
 #include "support/files.h"
 #include "support/reading.h"
 #include "support/terminal.h"
@@ -15,6 +16,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
+#include <map>
 #include <unordered_set>
 
 namespace bitwring::cli {
@@ -23,9 +25,11 @@ namespace {
 using mutators::Family;
 
 struct Flags {
-  std::string file, folder;
+  std::vector<std::string> paths;
+  std::string folder;
   std::optional<std::uint64_t> count, seed;
   std::vector<std::string> names;
+  bool rewrite = false;
 };
 
 constexpr std::pair<std::string_view, Family> Families[] = {
@@ -79,49 +83,106 @@ llvm::Error save(const std::string &path, std::string_view bytes) {
                                                      path + ": holds something else; choose another --out or --seed");
 }
 
+/// Encodes the mutant afresh, and says how. One whose records do not link, as a breaking mutator's may not, stays as it
+/// is.
+std::string reencode(std::string &bytes) {
+  const std::uint64_t seed = llvm::xxh3_64bits(bytes);
+  records::Linked linked = records::link(bytes);
+  const records::Rewrites chosen = records::chooseRewrites(seed);
+  // What has records that we do not know cannot be renumbered safely.
+  std::optional<std::string> rewritten =
+      linked.problems.empty() ? records::rewrite(std::move(linked.graph), chosen, seed) : std::nullopt;
+  if (!rewritten)
+    return "; not rewritten";
+  bytes = std::move(*rewritten);
+  return "; rewritten by " + records::names(chosen);
+}
+
+class MutantWriter {
+public:
+  MutantWriter(const Flags &given, std::vector<unsigned> chosen) : flags(given), weights(std::move(chosen)) {}
+
+  Exit run() {
+    // The mutants may go into a folder that is searched, and are no parents there.
+    std::vector<inputs::Input> all;
+    inputs::Walk walk(flags.paths, inputs::Accept::BitcodeAndAssembly, [&](const std::string &path) {
+      return !llvm::is_contained(flags.paths, path) && llvm::sys::fs::equivalent(path, flags.folder);
+    });
+    while (std::optional<inputs::Input> input = walk.next())
+      all.push_back(std::move(*input));
+
+    std::size_t barren = 0;
+    for (const inputs::Input &input : all) {
+      if (!input.isModule())
+        status.refuse(input);
+      const std::optional<std::string> parent = input.isModule() ? parentOf(input, weights, status) : std::nullopt;
+      if (!parent)
+        continue;
+      const std::uint64_t written = writeMutants(*parent, stemOf(input));
+      status.addChecked(written != 0);
+      if (written == 0 && ++barren == all.size())
+        return failAt(input.name, all.size() == 1 ? "it has nothing that these mutators edit"
+                                                  : "neither it nor any other has anything that these mutators edit");
+      if (written != count())
+        llvm::errs() << support::printableLine(input.name) << ": warning: these mutators found only "
+                     << support::counted(written, "different mutant") << "\n";
+    }
+    return status.exit();
+  }
+
+private:
+  std::uint64_t count() const { return flags.count.value_or(100); }
+
+  /// Modules with one stem, such as an archive's members, are told apart by a number.
+  std::string stemOf(const inputs::Input &input) {
+    llvm::StringRef name = input.name;
+    while (name.ends_with(")") && name.contains('(') && !llvm::sys::fs::exists(name))
+      name = name.rsplit('(').first;
+    const std::string stem = name.starts_with("<stdin>") ? "stdin" : llvm::sys::path::stem(name).str();
+    const unsigned number = ++stems[stem];
+    return number == 1 ? stem : stem + "~" + std::to_string(number);
+  }
+
+  std::uint64_t writeMutants(const std::string &parent, const std::string &stem) {
+    const std::uint64_t seed = flags.seed.value_or(0);
+    mutators::Mutagen mutagen;
+    records::Random seeds(seed);
+    std::unordered_set<std::uint64_t> seen;
+    for (unsigned misses = 0; seen.size() < count() && misses < Patience;) {
+      std::optional<mutators::Mutant> mutant = mutagen.mutate(parent, {.seed = seeds.next(), .weights = weights});
+      if (!mutant || !seen.insert(llvm::xxh3_64bits(mutant->bytes)).second) {
+        ++misses;
+        continue;
+      }
+      misses = 0;
+      const std::string encoding = flags.rewrite ? reencode(mutant->bytes) : "";
+      llvm::SmallString<128> path(flags.folder);
+      llvm::sys::path::append(path, llvm::formatv("{0}-{1}-{2,0+6}.{3}", stem, seed, seen.size() - 1,
+                                                  draws(weights, Family::Assembly) ? "ll" : "bc"));
+      support::require(save(path.str().str(), mutant->bytes));
+      std::vector<llvm::StringRef> applied;
+      for (const std::uint8_t mutator : mutant->applied)
+        applied.emplace_back(mutators::mutators()[mutator].name);
+      print(support::printable(path.str()) + ": " + llvm::join(applied, ", ") + encoding + "\n");
+    }
+    return seen.size();
+  }
+
+  const Flags &flags;
+  const std::vector<unsigned> weights;
+  std::map<std::string, unsigned> stems;
+  Status status;
+};
+
 Exit run(const Flags &flags) {
-  const std::vector<unsigned> weights =
+  std::vector<unsigned> weights =
       flags.names.empty() ? mutators::defaultWeights(Family::Valid) : weightsOf(flags.names);
   const bool isText = draws(weights, Family::Assembly);
   if (isText && (draws(weights, Family::Valid) || draws(weights, Family::Breaking)))
     return fail("--mutator: those that edit assembly cannot be mixed with those that edit records");
-  const inputs::Input input = inputs::loadOne(flags.file, inputs::Accept::BitcodeAndAssembly);
-  if (!input.isModule())
-    return refuse(input);
-  Status status;
-  const std::optional<std::string> parent = parentOf(input, weights, status);
-  if (!parent)
-    return status.exit();
-
-  const std::uint64_t count = flags.count.value_or(100), seed = flags.seed.value_or(0);
-  const llvm::StringRef stem = flags.file == "-" ? "stdin" : llvm::sys::path::stem(flags.file);
-  mutators::Mutagen mutagen;
-  records::Random seeds(seed);
-  std::unordered_set<std::uint64_t> seen;
-  for (unsigned misses = 0; seen.size() < count && misses < Patience;) {
-    const std::optional<mutators::Mutant> mutant = mutagen.mutate(*parent, {.seed = seeds.next(), .weights = weights});
-    if (!mutant || !seen.insert(llvm::xxh3_64bits(mutant->bytes)).second) {
-      ++misses;
-      continue;
-    }
-    misses = 0;
-    llvm::SmallString<128> path(flags.folder);
-    llvm::sys::path::append(path,
-                            llvm::formatv("{0}-{1}-{2,0+6}.{3}", stem, seed, seen.size() - 1, isText ? "ll" : "bc"));
-    if (llvm::Error error = save(path.str().str(), mutant->bytes))
-      return failWith(std::move(error));
-    std::vector<llvm::StringRef> applied;
-    for (const std::uint8_t mutator : mutant->applied)
-      applied.emplace_back(mutators::mutators()[mutator].name);
-    print(support::printable(path.str()) + ": " + llvm::join(applied, ", ") + "\n");
-  }
-  if (seen.size() == count)
-    return Exit::Clean;
-  if (seen.empty())
-    return failAt(input.name, "it has nothing that these mutators edit");
-  llvm::errs() << "bitwring: warning: these mutators found only " << support::counted(seen.size(), "different mutant")
-               << "\n";
-  return Exit::Clean;
+  if (isText && flags.rewrite)
+    return fail("--rewrite: assembly has no records to encode again");
+  return MutantWriter(flags, std::move(weights)).run();
 }
 
 } // namespace
@@ -134,10 +195,12 @@ Command mutateCommand() {
   for (const mutators::Mutator &mutator : mutators::mutators())
     choices.emplace_back(mutator.name);
   return {.name = "mutate",
-          .summary = "Write mutants of a module, most of them valid",
-          .options = {{"FILE", &flags->file, "The module, in any container", "", true},
+          .summary = "Write mutants of modules, most of them valid",
+          .options = {{"PATH", &flags->paths, "Bitcode, .ll, objects, archives, folders, or - for standard input", "",
+                       true},
                       {"--out", &flags->folder, "The folder to write them to", "DIR", true},
-                      {"--count", &flags->count, "How many (default 100)", "N"},
+                      {"--count", &flags->count, "How many of each module (default 100)", "N"},
+                      {"--rewrite", &flags->rewrite, "Also encode each mutant in a way that LLVM's writer never does"},
                       {"--seed", &flags->seed, "The same seed gives the same mutants (default 0)", "N"},
                       {"--mutator", &flags->names, "Only these mutators or families (default: valid)", "NAME", false,
                        choices}},

@@ -19,6 +19,21 @@
 ; RUN: %exits 2 bitwring mutate in.bc --out e --mutator move-block 2>&1 | FileCheck %s --check-prefix NONE
 ; NONE: in.bc{{.*}}nothing that these mutators edit
 
+; A folder gives each module its own mutants, the same as alone. Its own mutants are no parents, and a bad file stops nothing.
+; RUN: mkdir -p many/more && cp in.bc many && cp in.bc many/more && head -c 200 in.bc > many/cut.bc
+; RUN: %exits 3 bitwring mutate many --out many/out --count 2 --seed 3 && ls many/out | count 4
+; RUN: cmp b/in-3-000001.bc many/out/in-3-000001.bc && cmp b/in-3-000001.bc many/out/in~2-3-000001.bc
+; RUN: %exits 3 bitwring mutate many --out many/out --count 2 --seed 3 && ls many/out | count 4
+; RUN: llvm-ar rc both.a in.bc b/in-3-000000.bc && bitwring mutate both.a --out members --count 1
+; RUN: bitwring mutate 'both.a(in.bc)' --out member --count 1 && cmp members/both-0-000000.bc member/both-0-000000.bc
+; RUN: test -f members/both~2-0-000000.bc
+
+; A rewritten mutant is the same module in other bytes.
+; RUN: bitwring mutate in.bc --out g --count 1 --seed 3 --rewrite | grep '; rewritten by [a-z]'
+; RUN: %exits 1 cmp -s b/in-3-000000.bc g/in-3-000000.bc
+; RUN: llvm-dis < b/in-3-000000.bc > plain.ll && llvm-dis < g/in-3-000000.bc | diff plain.ll -
+; RUN: %exits 2 bitwring mutate in.bc --out g --mutator assembly --rewrite
+
 ; RUN: echo mine > a/in-3-000000.bc && %exits 2 bitwring mutate in.bc --out a --seed 3 && grep -q mine a/in-3-000000.bc
 ; RUN: %exits 2 bitwring mutate in.bc --out f --mutator nonsense
 ; RUN: %exits 2 bitwring mutate in.bc --out f --mutator valid,assembly
