@@ -234,15 +234,18 @@ triage::Procedure targetOf(const Crasher::Reading &reading) {
   return target;
 }
 
-llvm::Expected<Culprit> findCulprit(const std::string &path, const std::string &target, const std::string &signature,
-                                    triage::ExamineOptions options) {
+llvm::Expected<Crasher> findOneCrasher(const std::string &path, const std::string &target) {
   std::vector<Crasher> crashers = findCrashers({path}, target);
   if (crashers.size() != 1)
     return llvm::createStringError(path + ": holds " + llvm::Twine(crashers.size()) + " inputs; name one" +
                                    (crashers.empty() ? "" : ", such as '" + crashers.front().name + "'"));
-  const Crasher &crasher = crashers.front();
-  if (crasher.readings.empty())
-    return llvm::createStringError(crasher.complaint());
+  if (crashers.front().readings.empty())
+    return llvm::createStringError(crashers.front().complaint());
+  return std::move(crashers.front());
+}
+
+llvm::Expected<Culprit> findCulprit(const Crasher &crasher, const std::string &signature,
+                                    triage::ExamineOptions options) {
   const std::vector<std::string> wanted = signature.empty() ? crasher.expected : std::vector{signature};
   std::string seen, reason;
   for (const Crasher::Reading &reading : crasher.readings) {
@@ -264,8 +267,8 @@ llvm::Expected<Culprit> findCulprit(const std::string &path, const std::string &
     return Culprit{std::move(stored), std::move(examination), crasher.stored};
   }
   if (!seen.empty())
-    return llvm::createStringError(path + ": does not give " + wanted.front() + ", but" + seen);
-  return llvm::createStringError(path + ": gives no finding" +
+    return llvm::createStringError(crasher.name + ": does not give " + wanted.front() + ", but" + seen);
+  return llvm::createStringError(crasher.name + ": gives no finding" +
                                  (reason.empty() ? "" : " (" + reason.substr(0, reason.find('\n')) + ")"));
 }
 

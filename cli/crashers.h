@@ -39,6 +39,8 @@ struct Crasher {
 
 /// `target` is used for every input unless it is empty.
 std::vector<Crasher> findCrashers(const std::vector<std::string> &paths, const std::string &target);
+/// The only one at the path, which has a reading.
+llvm::Expected<Crasher> findOneCrasher(const std::string &path, const std::string &target);
 
 /// One finding of one input, as it was just seen.
 struct Culprit {
@@ -48,7 +50,7 @@ struct Culprit {
   std::optional<triage::StoredFinding> saved;
 };
 /// With no `signature`, takes the one that the input's folder names, else its first new finding, else its first.
-llvm::Expected<Culprit> findCulprit(const std::string &path, const std::string &target, const std::string &signature,
+llvm::Expected<Culprit> findCulprit(const Crasher &crasher, const std::string &signature,
                                     triage::ExamineOptions options);
 
 /// "check" and the fuzz targets.

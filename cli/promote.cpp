@@ -77,8 +77,8 @@ Exit promoteFinding(const PromoteFlags &flags) {
     support::require(triage::addKnownFolder(present, flags.into));
   for (const oracle::Reproducer &reproducer : present.reproducers())
     known.add(reproducer);
-  llvm::Expected<Culprit> culprit =
-      findCulprit(flags.path, flags.target, flags.signature, {.known = &known, .limits = flags.limits.limits()});
+  llvm::Expected<Culprit> culprit = findCulprit(support::require(findOneCrasher(flags.path, flags.target)),
+                                                flags.signature, {.known = &known, .limits = flags.limits.limits()});
   if (!culprit)
     return failWith(culprit.takeError());
   triage::StoredFinding &stored = culprit->stored;

@@ -1,4 +1,4 @@
-// bitwring reduce: shrinks an input while it keeps a signature or passes the user's test.
+// bitwring reduce: shrinks an input while it keeps a signature or a refusal, or passes the user's test.
 #include "cli/crashers.h"
 #include "cli/examining.h"
 #include "inputs/inputs.h"
@@ -141,6 +141,18 @@ Exit reduceByTest(const ReduceFlags &flags) {
   return Reduction(flags, triage::passesCommand(command, scratch, flags.limits.limits())).run(input.bytes);
 }
 
+/// Nothing unless LLVM rejects the input or finds it invalid.
+std::optional<Exit> reduceRefused(const ReduceFlags &flags, const std::string &input,
+                                  const triage::ExamineOptions &options) {
+  const triage::Examination refused = triage::examine(input, options);
+  const oracle::Report &report = refused.report;
+  if (report.verdict != oracle::Verdict::Rejected && report.verdict != oracle::Verdict::Invalid)
+    return std::nullopt;
+  say("keeping " + std::string(oracle::name(report.verdict)) + ": " +
+      report.reason.substr(0, report.reason.find('\n')));
+  return Reduction(flags, triage::keepsRefusal(input, refused, options)).run(input);
+}
+
 Exit reduce(const ReduceFlags &flags) {
   if (!flags.signature.empty() && !flags.test.empty())
     return fail("give --signature or --test, not both");
@@ -152,9 +164,16 @@ Exit reduce(const ReduceFlags &flags) {
   if (!known)
     return failWith(known.takeError());
   triage::ExamineOptions options = {.known = &*known, .limits = flags.limits.limits()};
-  llvm::Expected<Culprit> culprit = findCulprit(flags.path, flags.target, flags.signature, options);
-  if (!culprit)
-    return failWith(culprit.takeError());
+  const Crasher crasher = support::require(findOneCrasher(flags.path, flags.target));
+  llvm::Expected<Culprit> culprit = findCulprit(crasher, flags.signature, options);
+  if (!culprit) {
+    const std::string noFinding = toString(culprit.takeError());
+    // A crasher that is merely refused today has been fixed.
+    const bool mayBeRefused = flags.signature.empty() && !crasher.onceFailed;
+    const std::optional<Exit> reduced =
+        mayBeRefused ? reduceRefused(flags, crasher.readings.front().input, options) : std::nullopt;
+    return reduced ? *reduced : fail(noFinding);
+  }
   const triage::StoredFinding &stored = culprit->stored;
   say("keeping " + stored.finding.signature);
   options.target = targetNamed(stored.target);
@@ -168,7 +187,7 @@ Command reduceCommand() {
   const auto flags = std::make_shared<ReduceFlags>();
   Command command = {
       .name = "reduce",
-      .summary = "Shrink an input while it still shows its fault",
+      .summary = "Shrink an input while it still shows its fault, or is refused in the same way",
       .options = {{"FILE", &flags->path, "Bitcode, .ll, a fuzzer's artifact or a finding's folder", "", true},
                   {"-o,--output", &flags->out, "Where to write the result: .bc, .ll or .bct", "OUT", true},
                   {"--signature", &flags->signature, "The finding to keep (default: the first new one)", "S"},

@@ -12,7 +12,6 @@
 #include "triage/reduce/passes.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/xxhash.h"
 
 #include <algorithm>
@@ -204,49 +203,6 @@ private:
 };
 
 } // namespace
-
-Predicate showsSignature(const std::string &signature, const Examination &original, ExamineOptions options) {
-  // Later checks cannot matter, but an earlier one may explain the finding away.
-  const oracle::Finding *finding = original.find(signature);
-  const std::span<const std::string_view> checks = oracle::checkNames();
-  if (const auto last = std::ranges::find(checks, finding ? finding->check : ""); last != checks.end())
-    options.only.assign(checks.begin(), last + 1);
-  const Crash *crash = original.findCrash(signature);
-  if (!crash || crash->verdict != oracle::Verdict::Timeout) {
-    // A smaller input that takes far longer has met a hang of its own.
-    const std::chrono::milliseconds ample = std::chrono::seconds(1) + 10 * original.time;
-    options.limits.time = options.limits.time.count() == 0 ? ample : std::min(options.limits.time, ample);
-  }
-  return [=, valid = original.valid](support::Pool &pool, const std::string &candidate,
-                                     const std::function<void(bool)> &done) {
-    examine(pool, candidate, options, [=](const Examination &examination) {
-      done(examination.find(signature) && (examination.valid || !valid));
-    });
-  };
-}
-
-void runTest(support::Pool &pool, std::vector<std::string> command, const support::ScratchFolder &scratch,
-             support::Limits limits, const std::string &candidate, const std::function<void(support::Outcome)> &done) {
-  static std::size_t serial = 0;
-  const std::string name = scratch / ("candidate-" + std::to_string(++serial) + extensionOf(candidate));
-  support::require(support::writeFile(name, candidate));
-  if (std::ranges::none_of(command, [](llvm::StringRef word) { return word.contains("{}"); }))
-    command.emplace_back("{}");
-  for (std::string &word : command)
-    word = llvm::join(llvm::split(word, "{}"), name);
-  // The file goes when the pool drops the job, whether it ran or not.
-  pool.submit(
-      {.command = std::move(command), .input = candidate, .scratch = scratch.path(), .limits = limits},
-      [done, file = std::make_shared<llvm::FileRemover>(name)](support::Outcome outcome) { done(std::move(outcome)); });
-}
-
-Predicate passesCommand(const std::vector<std::string> &command, const support::ScratchFolder &scratch,
-                        support::Limits limits) {
-  return [=, &scratch](support::Pool &pool, const std::string &candidate, const std::function<void(bool)> &done) {
-    runTest(pool, command, scratch, limits, candidate,
-            [done](const support::Outcome &outcome) { done(outcome.succeeded()); });
-  };
-}
 
 bool holds(const Predicate &predicate, const std::string &candidate) {
   bool result = false;

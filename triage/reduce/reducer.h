@@ -20,6 +20,10 @@ using Predicate =
 /// The candidate gives the finding that `original` has under `signature`, and is valid if that was.
 Predicate showsSignature(const std::string &signature, const Examination &original, ExamineOptions options);
 
+/// The candidate is rejected or invalid as `input` was in `original`: with the same words, and with lint's first error
+/// in the same rule, record and field, or with none.
+Predicate keepsRefusal(std::string_view input, const Examination &original, ExamineOptions options);
+
 /// Runs a user's command on a candidate, whose file takes the place of `{}` in its words, or else follows them.
 void runTest(support::Pool &pool, std::vector<std::string> command, const support::ScratchFolder &scratch,
              support::Limits limits, const std::string &candidate, const std::function<void(support::Outcome)> &done);
