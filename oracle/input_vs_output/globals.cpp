@@ -85,11 +85,29 @@ std::vector<Loss> RecordComparer::run() && {
   for (const auto &[pair, a, b] : bodies)
     compareBody(pair, a, b);
 
-  // Types that differ only in this are known to be made one, which must not hide any other loss of it.
-  for (Loss &loss : losses)
-    if (merged.contains(loss.out) && loss.symptom.ends_with(name(FieldId::EnumKind)))
-      loss.symptom += "/merged";
+  markMergedEnumKinds();
   return std::move(losses);
+}
+
+/// Types that differ only in their enumKind are known to be made one, which must not hide any other loss of it. The
+/// twin that is kept may be one that nothing uses.
+void RecordComparer::markMergedEnumKinds() {
+  const auto isOfEnumKind = [](const Loss &loss) { return loss.symptom.ends_with(name(FieldId::EnumKind)); };
+  if (std::ranges::none_of(losses, isOfEnumKind))
+    return;
+  const auto keyOf = [](const Graph &graph, NodeId type) {
+    return std::tuple(graph.numberOf(type, FieldId::Tag), graph.numberOf(type, FieldId::Line),
+                      graph.textOf(graph.linkOf(type, FieldId::Name), FieldId::Text),
+                      graph.numberOf(type, FieldId::EnumKind, UINT32_MAX));
+  };
+  std::set<decltype(keyOf(in, NodeId::None))> uniqued;
+  in.forEach([&](NodeId node) {
+    if (in.kind(node) == Kind::DICompositeType && !in.isDistinct(node))
+      uniqued.insert(keyOf(in, node));
+  });
+  for (Loss &loss : losses)
+    if (isOfEnumKind(loss) && !in.isDistinct(loss.in) && uniqued.contains(keyOf(out, loss.out)))
+      loss.symptom += "/merged";
 }
 
 /// What LLVM upgrades changes its name or type, or goes. So its own names pair by both, and all others by position.

@@ -125,8 +125,6 @@ void RecordComparer::followMetadata(Pair user, std::string_view what, Pair targe
   const bool isShared = in.isDistinct(target.in) && out.isDistinct(target.out) && in.isDistinct(other);
   if (mateOf(target.in) != NodeId::None || isShared)
     return loseLink(user, what, target);
-  if (other != NodeId::None)
-    merged.insert(target.out);
   mateOf(target.in) = target.out;
   pending.push_back(target);
 }

@@ -60,6 +60,7 @@ private:
 
   // globals.cpp
   void pairGlobals(records::Kind kind, std::string_view what);
+  void markMergedEnumKinds();
   void compareModuleTexts();
   void compareNamedMetadata();
   static AttachmentMap readAttachments(const records::Graph &graph);
@@ -86,7 +87,6 @@ private:
   std::vector<NodeId> origins;
   /// A constant or a tuple may come back several times.
   std::set<std::pair<NodeId, NodeId>> seen;
-  std::set<NodeId> merged;
   std::vector<Pair> pending, globals;
   AttachmentMap attachedIn, attachedOut;
   std::vector<Loss> losses;

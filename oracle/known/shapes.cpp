@@ -148,6 +148,12 @@ bool hasUnlistedNode(const Graph &graph) {
   return found;
 }
 
+/// The reader follows the annotations before it notes that the type is distinct, so on demand it may load the type
+/// twice.
+bool hasTypeAsAnnotations(const Graph &graph, NodeId type) {
+  return graph.kind(graph.linkOf(type, FieldId::Annotations)) == Kind::DIDerivedType;
+}
+
 /// With assertions on, the importer dies if a value that a distinct node is waiting for has meanwhile been loaded for
 /// another node. Whether it has depends on the ids. Any two values of one type count as one, as they may be once
 /// written.
@@ -227,6 +233,7 @@ constexpr Screen Screens[] = {
     {"chained-block-addresses", "lazy", mayChainBlockAddresses},
     {"value-of-several-nodes", Importing, mayLoadValueTwice},
     {"defaulted-without-strings", Importing, mayMisreadDefaulted},
+    {"type-as-annotations", Importing, any<hasTypeAsAnnotations, Kind::DIDerivedType>},
     {"unlisted-node", Importing, hasUnlistedNode},
     {"empty-source-name", "summary", any<isEmptyName, Kind::SourceFilename>},
     {"referenced-ifunc", "summary", any<isReferencedIFunc, Kind::IFunc>},

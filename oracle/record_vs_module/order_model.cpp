@@ -22,8 +22,6 @@ public:
         reach(node);
     for (const GlobalVariable &variable : module.globals())
       reachAttachments(variable);
-    for (const GlobalIFunc &ifunc : module.ifuncs())
-      reachAttachments(ifunc);
     for (const Function &function : module) {
       user = function.isDeclaration() ? nullptr : &function;
       reachAttachments(function);
@@ -32,6 +30,9 @@ public:
         rankLocals(instruction);
       }
     }
+    user = nullptr;
+    for (const GlobalIFunc &ifunc : module.ifuncs())
+      reachAttachments(ifunc);
     return std::move(order);
   }
 

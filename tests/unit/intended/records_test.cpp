@@ -70,6 +70,13 @@ TEST(RecordsAlone, TellSwappedAccessorsFromALostOne) {
               ElementsAre("DIObjCProperty/getter"));
 }
 
+TEST(RecordsAlone, TellAMergedEnumKindFromALostOne) {
+  const std::string type = " = DICompositeType tag=4 size=0 offset=0", kinded = "!it" + type + " enumKind=1\n";
+  EXPECT_THAT(judge(framed("!unused" + type + "\n" + kinded), framed("!it" + type), 22).symptoms,
+              ElementsAre("DICompositeType/enumKind/merged"));
+  EXPECT_THAT(judge(framed(kinded), framed("!it" + type), 22).symptoms, ElementsAre("DICompositeType/enumKind"));
+}
+
 struct Case {
   std::string exemption, symptom, lines;
   unsigned release = 0;

@@ -441,6 +441,10 @@ TEST(Values, CountsTheAttachmentsOfAnIFunc) {
   if (LLVM_VERSION_MAJOR < 22)
     GTEST_SKIP() << "older parsers take none";
   EXPECT_THAT(signaturesOf("@i = ifunc void (), ptr @r, !k !{} define ptr @r() { ret ptr @r }", {"values"}), IsEmpty());
+  // They are numbered after all that the functions reach.
+  EXPECT_THAT(signaturesOf("@i = ifunc void (), ptr @r, !k !{i8 1}, !k !{} define ptr @r() { ret ptr @r, !k !{} }",
+                           {"metadata-order"}),
+              IsEmpty());
 }
 
 TEST(Intended, OnlyLocalImportsLeaveTheCompileUnit) {
