@@ -15,6 +15,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/IR/TypeFinder.h"
 
 #include <functional>
@@ -145,14 +146,44 @@ bool accessesTile(const llvm::Instruction &access) {
          (store || llvm::isa<llvm::LoadInst>(access));
 }
 
+bool wrapsLabel(const llvm::Instruction &instruction) {
+  return llvm::any_of(instruction.operand_values(), [](const llvm::Value *operand) {
+    const auto *wrapper = llvm::dyn_cast<llvm::MetadataAsValue>(operand);
+    const auto *local = wrapper ? llvm::dyn_cast<llvm::ValueAsMetadata>(wrapper->getMetadata()) : nullptr;
+    return local && llvm::isa<llvm::BasicBlock>(local->getValue());
+  });
+}
+
+bool anyInstruction(const llvm::Module &module, bool (*test)(const llvm::Instruction &)) {
+  return llvm::any_of(module,
+                      [&](const llvm::Function &function) { return llvm::any_of(llvm::instructions(function), test); });
+}
+
+/// The reader makes an instruction of such an address, which it cannot do outside a function.
+bool globalHasScalableAddress(const llvm::Module &module) {
+  llvm::SetVector<const llvm::User *> reached;
+  for (const llvm::GlobalValue &global : module.global_values())
+    reached.insert(&global);
+  for (std::size_t next = 0; next < reached.size(); ++next)
+    for (const llvm::Value *operand : reached[next]->operand_values())
+      if (const auto *constant = llvm::dyn_cast<llvm::Constant>(operand))
+        reached.insert(constant);
+  return llvm::any_of(reached, [](const llvm::User *user) {
+    const auto *address = llvm::dyn_cast<llvm::GEPOperator>(user);
+    return address && address->getSourceElementType()->isScalableTy();
+  });
+}
+
 /// The symptom of a refusal that is known for just such a module, whose words alone would hide others. Else empty.
 std::string knownRefusal(const std::string &symptom, const llvm::Module &module) {
   if (symptom == "rejected/invalid-type-table" && hasRecursiveStruct(module))
     return "recursive-struct";
-  if (symptom == "rejected/cannot-load-store-from-pointer" && llvm::any_of(module, [](const llvm::Function &function) {
-        return llvm::any_of(llvm::instructions(function), accessesTile);
-      }))
+  if (symptom == "rejected/cannot-load-store-from-pointer" && anyInstruction(module, accessesTile))
     return symptom + "/x86_amx";
+  if (symptom == "rejected/invalid-value-reference-from-metadata" && anyInstruction(module, wrapsLabel))
+    return symptom + "/label";
+  if (symptom.starts_with("rejected/value-referenced-by-initializer") && globalHasScalableAddress(module))
+    return "scalable-address-in-initializer";
   const std::string_view layout = intended::knownLayoutFault(compat::tripleOf(module), module.getDataLayoutStr());
   const bool isOfLayout =
       symptom.starts_with("rejected/address-space-must") || symptom.starts_with("rejected/preferred-alignment");

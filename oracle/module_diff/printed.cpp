@@ -47,6 +47,14 @@ bool isOddBound(const llvm::Metadata *bound) {
   return llvm::isa_and_nonnull<llvm::ConstantAsMetadata>(bound) && !(integer && integer->getValue().isSignedIntN(64));
 }
 
+/// The verifier does not look into a bundle's metadata. The printer spells out a location where it is used, without end
+/// if locations form a cycle. A sound scope is never a location.
+bool mayLoopInPrinter(const llvm::MDNode *node) {
+  const auto *location = llvm::dyn_cast<llvm::DILocation>(node);
+  return location &&
+         (llvm::isa_and_nonnull<llvm::DILocation>(location->getRawScope()) || location->getRawInlinedAt() == location);
+}
+
 /// The printer shares nothing, and takes quadratic time over the digits of a number.
 bool isPrintable(const Comparison &walked) {
   constexpr unsigned MostBits = 1 << 14;
@@ -56,7 +64,7 @@ bool isPrintable(const Comparison &walked) {
   for (const llvm::MDNode *node : llvm::make_first_range(walked.nodes)) {
     const auto *enumerator = llvm::dyn_cast<llvm::DIEnumerator>(node);
     if ((enumerator && enumerator->getValue().getBitWidth() > MostBits) ||
-        (llvm::isa<llvm::DISubrange>(node) && llvm::any_of(node->operands(), isOddBound)))
+        (llvm::isa<llvm::DISubrange>(node) && llvm::any_of(node->operands(), isOddBound)) || mayLoopInPrinter(node))
       return false;
   }
   auto operands = [](const llvm::Value *value) {

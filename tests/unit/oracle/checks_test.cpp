@@ -190,6 +190,15 @@ TEST(Printer, IsSparedABoundThatItWouldMisread) {
   EXPECT_THAT(signaturesOf("!n = !{!0} !0 = !DISubrange(upperBound: [0 x i8] zeroinitializer)", {"module"}), IsEmpty());
 }
 
+TEST(Printer, IsSparedALocationThatIsItsOwnScope) {
+  if (LLVM_VERSION_MAJOR < 22)
+    GTEST_SKIP() << "older parsers take no metadata in a bundle";
+  EXPECT_THAT(
+      signaturesOf(R"(define void @f() { call void @f() ["b"(metadata !0)] ret void } !0 = !DILocation(scope: !0))",
+                   {"module"}),
+      IsEmpty());
+}
+
 TEST(Lazy, TellsImportingFromPlainLazyLoading) {
   struct Forgetful : Codec {
     ModuleOrError readLazily(llvm::MemoryBufferRef bitcode, llvm::LLVMContext &context, bool importing) const override {
