@@ -132,8 +132,10 @@ private:
 /// Imports as ThinLTO does by default, which differs only for the types that it reads as declarations.
 void importDeclarations(RoundTrip &trip, LazyCheck &check, std::string_view indexed) {
   const WrittenGraph &written = trip.shared<WrittenGraph>();
+  if (!written.whyUnusable().empty() || written.unknown.mayHoldIds)
+    return;
   records::Graph declared = written.graph;
-  if (!written.whyUnusable().empty() || written.unknown.mayHoldIds || !applyImportRules(trip.exemptions(), declared))
+  if (!applyImportRules(trip.exemptions(), declared))
     return;
   const std::optional<std::string> bitcode = records::encode(declared);
   const std::optional<LoadedModule> expected = bitcode ? llvm::expectedToOptional(trip.read(*bitcode)) : std::nullopt;

@@ -2,6 +2,7 @@
 // back as null, and one of bytes as a string.
 #include "oracle/input_vs_output/record_comparer.h"
 
+#include "records/edits/facts.h"
 #include "records/graph/integers.h"
 #include "records/graph/types.h"
 #include "records/schema/float_bits.h"
@@ -38,7 +39,7 @@ std::optional<Words> bitsOf(const Graph &graph, NodeId node, unsigned width) {
 }
 
 /// How many elements the record spells out, or nothing if it stands for all of them alike.
-std::optional<std::size_t> lengthOf(const Graph &graph, NodeId node) {
+std::optional<std::size_t> speltLength(const Graph &graph, NodeId node) {
   switch (graph.kind(node)) {
   case Kind::ConstAggregate:
   case Kind::ConstData:
@@ -54,7 +55,7 @@ std::optional<std::size_t> lengthOf(const Graph &graph, NodeId node) {
 /// The constant that an element is. None in data and strings, which hold numbers.
 NodeId elementAt(const Graph &graph, NodeId node, std::size_t position) {
   return graph.kind(node) == Kind::ConstAggregate ? graph.linkAt(node, position)
-         : lengthOf(graph, node)                  ? NodeId::None
+         : speltLength(graph, node)               ? NodeId::None
                                                   : node;
 }
 
@@ -70,10 +71,8 @@ std::optional<Words> bitsAt(const Graph &graph, NodeId node, std::size_t positio
 
 std::string spell(const std::optional<Words> &bits) { return bits ? inHexadecimal(*bits) : "no number"; }
 
-bool isUndefined(Kind kind) { return kind == Kind::ConstUndef || kind == Kind::ConstPoison; }
-
 bool isLiteral(const Graph &graph, NodeId node) {
-  return isUndefined(graph.kind(node)) || lengthOf(graph, node) || bitsOf(graph, node, 1);
+  return isUndefined(graph.kind(node)) || speltLength(graph, node) || bitsOf(graph, node, 1);
 }
 
 bool sameScalar(const Graph &in, NodeId before, const Graph &out, NodeId after) {
@@ -106,7 +105,7 @@ void RecordComparer::compareConstants(Pair user, std::string_view what, Pair tar
       loseLink(user, what, target);
   } else if (in.kind(target.in) == Kind::ConstAggregate || out.kind(target.out) == Kind::ConstAggregate) {
     pending.push_back(target);
-  } else if (lengthOf(in, target.in) || lengthOf(out, target.out)) {
+  } else if (speltLength(in, target.in) || speltLength(out, target.out)) {
     compareElements(target);
   } else if (!sameScalar(in, target.in, out, target.out) && !isIntended(change)) {
     const auto words = [](const Graph &graph, NodeId node) {
@@ -118,7 +117,7 @@ void RecordComparer::compareConstants(Pair user, std::string_view what, Pair tar
 }
 
 void RecordComparer::compareElements(Pair pair) {
-  const std::optional<std::size_t> before = lengthOf(in, pair.in), after = lengthOf(out, pair.out);
+  const std::optional<std::size_t> before = speltLength(in, pair.in), after = speltLength(out, pair.out);
   if (before && after && *before != *after)
     return lose(pair, "elements", std::to_string(*before) + " elements", std::to_string(*after));
   if (!isLiteral(out, pair.out))

@@ -37,6 +37,7 @@ inline bool isCall(Kind kind) { return kind == Kind::Call || kind == Kind::Invok
 inline bool isPad(Kind kind) {
   return isAnyOf(kind, {Kind::LandingPad, Kind::LandingPadOld, Kind::CatchPad, Kind::CleanupPad, Kind::CatchSwitch});
 }
+inline bool isUndefined(Kind kind) { return isAnyOf(kind, {Kind::ConstUndef, Kind::ConstPoison}); }
 /// Inline assembly, which is numbered with the constants but is none.
 inline bool isAssembly(const Graph &graph, NodeId value) {
   return blockOf(graph.kind(value)) == BlockId::Constants && !graph.row(value).is(trait::Constant);

@@ -1,5 +1,6 @@
 // The type rules of the operators that are both instructions and constant expressions.
 #include "records/bitstream/bits.h"
+#include "records/edits/facts.h"
 #include "records/lint/checker.h"
 
 #include <algorithm>
@@ -219,8 +220,6 @@ private:
     return shape[2] == ' ' ||
            (shape[2] == '<' ? scalarBits(source) < scalarBits(result) : scalarBits(source) > scalarBits(result));
   }
-
-  static bool isUndefined(Kind constant) { return constant == Kind::ConstUndef || constant == Kind::ConstPoison; }
 
   bool isMask(NodeId mask, std::uint64_t limit) const {
     const Kind kind = graph.kind(mask);

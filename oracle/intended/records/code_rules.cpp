@@ -54,8 +54,6 @@ bool isStable(const Graph &graph, NodeId constant, unsigned depth) {
                                                  [&](const Operand &operand) { return isNonzero(operand.node()); }));
 }
 
-bool isUndefined(Kind kind) { return kind == Kind::ConstUndef || kind == Kind::ConstPoison; }
-
 /// Whether a constant is, or has within it, an expression that is not known to stay one.
 bool mayExpand(const Graph &graph, NodeId constant, std::set<NodeId> &seen) {
   for (std::vector pending{constant}; !pending.empty();) {
