@@ -37,8 +37,10 @@ struct DeathRecord {
 };
 
 [[noreturn]] void runFunction(const Job &job, int channel, DeathRecord &shared);
-/// Becomes the command's keeper. Allocates nothing, as the parent may have had other threads.
-[[noreturn]] void runCommand(const Job &job, char *const *arguments, char *const *environment, DeathRecord &death);
+/// Becomes the command's keeper, and closes `started` once the command has. It may share the parent's memory, so it
+/// allocates nothing, and from then on reads only `death` and makes no call that is expected to fail.
+[[noreturn]] void runCommand(const Job &job, char *const *arguments, char *const *environment, int started,
+                             DeathRecord &death);
 
 /// Says that a function's work has moved to the calling thread, whose stack is then the one to note.
 void watchThisThread();

@@ -49,7 +49,7 @@ bool killChildren() {
 
 } // namespace
 
-void runCommand(const Job &job, char *const *arguments, char *const *environment, DeathRecord &death) {
+void runCommand(const Job &job, char *const *arguments, char *const *environment, int started, DeathRecord &death) {
   sigset_t all;
   sigfillset(&all);
   sigprocmask(SIG_SETMASK, &all, nullptr);
@@ -60,6 +60,7 @@ void runCommand(const Job &job, char *const *arguments, char *const *environment
   // So that `killall -9 bitwring` leaves it to do its work.
   prctl(PR_SET_NAME, "keeper");
   const pid_t command = start(job, arguments, environment, death);
+  close(started);
   syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, 0);
 
   for (int signal = 0; signal != KeeperStopSignal && !death.commandEnded;) {

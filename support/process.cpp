@@ -2,6 +2,7 @@
 #include "support/process.h"
 
 #include "support/child.h"
+#include "support/descriptor.h"
 #include "support/fork.h"
 
 #include "llvm/Support/ThreadPool.h"
@@ -33,26 +34,9 @@ using namespace std::chrono_literals;
 
 constexpr auto Tick = 25ms;
 constexpr std::size_t MaxOutput = 1 << 30, MaxErrorEnd = 1 << 17;
+constexpr std::size_t KeeperStackSize = 96 << 10;
 /// How many results may wait behind a slow job.
 constexpr std::size_t MaxWaiting = 4096;
-
-class Descriptor {
-public:
-  explicit Descriptor(int number = -1) : number(number) {}
-  Descriptor(Descriptor &&other) noexcept : number(std::exchange(other.number, -1)) {}
-  Descriptor &operator=(Descriptor &&other) noexcept {
-    std::swap(number, other.number);
-    return *this;
-  }
-  ~Descriptor() {
-    if (number >= 0)
-      close(number);
-  }
-  int get() const { return number; }
-
-private:
-  int number;
-};
 
 std::uint64_t residentWithDescendants(int root) {
   std::uint64_t total = 0;
@@ -167,18 +151,27 @@ private:
     const std::vector<std::string> variables = job.function ? std::vector<std::string>() : environmentOf(job);
     const std::vector<char *> arguments = pointersTo(job.command), environment = pointersTo(variables);
 
-    pid = forkChild([&] {
+    const auto body = [&] {
       setpgid(0, 0);
       dup2(input.get(), STDIN_FILENO);
       dup2(writeEnds[Out].get(), STDOUT_FILENO);
       dup2(writeEnds[Err].get(), STDERR_FILENO);
       if (job.function)
         runFunction(job, writeEnds[Messages].get(), *death);
-      runCommand(job, arguments.data(), environment.data(), *death);
-    });
+      runCommand(job, arguments.data(), environment.data(), writeEnds[Messages].get(), *death);
+    };
+    // A sanitizer would lose track of a second stack in one thread.
+    const bool forks = job.function || Sanitized;
+    if (!forks)
+      keeperStack = std::make_unique_for_overwrite<char[]>(KeeperStackSize);
+    pid = forks ? forkChild(body) : cloneChild(body, {keeperStack.get(), KeeperStackSize});
     if (pid < 0)
       return false;
     setpgid(pid, pid);
+    // Until it closes this pipe, the keeper uses what is on this stack.
+    writeEnds[Messages] = Descriptor();
+    for (pollfd ready = {pipes[Messages].get(), POLLIN, 0}; !forks && ready.revents == 0;)
+      poll(&ready, 1, -1);
     exitNotice = Descriptor(static_cast<int>(syscall(SYS_pidfd_open, pid, 0)));
     return true;
   }
@@ -273,6 +266,7 @@ private:
   int startError = 0;
   rusage usage = {};
   DeathRecord *death = nullptr;
+  std::unique_ptr<char[]> keeperStack;
   Descriptor exitNotice;
   std::array<Descriptor, StreamCount> pipes;
   std::array<std::string, StreamCount> received;
