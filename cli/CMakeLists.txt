@@ -4,6 +4,7 @@ add_executable(bitwring ${sources})
 bitwring_target(bitwring LLVM)
 target_link_libraries(bitwring PRIVATE bitwring_fuzzers bitwring_conformance bitwring_llvm_targets CLI11::CLI11)
 
+add_dependencies(bitwring bitwring-llvm)
 if(LLVM_ENABLE_ASSERTIONS)
   set(llvm_build "built with assertions")
 else()

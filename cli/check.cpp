@@ -1,5 +1,6 @@
 // bitwring check: runs the oracle on every module under some paths.
 #include "cli/examining.h"
+#include "cli/parties.h"
 #include "inputs/inputs.h"
 #include "oracle/llvm/targets.h"
 #include "support/terminal.h"
@@ -21,20 +22,23 @@ struct CheckFlags {
   LimitFlags limits;
   KnownFlags known;
   FailOnFlag failOn;
+  PartyFlags parties;
 };
 
 class Results {
 public:
-  explicit Results(const CheckFlags &flags) : flags(flags), status(flags.failOn.value()) {}
+  Results(const CheckFlags &flags, const oracle::Parties *parties)
+      : flags(flags), parties(parties), status(flags.failOn.value()) {}
 
   void add(const inputs::Input &input, const triage::Examination &examination) {
     const oracle::Report &report = examination.report;
-    const triage::LintSummary linted = examination.valid ? triage::LintSummary() : triage::summariseLint(input.bytes);
+    const triage::LintSummary linted =
+        examination.valid ? triage::LintSummary() : remarksOn(input.bytes, parties, examination);
     const std::string text = flags.json ? "" : describe(input.name, examination, linted);
     if (flags.json || !text.empty())
       progress.clear();
     if (flags.json)
-      printJsonLine(resultJson(input.name, examination, linted));
+      printJsonLine(resultJson(input.name, input.bytes, parties, examination, linted));
     print(text);
 
     status.add(examination);
@@ -63,6 +67,11 @@ public:
               support::counted(symptom.count, "module") + ", first " + support::printableLine(symptom.firstInput) +
               "\n");
     }
+    std::vector<const oracle::Finding *> findings;
+    for (const auto &[signature, symptom] : symptoms)
+      findings.push_back(&symptom.finding);
+    if (!flags.json)
+      print(incompatibility(findings, parties));
     return status.exit();
   }
 
@@ -107,6 +116,7 @@ private:
   }
 
   const CheckFlags &flags;
+  const oracle::Parties *parties;
   support::Progress progress;
   Status status;
   std::size_t modules = 0;
@@ -119,9 +129,11 @@ Exit check(const CheckFlags &flags) {
   if (!known)
     return failWith(known.takeError());
   oracle::registerTargets();
-  const triage::ExamineOptions options = {.only = flags.only, .known = &*known, .limits = flags.limits.limits()};
+  Cast cast(flags.parties);
+  const triage::ExamineOptions options = {
+      .target = {.parties = cast.parties()}, .only = flags.only, .known = &*known, .limits = flags.limits.limits()};
 
-  Results results(flags);
+  Results results(flags, cast.parties());
   support::Pool pool(flags.limits.jobs);
   inputs::Walk walk(flags.paths);
   while (std::optional<inputs::Input> next = walk.next()) {
@@ -155,6 +167,7 @@ Command checkCommand() {
                   {"-q,--quiet", &flags->quiet, "Leave out modules that pass or have only known findings"}},
       .run = [flags] { return check(*flags); }};
   flags->failOn.addTo(command);
+  flags->parties.addTo(command);
   flags->known.addTo(command);
   flags->limits.addTo(command);
   return command;

@@ -29,7 +29,7 @@ Exit generate(const Flags &flags) {
   if (!flags.clang.empty())
     compilers.emplace_back("", flags.clang);
   else
-    for (const triage::InstalledLlvm &release : corpus::installedClangs())
+    for (const implementations::InstalledLlvm &release : corpus::installedClangs())
       compilers.emplace_back("clang-" + release.release + "/", release.tool("clang"));
   if (compilers.empty())
     return fail("no installed LLVM has a clang; name one with --clang");

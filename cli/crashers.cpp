@@ -223,13 +223,13 @@ std::vector<std::string> targetNames() {
   return names;
 }
 
-triage::Procedure targetNamed(const std::string &name) {
+triage::Procedure targetNamed(const std::string &name, const oracle::Parties *parties) {
   const fuzzers::Target *target = fuzzers::findTarget(name);
-  return target ? fuzzers::isolated(*target) : triage::Procedure();
+  return target ? fuzzers::isolated(*target, parties) : triage::Procedure{.parties = parties};
 }
 
-triage::Procedure targetOf(const Crasher::Reading &reading) {
-  triage::Procedure target = targetNamed(reading.target);
+triage::Procedure targetOf(const Crasher &crasher, const Crasher::Reading &reading) {
+  triage::Procedure target = targetNamed(reading.target, crasher.parties);
   target.harmful &= !reading.innocent;
   return target;
 }
@@ -249,7 +249,7 @@ llvm::Expected<Culprit> findCulprit(const Crasher &crasher, const std::string &s
   const std::vector<std::string> wanted = signature.empty() ? crasher.expected : std::vector{signature};
   std::string seen, reason;
   for (const Crasher::Reading &reading : crasher.readings) {
-    options.target = targetOf(reading);
+    options.target = targetOf(crasher, reading);
     triage::Examination examination = triage::examine(reading.input, options);
     const oracle::Finding *chosen = nullptr;
     for (const oracle::Finding &finding : examination.report.findings) {
@@ -263,7 +263,8 @@ llvm::Expected<Culprit> findCulprit(const Crasher &crasher, const std::string &s
       reason = examination.report.reason;
     if (!chosen)
       continue;
-    triage::StoredFinding stored = triage::describeFinding(examination, *chosen, reading.target, reading.input);
+    triage::StoredFinding stored =
+        triage::describeFinding(examination, *chosen, reading.target, reading.input, crasher.parties);
     return Culprit{std::move(stored), std::move(examination), crasher.stored};
   }
   if (!seen.empty())

@@ -33,6 +33,8 @@ struct Crasher {
   std::string reproducerFolder;
   /// Set for a finding folder.
   std::optional<triage::StoredFinding> stored;
+  /// Who runs it. The caller sets it, and may leave it null.
+  const oracle::Parties *parties = nullptr;
 
   std::string complaint() const { return name.empty() ? problem : name + ": " + problem; }
 };
@@ -56,7 +58,7 @@ llvm::Expected<Culprit> findCulprit(const Crasher &crasher, const std::string &s
 /// "check" and the fuzz targets.
 std::vector<std::string> targetNames();
 /// The whole oracle for a name that is no fuzz target's.
-triage::Procedure targetNamed(const std::string &name);
-triage::Procedure targetOf(const Crasher::Reading &reading);
+triage::Procedure targetNamed(const std::string &name, const oracle::Parties *parties);
+triage::Procedure targetOf(const Crasher &crasher, const Crasher::Reading &reading);
 
 } // namespace bitwring::cli

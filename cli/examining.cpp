@@ -1,6 +1,7 @@
 // What the commands that run LLVM on inputs have in common.
 #include "cli/examining.h"
 
+#include "records/bitstream/modules.h"
 #include "support/terminal.h"
 #include "triage/json.h"
 #include "triage/reproducers.h"
@@ -38,19 +39,22 @@ void FailOnFlag::addTo(Command &command, std::string help) {
   command.options.push_back({"--fail-on", &choice, std::move(help), "WHICH", false, {"sound", "any"}});
 }
 
-llvm::json::Object resultJson(std::string_view name, const triage::Examination &examination,
-                              const triage::LintSummary &linted) {
+llvm::json::Object resultJson(std::string_view name, std::string_view input, const oracle::Parties *parties,
+                              const triage::Examination &examination, const triage::LintSummary &linted) {
   const oracle::Report &report = examination.report;
   llvm::json::Array findings, errors;
   for (const oracle::Finding &finding : report.findings)
     findings.push_back(triage::jsonOf(finding, examination.findCrash(finding.signature)));
   for (const std::string &error : linted.errors)
     errors.push_back(support::jsonText(error));
-  llvm::json::Object object{{"format", support::JsonFormat},
-                            {"file", support::jsonText(name)},
-                            {"verdict", support::jsonText(oracle::name(report.verdict))},
-                            {"valid", examination.valid},
-                            {"findings", std::move(findings)}};
+  llvm::json::Object object{
+      {"format", support::JsonFormat},
+      {"file", support::jsonText(name)},
+      {"implementation", oracle::nameOf(parties)},
+      {"producer", support::jsonText(parties && parties->from ? parties->from->name : records::producerOf(input))},
+      {"verdict", support::jsonText(oracle::name(report.verdict))},
+      {"valid", examination.valid},
+      {"findings", std::move(findings)}};
   triage::addSkipped(object, report.skipReasons);
   if (!report.findings.empty())
     object["sound"] = examination.sound;
@@ -71,11 +75,33 @@ llvm::json::Object resultJson(std::string_view name, const triage::Examination &
   return object;
 }
 
+triage::LintSummary remarksOn(std::string_view input, const oracle::Parties *parties,
+                              const triage::Examination &examination) {
+  const bool isRewritten = parties && parties->from;
+  triage::LintSummary linted =
+      triage::summariseLint(input, isRewritten ? parties->from->version : oracle::versionOf(parties));
+  if (linted.note.empty())
+    linted.note = examination.report.note;
+  return linted;
+}
+
+std::string incompatibility(const std::vector<const oracle::Finding *> &findings, const oracle::Parties *parties) {
+  for (const oracle::Finding *finding : findings)
+    if (finding->signature.starts_with("accepts/by-baseline/") && finding->effect > oracle::Effect::Changed &&
+        parties && parties->baseline)
+      return support::printableLine("Older readers would break: " + parties->baseline->name + " cannot read what " +
+                                    oracle::nameOf(parties) + " writes (" + finding->signature + ")") +
+             "\n";
+  return {};
+}
+
 void printJsonLine(llvm::json::Object object) {
   print(llvm::formatv("{0}\n", llvm::json::Value(std::move(object))).str());
 }
 
 std::string novelty(const oracle::Finding &finding) {
+  if (finding.known && finding.reproducer.empty())
+    return "also in " + support::printableLine(finding.baseline);
   return finding.known ? "known: " + support::printableLine(finding.reproducer)
                        : support::coloured(support::Colour::Red, "new");
 }

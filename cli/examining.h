@@ -32,13 +32,21 @@ struct FailOnFlag {
   triage::FailOn value() const { return choice == "any" ? triage::FailOn::Any : triage::FailOn::Sound; }
 };
 
-/// One line of `check --json`.
-llvm::json::Object resultJson(std::string_view name, const triage::Examination &examination,
-                              const triage::LintSummary &linted);
+/// One line of `check --json`. `parties` may be null.
+llvm::json::Object resultJson(std::string_view name, std::string_view input, const oracle::Parties *parties,
+                              const triage::Examination &examination, const triage::LintSummary &linted);
+
+/// Lint's summary of the input, with the examination's own note where lint has none.
+triage::LintSummary remarksOn(std::string_view input, const oracle::Parties *parties,
+                              const triage::Examination &examination);
+
 void printJsonLine(llvm::json::Object object);
 
-/// "new", or "known: NAME".
+/// "new", "known: NAME" or "also in BASELINE".
 std::string novelty(const oracle::Finding &finding);
+/// One line if these findings say that the baseline cannot read what is under test writes, and else nothing.
+std::string incompatibility(const std::vector<const oracle::Finding *> &findings, const oracle::Parties *parties);
+
 /// Says that the schema lacks these.
 std::string outOfDate(const std::vector<std::string> &unknown);
 /// What was not checked, and why: the checks that were skipped, and what the schema lacks.

@@ -1,5 +1,6 @@
 // `bitwring fuzz`: runs a campaign, and says what it found and what to type next.
 #include "cli/examining.h"
+#include "cli/parties.h"
 #include "fuzzers/campaign/campaign.h"
 #include "fuzzers/campaign/summary.h"
 #include "fuzzers/engines/custom_mutator.h"
@@ -30,6 +31,7 @@ struct Flags {
   bool merge = false;
   KnownFlags known;
   FailOnFlag failOn;
+  PartyFlags parties;
 };
 
 std::string pathIn(const Flags &flags, const std::filesystem::path &inside) {
@@ -67,14 +69,15 @@ void printGroup(const Flags &flags, const char *heading, const std::vector<const
     print("  and " + std::to_string(hidden) + " more\n");
 }
 
-void printClosing(const Flags &flags, const fuzzers::Result &result) {
+void printClosing(const Flags &flags, const fuzzers::Result &result, const oracle::Parties &parties) {
   const auto figure = [](const llvm::json::Object &object, const char *key) {
     return fuzzers::withCommas(std::llround(object.getNumber(key).value_or(0)));
   };
   const llvm::json::Object &all = result.summary, &coverage = *all.getObject("coverage");
-  print(llvm::formatv("LLVM {0}, {1} s{2}: {3} executions, {4} valid mutants checked, {5} distinct valid modules\n",
-                      *all.getString("llvm"), figure(all, "seconds"),
-                      all.getInteger("runs") > 1 ? " in " + figure(all, "runs") + " runs" : "",
+  const bool isLinked = *all.getString("implementation") == llvm::StringRef(implementations::LinkedName);
+  print(llvm::formatv("{0}, {1} s{2}: {3} executions, {4} valid mutants checked, {5} distinct valid modules\n",
+                      isLinked ? "LLVM " + all.getString("llvm")->str() : all.getString("implementation")->str(),
+                      figure(all, "seconds"), all.getInteger("runs") > 1 ? " in " + figure(all, "runs") + " runs" : "",
                       figure(all, "executions"), figure(all, "valid_mutants"), figure(all, "distinct_valid"))
             .str());
   const std::string edges = figure(coverage, "edges") + " of " + figure(coverage, "edges_total") + " edges, ";
@@ -90,6 +93,9 @@ void printClosing(const Flags &flags, const fuzzers::Result &result) {
   if (!illFormed.empty())
     printGroup(flags, "Crashes on ill-formed input or on input made to do harm, which LLVM gives little weight",
                illFormed, 3);
+  std::vector<const oracle::Finding *> findings(valid.size());
+  std::ranges::transform(valid, findings.begin(), [](const StoredFinding *stored) { return &stored->finding; });
+  print(incompatibility(findings, &parties));
   std::vector<std::string> unknown;
   for (const llvm::json::Value &what : *all.getArray("unknown"))
     unknown.emplace_back(*what.getAsString());
@@ -106,10 +112,17 @@ void printClosing(const Flags &flags, const fuzzers::Result &result) {
   const auto first =
       std::ranges::find_if(result.findings, [](const StoredFinding &stored) { return !stored.finding.known; });
   const std::string program = support::printableLine(support::shellQuote(program_invocation_name));
+  std::string configured, named;
+  for (const std::string &path : flags.parties.configurations)
+    configured += " --config " + support::printableLine(support::shellQuote(path));
+  for (const auto &[option, name] : {std::pair(" --use ", flags.parties.use),
+                                     {" --from ", flags.parties.from},
+                                     {" --against ", flags.parties.against}})
+    named += name.empty() ? "" : option + name;
   if (first != result.findings.end())
-    print("  " + program + " replay " + folderOf(flags, *first) + "\n");
-  print("  " + program + " fuzz --out " + support::printableLine(support::shellQuote(flags.out)) +
-        " --time 600    # carries on from here\n");
+    print("  " + program + " replay" + configured + " " + folderOf(flags, *first) + "\n");
+  print("  " + program + " fuzz" + configured + named + " --out " +
+        support::printableLine(support::shellQuote(flags.out)) + " --time 600    # carries on from here\n");
   print("  xdg-open " + pathIn(flags, "index.html") + "\n");
 }
 
@@ -140,19 +153,36 @@ Exit fuzz(const Flags &flags) {
     settings.merged = std::exchange(settings.seeds, {});
   if (flags.time || flags.merge)
     settings.time = fuzzers::Seconds(flags.time.value_or(0));
-  for (const fuzzers::Target &target : fuzzers::targets())
-    if ((flags.targets.empty() || std::ranges::count(flags.targets, target.name) != 0) &&
-        canMutate(target, flags.mutators))
+  Cast cast(flags.parties, {.withTargets = false});
+  settings.catalogue = &cast.catalogue;
+  settings.parties = *cast.parties();
+  // A release's own verifier says which mutants are valid: what another let through may well be invalid all the same.
+  if (!settings.parties.subject || settings.parties.subject->has(oracle::offer::IsLlvm))
+    settings.parties.findWitness = nullptr;
+  if (!settings.isPlain() &&
+      (flags.engine == "afl" || std::ranges::count(flags.mutators, fuzzers::ByteMutatorName) != 0))
+    return fail("--engine afl and --mutator bytes are for the linked LLVM alone, with no --use, --from or --against");
+  for (const fuzzers::Target &target : fuzzers::targets()) {
+    const bool isNamed = std::ranges::count(flags.targets, target.name) != 0;
+    const std::string whyNot = fuzzers::whyUnfit(target, settings.parties);
+    if (isNamed && !whyNot.empty())
+      return fail("--target " + std::string(target.name) + ": " + whyNot);
+    // A baseline without assertions cannot say whether it has the crashes of damaged input too.
+    const bool isUsual =
+        whyNot.empty() && !(settings.parties.baseline && target.input == fuzzers::InputKind::AnyBitcode);
+    if ((flags.targets.empty() ? isUsual : isNamed) && canMutate(target, flags.mutators))
       settings.targets.push_back(&target);
+  }
   if (settings.targets.empty())
-    return fail("no --mutator works on the inputs of any --target");
+    return fail(flags.mutators.empty() ? oracle::nameOf(&settings.parties) + " takes neither bitcode nor LLVM assembly"
+                                       : "no --mutator works on the inputs of any --target");
   if (llvm::Error error = flags.known.load().moveInto(settings.known))
     return failWith(std::move(error));
 
   llvm::Expected<fuzzers::Result> result = fuzzers::runCampaign(settings);
   if (!result)
     return failWith(result.takeError());
-  printClosing(flags, *result);
+  printClosing(flags, *result, settings.parties);
   if (!result->failure.empty())
     return fail(result->failure + "\nThe campaign has stopped. The same command resumes it.");
   const std::vector<std::string> failing = triage::failingSignatures(result->findings, flags.failOn.value());
@@ -175,7 +205,7 @@ Command fuzzCommand() {
     mutatorNames.emplace_back(mutator.name);
   Command command = {
       "fuzz",
-      "Run a fuzzing campaign against the LLVM under test, or resume one",
+      "Run a fuzzing campaign against a reader and writer, or resume one",
       {{"SEEDS", &flags->seeds,
         "Files and folders of bitcode, objects or .ll, added to the built-in seeds; or, with --merge, campaigns"},
        {"--out", &flags->out, "The campaign's folder", "DIR", true},
@@ -194,6 +224,7 @@ Command fuzzCommand() {
        {"--seed", &flags->seed, "Seeds the random choices (default: a new one each run)", "N"}},
       [flags] { return fuzz(*flags); }};
   flags->failOn.addTo(command);
+  flags->parties.addTo(command);
   flags->known.addTo(command);
   return command;
 }

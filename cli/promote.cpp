@@ -1,6 +1,7 @@
 // bitwring promote: makes a reproducer of a finding, so that it is known from then on.
 #include "cli/crashers.h"
 #include "cli/examining.h"
+#include "cli/parties.h"
 #include "oracle/llvm/targets.h"
 #include "records/text/text.h"
 #include "support/terminal.h"
@@ -23,13 +24,17 @@ struct PromoteFlags {
   oracle::Reproducer stated;
   bool intended = false, indexOnly = false;
   LimitFlags limits;
+  PartyFlags parties;
 };
 
 /// A release fails if any build of it does: some faults need assertions to show.
-void addReleases(oracle::Reproducer &reproducer, const triage::StoredFinding &stored) {
-  std::vector<triage::ReleaseResult> trials = triage::demonstrate(stored, triage::installedLlvms()).trials;
+void addReleases(oracle::Reproducer &reproducer, const triage::StoredFinding &stored, const triage::Procedure &target,
+                 Cast &cast) {
+  std::vector<triage::ReleaseResult> trials = triage::demonstrate(stored, target, cast.catalogue).trials;
   llvm::append_range(trials, triage::tryOtherBuilds(stored));
-  std::set<unsigned> fails = {oracle::llvmRelease()}, clean;
+  std::set<unsigned> fails, clean;
+  if (const std::optional<records::Release> own = oracle::releaseOf(target.parties))
+    fails.insert(own->major);
   // Nor does a build without them show that an assertion has gone.
   const bool asserts = stored.crash && stored.crash->cause.starts_with("Assertion");
   for (const triage::ReleaseResult &trial : trials)
@@ -43,7 +48,8 @@ void addReleases(oracle::Reproducer &reproducer, const triage::StoredFinding &st
       reproducer.signatures.push_back(trial.signature);
 }
 
-oracle::Reproducer describe(const PromoteFlags &flags, const triage::StoredFinding &stored, bool fromCampaign) {
+oracle::Reproducer describe(const PromoteFlags &flags, const triage::StoredFinding &stored,
+                            const triage::Procedure &target, bool fromCampaign) {
   oracle::Reproducer reproducer = flags.stated;
   reproducer.signatures = {stored.finding.signature};
   reproducer.status = flags.intended ? oracle::Reproducer::Status::Intended : oracle::Reproducer::Status::Fault;
@@ -55,14 +61,15 @@ oracle::Reproducer describe(const PromoteFlags &flags, const triage::StoredFindi
     reproducer.foundBy = "bitwring";
   if (stored.crash && !stored.crash->frames.empty() && reproducer.function.empty())
     reproducer.function = stored.crash->frames.front();
-  const triage::Examination checked = triage::examine(
-      stored.smallestInput(), {.known = &oracle::KnownFindings::builtIn(), .limits = flags.limits.limits()});
-  reproducer.wellFormed = triage::isWellFormed(stored.input, stored.valid);
+  const triage::Examination checked =
+      triage::examine(stored.smallestInput(), {.target = {.parties = target.parties},
+                                               .known = &oracle::KnownFindings::builtIn(),
+                                               .limits = flags.limits.limits()});
+  reproducer.wellFormed = triage::isWellFormed(stored.input, stored.valid, stored.llvmVersion);
   if (reproducer.reach.empty() && !reproducer.wellFormed)
     reproducer.reach = oracle::Reaches.back();
   if (!checked.find(stored.finding.signature))
     reproducer.target = stored.target;
-  addReleases(reproducer, stored);
   return reproducer;
 }
 
@@ -77,17 +84,21 @@ Exit promoteFinding(const PromoteFlags &flags) {
     support::require(triage::addKnownFolder(present, flags.into));
   for (const oracle::Reproducer &reproducer : present.reproducers())
     known.add(reproducer);
-  llvm::Expected<Culprit> culprit = findCulprit(support::require(findOneCrasher(flags.path, flags.target)),
-                                                flags.signature, {.known = &known, .limits = flags.limits.limits()});
+  Cast cast(flags.parties);
+  Crasher crasher = support::require(findOneCrasher(flags.path, flags.target));
+  crasher.parties = cast.partiesOf(crasher.stored);
+  llvm::Expected<Culprit> culprit =
+      findCulprit(crasher, flags.signature, {.known = &known, .limits = flags.limits.limits()});
   if (!culprit)
     return failWith(culprit.takeError());
   triage::StoredFinding &stored = culprit->stored;
-  if (const oracle::Reproducer *twin = present.find(stored.finding.signature, oracle::llvmRelease(),
-                                                    triage::isWellFormed(stored.input, stored.valid)))
+  if (const oracle::Reproducer *twin =
+          present.find(stored.finding.signature, oracle::releaseOf(crasher.parties).value_or(records::Release()).major,
+                       triage::isWellFormed(stored.input, stored.valid, stored.llvmVersion)))
     return failAt(flags.path,
                   stored.finding.signature + " is already in " + std::filesystem::proximate(twin->folder).string());
 
-  const triage::Procedure target = targetNamed(stored.target);
+  const triage::Procedure target = targetNamed(stored.target, crasher.parties);
   if (culprit->saved && culprit->saved->finding.signature == stored.finding.signature)
     stored.reduced = culprit->saved->reduced;
   support::Progress progress;
@@ -99,7 +110,8 @@ Exit promoteFinding(const PromoteFlags &flags) {
   support::NamedFile input = {"input" + triage::extensionOf(stored.smallestInput()), stored.smallestInput()};
   if (std::string text = triage::textFormOf(stored, target); !text.empty())
     input = {"input" + std::string(records::TextFormExtension), std::move(text)};
-  const oracle::Reproducer reproducer = describe(flags, stored, culprit->saved.has_value());
+  oracle::Reproducer reproducer = describe(flags, stored, target, culprit->saved.has_value());
+  addReleases(reproducer, stored, target, cast);
   support::stopIfInterrupted();
   const std::string folder = support::require(triage::addReproducer(flags.into, reproducer, input));
   print(support::printableLine(folder + ": " + stored.finding.signature + ", " +
@@ -151,6 +163,7 @@ Command promoteCommand() {
                    targetNames()},
                   {"--index", &flags->indexOnly, "Only write the folder's README.md afresh"}},
       .run = [flags] { return promote(*flags); }};
+  flags->parties.addTo(command);
   flags->limits.addTo(command);
   return command;
 }

@@ -1,6 +1,7 @@
 // bitwring reduce: shrinks an input while it keeps a signature or a refusal, or passes the user's test.
 #include "cli/crashers.h"
 #include "cli/examining.h"
+#include "cli/parties.h"
 #include "inputs/inputs.h"
 #include "oracle/llvm/targets.h"
 #include "records/text/text.h"
@@ -22,6 +23,7 @@ struct ReduceFlags {
   unsigned seconds = 0;
   LimitFlags limits;
   KnownFlags known;
+  PartyFlags parties;
 };
 
 void say(const std::string &line) { std::fprintf(stderr, "%s\n", support::printableLine(line).c_str()); }
@@ -156,6 +158,9 @@ std::optional<Exit> reduceRefused(const ReduceFlags &flags, const std::string &i
 Exit reduce(const ReduceFlags &flags) {
   if (!flags.signature.empty() && !flags.test.empty())
     return fail("give --signature or --test, not both");
+  const PartyFlags &named = flags.parties;
+  if (!flags.test.empty() && !(named.use + named.from + named.against).empty())
+    return fail("--test runs no implementation: leave out --use, --from and --against");
   oracle::registerTargets();
   if (!flags.test.empty())
     return reduceByTest(flags);
@@ -164,7 +169,9 @@ Exit reduce(const ReduceFlags &flags) {
   if (!known)
     return failWith(known.takeError());
   triage::ExamineOptions options = {.known = &*known, .limits = flags.limits.limits()};
-  const Crasher crasher = support::require(findOneCrasher(flags.path, flags.target));
+  Cast cast(flags.parties);
+  Crasher crasher = support::require(findOneCrasher(flags.path, flags.target));
+  options.target.parties = crasher.parties = cast.partiesOf(crasher.stored);
   llvm::Expected<Culprit> culprit = findCulprit(crasher, flags.signature, options);
   if (!culprit) {
     const std::string noFinding = toString(culprit.takeError());
@@ -176,7 +183,7 @@ Exit reduce(const ReduceFlags &flags) {
   }
   const triage::StoredFinding &stored = culprit->stored;
   say("keeping " + stored.finding.signature);
-  options.target = targetNamed(stored.target);
+  options.target = targetNamed(stored.target, crasher.parties);
   return Reduction(flags, triage::showsSignature(stored.finding.signature, culprit->examination, options))
       .run(stored.input);
 }
@@ -197,6 +204,7 @@ Command reduceCommand() {
                    targetNames()},
                   {"--time", &flags->seconds, "Stop after this long, with the best result so far", "SECONDS"}},
       .run = [flags] { return reduce(*flags); }};
+  flags->parties.addTo(command);
   flags->known.addTo(command);
   flags->limits.addTo(command);
   return command;

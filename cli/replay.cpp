@@ -1,6 +1,7 @@
 // bitwring replay: runs crashers again, groups them by fault, and says what is known of each fault.
 #include "cli/crashers.h"
 #include "cli/examining.h"
+#include "cli/parties.h"
 #include "oracle/llvm/targets.h"
 #include "support/terminal.h"
 #include "triage/bug_report.h"
@@ -10,6 +11,7 @@
 #include "triage/reproducers.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 #include <algorithm>
 #include <map>
@@ -32,6 +34,7 @@ struct ReplayFlags {
   LimitFlags limits;
   KnownFlags known;
   FailOnFlag failOn;
+  PartyFlags parties;
 };
 
 /// What became of one crasher.
@@ -71,7 +74,8 @@ struct Replayed {
   unsigned hits() const {
     unsigned most = 0;
     for (const auto &[signature, count] : sightings)
-      if (crasher.expected.empty() || triage::isOrNarrows(signature, crasher.expected))
+      if (crasher.expected.empty() || triage::isOrNarrows(signature, crasher.expected) ||
+          signature.ends_with("/as/" + llvm::sys::path::filename(crasher.reproducerFolder).str()))
         most = std::max(most, count);
     return most;
   }
@@ -90,6 +94,7 @@ struct Symptom {
   /// From the smallest input that gives it.
   triage::StoredFinding stored;
   std::vector<const Replayed *> inputs;
+  const oracle::Parties *parties = nullptr;
   triage::Demonstration demonstration;
   std::vector<triage::ReleaseResult> trials;
   /// `stored.folder` was made of another input with this signature.
@@ -120,7 +125,7 @@ bool isUndefined(const Crasher &crasher) {
 class Replay {
 public:
   Replay(const ReplayFlags &flags, oracle::KnownFindings known)
-      : flags(flags), known(std::move(known)), status(flags.failOn.value()) {}
+      : flags(flags), known(std::move(known)), cast(flags.parties), status(flags.failOn.value()) {}
 
   Exit run() {
     collect();
@@ -162,6 +167,7 @@ private:
         if (!flags.known.ignore)
           known.add(own->second.reproducers().front());
       }
+      crasher.parties = cast.partiesOf(crasher.stored);
       Replayed &added = all.emplace_back(Replayed{std::move(crasher)});
       added.examination.report = {.verdict = Verdict::Rejected, .reason = added.crasher.problem};
     }
@@ -186,12 +192,13 @@ private:
         submitted += reading < readings.size();
         if (reading >= readings.size() || (each->hasFindings() && each->reading != reading))
           continue;
-        triage::examine(pool, readings[reading].input,
-                        {.target = targetOf(readings[reading]), .known = &known, .limits = flags.limits.limits()},
-                        [this, each, reading, round](triage::Examination run) {
-                          each->absorb(reading, std::move(run));
-                          progress.update("run " + std::to_string(round + 1) + ": " + each->crasher.name);
-                        });
+        triage::examine(
+            pool, readings[reading].input,
+            {.target = targetOf(each->crasher, readings[reading]), .known = &known, .limits = flags.limits.limits()},
+            [this, each, reading, round](triage::Examination run) {
+              each->absorb(reading, std::move(run));
+              progress.update("run " + std::to_string(round + 1) + ": " + each->crasher.name);
+            });
       }
       pool.drain();
       support::stopIfInterrupted();
@@ -206,17 +213,19 @@ private:
       for (const oracle::Finding &finding : each.examination.report.findings) {
         const Crasher::Reading &reading = each.crasher.readings[each.reading];
         triage::StoredFinding stored =
-            triage::describeFinding(each.examination, finding, reading.target, reading.input);
+            triage::describeFinding(each.examination, finding, reading.target, reading.input, each.crasher.parties);
         if (each.crasher.stored && each.crasher.stored->finding.signature == finding.signature) {
           stored.reduced = each.crasher.stored->reduced;
           llvm::append_range(stored.related, each.crasher.stored->related);
         }
         const auto merit = [](const triage::StoredFinding &s) {
-          return std::tuple(!s.valid, !s.sound, !s.wellFormed, s.input.size());
+          return std::tuple(!s.valid, !s.sound, !s.wellFormed, s.finding.known, s.input.size());
         };
         Symptom &symptom = bySignature[finding.signature];
-        if (symptom.inputs.empty() || merit(stored) < merit(symptom.stored))
+        if (symptom.inputs.empty() || merit(stored) < merit(symptom.stored)) {
           symptom.stored = std::move(stored);
+          symptom.parties = each.crasher.parties;
+        }
         symptom.inputs.push_back(&each);
       }
     for (auto &[signature, symptom] : bySignature)
@@ -236,17 +245,16 @@ private:
   }
 
   void investigate() {
-    const std::vector<triage::InstalledLlvm> releases =
-        symptoms.empty() ? std::vector<triage::InstalledLlvm>() : triage::installedLlvms();
     for (Symptom &symptom : symptoms) {
       triage::StoredFinding &stored = symptom.stored;
       const auto say = [&](const std::string &text) { progress.update(stored.finding.signature + ": " + text); };
+      const triage::Procedure target = targetNamed(stored.target, symptom.parties);
       // Older releases can read a small module as text where they could not read its bitcode.
       if (flags.out.empty() ? stored.reduced.empty() && stored.valid : !save(symptom))
-        triage::reduceFinding(stored, targetNamed(stored.target),
+        triage::reduceFinding(stored, target,
                               {flags.out.empty() ? 10s : 60s, flags.limits.jobs, flags.limits.limits(), say, &known});
       say("trying other LLVMs");
-      symptom.demonstration = triage::demonstrate(stored, releases);
+      symptom.demonstration = triage::demonstrate(stored, target, cast.catalogue);
       symptom.trials = symptom.demonstration.trials;
       if (!flags.quick)
         llvm::append_range(symptom.trials, triage::tryOtherBuilds(stored));
@@ -282,10 +290,11 @@ private:
       return;
     const std::optional<oracle::Reproducer> reproducer =
         llvm::expectedToOptional(triage::loadReproducer(each.crasher.reproducerFolder));
-    const unsigned release = oracle::llvmRelease();
+    const unsigned release = oracle::releaseOf(each.crasher.parties).value_or(records::Release()).major;
     // One with no signature is a fault between two releases, which one process cannot show.
-    const bool gone =
-        reproducer && reproducer->appliesTo(release) && !reproducer->signatures.empty() && each.hits() == 0;
+    const bool gone = reproducer && reproducer->appliesTo(release) &&
+                      !llvm::is_contained(reproducer->untoldIn, release) && !reproducer->signatures.empty() &&
+                      each.hits() == 0;
     // An input for another release's check says nothing here, so long as its neighbour shows the fault.
     const auto isSkipped = [&](const std::string &signature) {
       return llvm::is_contained(each.examination.report.skipped, llvm::StringRef(signature).split('/').first);
@@ -333,7 +342,7 @@ private:
          {std::pair{triage::ReleaseResult::Result::Fails, "fails in "},
           {triage::ReleaseResult::Result::Clean, "clean in "},
           {triage::ReleaseResult::Result::Refuses, "input not readable by "},
-          {triage::ReleaseResult::Result::Untried, "not tried, for want of a tool or of time, in "}}) {
+          {triage::ReleaseResult::Result::Untried, "not tried, for want of the check or of time, in "}}) {
       std::vector<std::string> versions;
       for (const triage::ReleaseResult &trial : symptom.trials)
         if (trial.result == result)
@@ -341,7 +350,7 @@ private:
       if (!versions.empty())
         lines += words + llvm::join(versions, ", ") + "\n";
     }
-    return symptom.demonstration.steps.empty() ? lines + "no command of the installed tools shows it" : lines;
+    return symptom.demonstration.trials.empty() ? lines + "no installed release shows it" : lines;
   }
 
   std::string describe(const Symptom &symptom) const {
@@ -392,8 +401,15 @@ private:
       line += oracle::name(report.verdict);
       if (!report.reason.empty())
         line += ": " + report.reason.substr(0, report.reason.find('\n'));
-      print(printableLine(line) + "\n" + skipLines(report, 2));
+      print(printableLine(line) + "\n" + skipLines(report, 2) + lintLines({.note = report.note}, 2));
     }
+    for (const Symptom &symptom : symptoms)
+      if (faultOf(symptom).front() == &symptom.stored) {
+        std::vector<const oracle::Finding *> findings;
+        for (const triage::StoredFinding *stored : faultOf(symptom))
+          findings.push_back(&stored->finding);
+        print(incompatibility(findings, symptom.parties));
+      }
     if (passedOver != 0)
       print("skipped: " + counted(passedOver, "input") + " on which this build's behaviour is undefined\n");
     if (all.size() == 1 || (all.empty() && !status.isClean()))
@@ -403,7 +419,9 @@ private:
       tally += " of " + counted(faults.size(), "fault");
     for (const auto &[word, count] : statuses)
       tally += ", " + std::to_string(count) + " " + std::string(word);
-    print(tally + " with LLVM " + std::string(triage::linkedLlvmVersion()) + "\n");
+    const oracle::Parties *parties = all.empty() ? nullptr : all.front().crasher.parties;
+    print(tally + " with " +
+          (oracle::subjectOf(parties) ? oracle::nameOf(parties) : "LLVM " + oracle::versionOf(parties)) + "\n");
   }
 
   void printJson() const {
@@ -420,12 +438,13 @@ private:
   llvm::json::Object jsonOf(const Replayed &each) const {
     const Crasher::Reading reading =
         each.crasher.readings.empty() ? Crasher::Reading() : each.crasher.readings[each.reading];
-    const triage::LintSummary linted = triage::summariseLint(reading.input);
-    llvm::json::Object object = resultJson(each.crasher.name, each.examination, linted);
+    const triage::LintSummary linted = remarksOn(reading.input, each.crasher.parties, each.examination);
+    llvm::json::Object object =
+        resultJson(each.crasher.name, reading.input, each.crasher.parties, each.examination, linted);
     object["status"] = support::jsonText(each.status());
     object["target"] = reading.target;
     object["well_formed"] = linted.errors.empty();
-    object["llvm"] = support::jsonText(triage::linkedLlvmVersion());
+    object["llvm"] = support::jsonText(oracle::versionOf(each.crasher.parties));
     for (llvm::json::Value &value : *object.getArray("findings")) {
       llvm::json::Object &finding = *value.getAsObject();
       const auto symptom = std::ranges::find_if(symptoms, [&](const Symptom &one) {
@@ -443,6 +462,7 @@ private:
 
   const ReplayFlags &flags;
   oracle::KnownFindings known;
+  Cast cast;
   support::Progress progress;
   std::vector<Replayed> all;
   std::vector<Symptom> symptoms;
@@ -478,6 +498,7 @@ Command replayCommand() {
            {"--json", &flags->json, "Print one line of JSON for each input"}},
       .run = [flags] { return replay(*flags); }};
   flags->failOn.addTo(command);
+  flags->parties.addTo(command);
   flags->known.addTo(command);
   flags->limits.addTo(command);
   return command;

@@ -1,6 +1,8 @@
 // bitwring report: tests every writer against every reader, and writes the site.
 #include "conformance/report.h"
 #include "cli/examining.h"
+#include "cli/parties.h"
+#include "oracle/llvm/targets.h"
 #include "support/terminal.h"
 
 #include <memory>
@@ -31,6 +33,7 @@ Exit report(ReportFlags options) {
     options.known = support::require(options.knownFlags.load());
   if (!options.failOnFlag.choice.empty())
     options.failOn = options.failOnFlag.value();
+  oracle::registerTargets();
   const conformance::ReportEnd end = support::require(conformance::makeReport(options));
   Status status;
   for (const std::string &trouble : end.couldNotRun)
@@ -49,7 +52,7 @@ Command reportCommand() {
   Command command = {"report",
                      "Test every writer against every reader, and write a conformance report",
                      {{"--out", &options->out, "The report's folder, which also keeps its cache and history", "DIR"},
-                      {"--config", &options->configurations, "A TOML file that adds implementations", "FILE"},
+                      PartyFlags::configOption(options->configurations),
                       {"--cases", &options->cases, "More cases, as .ll or bitcode", "DIR"},
                       {"--neon", &options->neon, "Add every NEON intrinsic, as written by each installed clang"},
                       {"--only", &options->only, "Only these cases, such as 'phi-*' or 'cases/*'", "PATTERN"},

@@ -3,7 +3,7 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 # A campaign looks for its programs in ../libexec/bitwring from the command, wherever the two are.
-install(TARGETS bitwring DESTINATION bin)
+install(TARGETS bitwring bitwring-llvm DESTINATION bin)
 install(TARGETS ${BITWRING_FUZZ_PROGRAMS} DESTINATION libexec/bitwring)
 
 add_custom_command(OUTPUT bitwring.1 bitwring.bash DEPENDS bitwring VERBATIM

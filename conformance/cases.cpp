@@ -112,16 +112,16 @@ llvm::Expected<Case> makeCase(std::string_view file, std::string group, std::str
   return each;
 }
 
-llvm::Expected<std::vector<Case>> gatherCases(const Words &folders, const std::vector<Implementation> &roster) {
+llvm::Expected<std::vector<Case>> gatherCases(const Words &folders, const std::vector<Entrant> &roster) {
   ByName cases;
   std::set<std::string> foreign;
-  for (const Implementation &each : roster)
+  for (const Entrant &each : roster)
     if (each.takes != ".ll")
       foreign.insert(each.takes);
   for (const std::string &folder : folders)
     if (llvm::Error error = addFolder(cases, folder, foreign))
       return error;
-  for (const Implementation &each : roster)
+  for (const Entrant &each : roster)
     if (!each.cases.empty())
       if (llvm::Error error = addForeign(cases, each.cases, each.name, each.takes))
         return error;
@@ -133,14 +133,14 @@ llvm::Expected<std::vector<Case>> gatherCases(const Words &folders, const std::v
 }
 
 llvm::Error addNeonCases(std::vector<Case> &cases, const std::string &work, unsigned jobs) {
-  const std::vector<triage::InstalledLlvm> clangs = corpus::installedClangs();
+  const std::vector<implementations::InstalledLlvm> clangs = corpus::installedClangs();
   if (clangs.empty())
     return llvm::createStringError("--neon needs a clang, and no installed LLVM has one");
-  for (const triage::InstalledLlvm &release : clangs)
+  for (const implementations::InstalledLlvm &release : clangs)
     for (const std::string_view architecture : corpus::NeonArchitectures) {
       const std::string author = "clang-" + release.release, clang = release.tool("clang");
       const std::string folder = llvm::join_items("-", work + "/neon", author, std::string(architecture),
-                                                  support::digest(clang + stamp(clang)));
+                                                  support::digest(clang + implementations::stamp(clang)));
       if (support::listFolder(folder).empty()) {
         llvm::Expected<corpus::NeonSuite> suite = corpus::generateNeon({clang, architecture, 0, jobs});
         if (!suite)

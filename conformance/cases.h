@@ -2,7 +2,7 @@
 #pragma once
 
 #include "conformance/header.h"
-#include "conformance/implementations.h"
+#include "conformance/lineup.h"
 
 namespace bitwring::conformance {
 
@@ -32,7 +32,7 @@ llvm::Expected<Case> makeCase(std::string_view path, std::string group, std::str
 
 /// The corpus and the reproducers, the implementations' own cases, and those in `folders`, which replace built-in ones
 /// of the same name.
-llvm::Expected<std::vector<Case>> gatherCases(const Words &folders, const std::vector<Implementation> &roster);
+llvm::Expected<std::vector<Case>> gatherCases(const Words &folders, const std::vector<Entrant> &roster);
 
 /// Adds what each installed clang makes of every NEON intrinsic. The modules are kept in `work`.
 llvm::Error addNeonCases(std::vector<Case> &cases, const std::string &work, unsigned jobs);

@@ -1,30 +1,26 @@
-// Runs an implementation's programs, and says what their failures mean.
+// The shell commands that show a problem, and the one step that is the report's own: running a program.
 #pragma once
 
-#include "conformance/implementations.h"
+#include "conformance/lineup.h"
+#include "support/trouble.h"
 
 namespace bitwring::conformance {
 
-/// One of an LLVM's tools, such as {"opt", "-S"}, from standard input to standard output. Any but `opt` and
-/// `llvm-as` may be `NotOffered`.
-support::Outcome runTool(const Implementation &llvm, Words words, std::string_view input, const std::string &scratch);
-/// The same for a shell in the report's folder.
-std::string toolLine(const Implementation &llvm, Words words);
+/// What an LLVM does for `request`, as a filter for a shell in the report's folder.
+std::string lineOf(const Entrant &llvm, std::string_view input, const oracle::Request &request);
+/// The same for a configured command, reading the file at `path`.
+std::string commandLine(const Entrant &owner, std::string_view input, const oracle::Request &request,
+                        const std::string &path);
 
-/// A configured command. `input` reaches it as the file `{input}`, named `fileName`, or else on standard input. The
-/// outcome's `out` is the file `{output}`, or else standard output. `folder` holds both files and is left without them.
-support::Outcome runCommand(const Implementation &owner, const Words &command, std::string_view input,
-                            const std::string &folder, const std::string &fileName);
-/// The same for a shell, reading the file at `path`.
-std::string commandLine(const Implementation &owner, const Words &command, const std::string &path);
+/// Runs the module's `main` with `lli`, in `scratch`. It may not be offered.
+oracle::Answer execute(const Entrant &llvm, std::string_view module, const std::string &scratch);
+std::string executionLine(const Entrant &llvm);
 
-/// `words` with `value` in place of each `placeholder`.
-Words substituted(Words words, std::string_view placeholder, std::string_view value);
+/// What a step that did not succeed amounts to. The detail is free of addresses, so it is the same each time.
+Problem failureOf(std::string check, const oracle::Answer &answer, std::string command);
 
-/// What a run that did not succeed amounts to. The detail is free of addresses, so it is the same each time.
-Problem failureOf(std::string check, const support::Outcome &outcome, std::string command);
 /// The first line of that detail that the program itself wrote.
-std::string firstWordsOf(const support::Outcome &outcome);
+std::string firstWordsOf(const oracle::Answer &answer);
 
 /// "WHO: what", fit to be published.
 std::string troubleOf(const std::string &who, const support::CouldNotRun &trouble);

@@ -1,7 +1,7 @@
 // Reads, applies and updates an expectations file.
 #include "conformance/expectations.h"
 
-#include "conformance/implementations.h"
+#include "conformance/lineup.h"
 #include "oracle/known.h"
 #include "support/text.h"
 

@@ -20,12 +20,12 @@ llvm::Expected<std::size_t> exportSuite(const std::vector<Case> &cases, const Ro
   std::map<std::string, json::Object> tests;
   std::vector<support::NamedFile> files;
   const auto addCase = [&](const Case &subject, Trial &trial) {
-    for (const Implementation &writer : roster) {
-      if (llvm::none_of(roster, [&](const Implementation &reader) { return isTested(subject, writer, reader); }))
+    for (const Entrant &writer : roster) {
+      if (llvm::none_of(roster, [&](const Entrant &reader) { return isTested(subject, writer, reader); }))
         continue;
       // Only what an LLVM of the file's own age reads faithfully can be asked of another reader.
       const Written &output = trial.written(writer);
-      const Implementation *referee = output.bitcode.empty() ? nullptr : trial.home(output);
+      const Entrant *referee = output.bitcode.empty() ? nullptr : trial.home(output);
       if (!referee || !subject.hazard.empty() || trial.judge(writer, *referee).status != Status::Pass)
         continue;
       const std::string stem = writer.name + "/" + fileNameOf(subject.name);
@@ -36,7 +36,7 @@ llvm::Expected<std::size_t> exportSuite(const std::vector<Case> &cases, const Ro
                         {"llvm", referee->release->text()}};
       if (subject.header.exitCode)
         test["exit"] = *subject.header.exitCode;
-      const std::string &text = trial.printed(*referee, output.bitcode).out;
+      const std::string &text = trial.printed(*referee, output.bitcode).text;
       const std::scoped_lock lock(mutex);
       tests[stem] = std::move(test);
       files.push_back({stem + ".bc", output.bitcode});

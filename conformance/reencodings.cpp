@@ -1,6 +1,6 @@
-// The legal re-encodings that every reader is given. Each costs a process for every case and reader, so the rewrites
+// The legal re-encodings that every reader is given. Each costs a reading for every case and reader, so the rewrites
 // are gathered into three writers.
-#include "conformance/implementations.h"
+#include "conformance/lineup.h"
 #include "oracle/known/screens.h"
 #include "records/graph/link.h"
 #include "records/rewrites/rewrite.h"
@@ -19,32 +19,30 @@ std::string writerOf(llvm::StringRef rewrite) {
   return "reencoded-stream";
 }
 
-/// Whether the rewrite would trip over a known fault of some reader that is given it, and so hide what else it could
-/// show.
-bool isHeldBack(const records::Rewrite &rewrite, const records::Graph &graph) {
-  const unsigned writer = records::releaseOfProducer(graph.producer()).value_or(records::OldestRelease).major;
-  return screenedBy(oracle::KnownFindings::builtIn(), rewrite.name, graph,
-                    oracle::Readers{writer, std::max(writer, oracle::NewestTriedRelease) + 1}) != nullptr;
-}
-
 } // namespace
 
-std::vector<Implementation> reencodings() {
+std::vector<Entrant> reencodings() {
   std::map<std::string, records::Rewrites> groups;
   for (const records::Rewrite &rewrite : records::rewrites())
     groups[writerOf(rewrite.name)].push_back(&rewrite);
-  std::vector<Implementation> writers;
+  std::vector<Entrant> writers;
   for (const auto &[writer, chosen] : groups) {
     const auto reencode = [chosen](std::string_view bitcode) -> std::optional<std::string> {
       records::Linked linked = records::link(bitcode);
       // What has records that we do not know cannot be renumbered safely.
       if (!linked.problems.empty())
         return std::nullopt;
+      const unsigned oldest =
+          records::releaseOfProducer(linked.graph.producer()).value_or(records::OldestRelease).major;
+      const oracle::Readers readers = {oldest, std::max(oldest, oracle::NewestTriedRelease) + 1};
       records::Rewrites legal = chosen;
-      std::erase_if(legal, [&](const records::Rewrite *rewrite) { return isHeldBack(*rewrite, linked.graph); });
+      std::erase_if(legal, [&](const records::Rewrite *rewrite) {
+        return oracle::isHeldBack(rewrite->name, linked.graph, readers);
+      });
       return records::rewrite(std::move(linked.graph), legal, llvm::xxh3_64bits(llvm::StringRef(bitcode)));
     };
-    writers.push_back({.kind = Implementation::Kind::Reencoding, .name = writer, .reencode = reencode});
+    writers.push_back({{.name = writer}, Entrant::Role::Reencoding});
+    writers.back().reencode = reencode;
   }
   return writers;
 }

@@ -9,6 +9,7 @@
 #include "support/terminal.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -39,12 +40,12 @@ llvm::Error keepShard(std::vector<Case> &cases, llvm::StringRef shard) {
 }
 
 llvm::Expected<Plan> makePlan(const ReportOptions &options, const std::string &out) {
-  Configuration configuration;
-  for (const std::string &path : options.configurations)
-    if (llvm::Error error = addConfiguration(configuration, path))
-      return error;
+  llvm::Expected<implementations::Configuration> configuration =
+      implementations::readConfiguration(options.configurations);
+  if (!configuration)
+    return configuration.takeError();
   Plan plan;
-  if (llvm::Error error = assembleLineup(std::move(configuration), options.use, out).moveInto(plan.lineup))
+  if (llvm::Error error = assembleLineup(std::move(*configuration), options.use, out).moveInto(plan.lineup))
     return error;
   if (llvm::Error error = gatherCases(options.cases, plan.lineup.roster).moveInto(plan.cases))
     return error;
@@ -72,27 +73,64 @@ llvm::Expected<Plan> makePlan(const ReportOptions &options, const std::string &o
     if (each.isBitcode())
       authors.insert(each.author);
   for (const std::string &author : authors)
-    plan.lineup.roster.push_back({.kind = Implementation::Kind::Author, .name = author, .identity = author});
+    plan.lineup.roster.emplace_back(Entrant{{.name = author}, Entrant::Role::Author}).identity = author;
   if (!options.shard.empty())
     if (llvm::Error error = keepShard(plan.cases, options.shard))
       return error;
   return plan;
 }
 
-/// What we know of LLVM's releases and our own cases says nothing of another implementation, nor of a user's case of
-/// the same name.
-void excuseKnownFaults(Results &results, const Plan &plan) {
-  const Expectations known = Expectations::builtIn();
-  std::set<std::string_view> usersOwn, foreign;
+/// The summaries of the reproducers that know all of its problems, in the reader's release or else the writer's. Empty
+/// if any problem is new.
+std::string excuseOf(const Result &result, const Entrant &writer, const Entrant &reader,
+                     const oracle::KnownFindings &known) {
+  llvm::SetVector<llvm::StringRef> reasons;
+  for (const Problem &problem : result.problems) {
+    if (problem.signatures.empty())
+      return {};
+    for (const std::string &signature : problem.signatures) {
+      const oracle::Reproducer *fault = known.find(signature, reader.release.value_or(records::Release()).major);
+      if (!fault && writer.isLlvm())
+        fault = known.find(signature, writer.release->major);
+      if (!fault)
+        return {};
+      reasons.insert(fault->summary.empty() ? fault->name : fault->summary);
+    }
+  }
+  return llvm::join(reasons, "; ");
+}
+
+/// Of our own cases in LLVM's releases we know exactly what to expect. Anything else is known by its signatures.
+void excuseKnownFaults(Results &results, const Plan &plan, const ReportOptions &options) {
+  const Expectations exact = Expectations::builtIn();
+  const oracle::KnownFindings &known = options.known ? *options.known : oracle::KnownFindings::builtIn();
+  oracle::KnownFindings usersOwn;
+  for (const oracle::Reproducer &reproducer : known.reproducers())
+    if (!reproducer.isBuiltIn)
+      usersOwn.add(reproducer);
+  std::set<std::string_view> usersCases;
   for (const Case &each : plan.cases)
     if (each.group == "cases")
-      usersOwn.insert(each.name);
-  for (const Implementation &each : plan.lineup.roster)
-    if (each.kind == Implementation::Kind::Commands)
-      foreign.insert(each.name);
-  for (Result &result : results.results)
-    if (!usersOwn.contains(result.caseName) && !foreign.contains(result.writer) && !foreign.contains(result.reader))
-      known.excuse(result);
+      usersCases.insert(each.name);
+  for (Result &result : results.results) {
+    if (!result.isUnexpected())
+      continue;
+    const Entrant &writer = *std::ranges::find(plan.lineup.roster, result.writer, &Entrant::name),
+                  &reader = *std::ranges::find(plan.lineup.roster, result.reader, &Entrant::name);
+    const bool isOurs = !usersCases.contains(result.caseName) && writer.role != Entrant::Role::Commands &&
+                        reader.role != Entrant::Role::Commands;
+    if (isOurs) {
+      // The linked LLVM is expected to do as its release does.
+      Result asRelease = result;
+      for (const auto &[name, entrant] : {std::pair(&asRelease.writer, &writer), {&asRelease.reader, &reader}})
+        if (entrant->kind == implementations::Entry::Kind::Linked)
+          *name = "llvm-" + entrant->release->text();
+      exact.excuse(asRelease);
+      result.excuse = asRelease.excuse;
+    }
+    if (result.excuse.empty())
+      result.excuse = excuseOf(result, writer, reader, isOurs ? usersOwn : known);
+  }
 }
 
 void noteRefusedCases(Results &results, const Plan &plan) {
@@ -114,7 +152,7 @@ llvm::Expected<Results> run(const ReportOptions &options) {
     return plan.takeError();
   Results results = runCases(plan->cases, plan->lineup, options.jobs, options.out);
   results.shard = options.shard;
-  excuseKnownFaults(results, *plan);
+  excuseKnownFaults(results, *plan, options);
   noteRefusedCases(results, *plan);
   pruneCache(options.out, plan->caseNames, plan->lineup);
   return results;

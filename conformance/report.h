@@ -19,7 +19,7 @@ struct ReportOptions {
   std::string shard, expectations, campaign;
   bool updateExpectations = false, neon = false, merge = false;
   unsigned jobs = 0;
-  /// For the campaign's findings.
+  /// For the campaign's findings, and for results that no built-in expectation covers.
   std::optional<oracle::KnownFindings> known;
   std::optional<triage::FailOn> failOn;
 };

@@ -67,13 +67,15 @@ static json::Value toJSON(const Problem &problem) {
   return json::Object{{"check", problem.check},
                       {"status", name(problem.status)},
                       {"detail", jsonText(problem.detail)},
-                      {"command", jsonText(problem.command)}};
+                      {"command", jsonText(problem.command)},
+                      {"signatures", problem.signatures}};
 }
 
 static bool fromJSON(const json::Value &value, Problem &problem, json::Path path) {
   json::ObjectMapper object(value, path);
   return object && object.map("check", problem.check) && object.map("status", problem.status) &&
-         object.map("detail", problem.detail) && object.map("command", problem.command);
+         object.map("detail", problem.detail) && object.map("command", problem.command) &&
+         object.mapOptional("signatures", problem.signatures);
 }
 
 static json::Value toJSON(const Party &party) {

@@ -1,6 +1,8 @@
 // What a report finds: one result for each case, writer and reader.
 #pragma once
 
+#include "oracle/finding.h"
+
 #include "llvm/Support/Error.h"
 #include "llvm/Support/JSON.h"
 
@@ -23,6 +25,10 @@ inline std::string name(Status status) { return std::string(StatusNames[static_c
 std::optional<Status> statusNamed(std::string_view text);
 constexpr bool isFailure(Status status) { return status >= Status::Dropped; }
 
+constexpr Status statusOf(oracle::Effect effect) {
+  return static_cast<Status>(static_cast<int>(Status::Dropped) + static_cast<int>(effect));
+}
+
 struct Problem {
   /// Which part of the judgement saw it, such as "read" or "lazy".
   std::string check;
@@ -30,6 +36,8 @@ struct Problem {
   std::string detail;
   /// Shows it, when bash runs it in the report's folder.
   std::string command;
+  /// As `check` would give them, where it could.
+  std::vector<std::string> signatures;
 };
 
 struct Result {

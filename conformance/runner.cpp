@@ -55,8 +55,8 @@ public:
   }
 
   void run(const Lineup &lineup) {
-    for (const Implementation &writer : lineup.roster)
-      for (const Implementation &reader : lineup.roster)
+    for (const Entrant &writer : lineup.roster)
+      for (const Entrant &reader : lineup.roster)
         try {
           if (isTested(subject, writer, reader))
             runPair(writer, reader);
@@ -82,7 +82,7 @@ public:
   std::set<std::string> evidence, couldNotRun;
 
 private:
-  void runPair(const Implementation &writer, const Implementation &reader) {
+  void runPair(const Entrant &writer, const Entrant &reader) {
     const std::string pair = writer.name + " " + reader.name, key = trial.cacheKey(writer, reader);
     std::optional<Entry> entry = recall(pair, key);
     if (!entry) {
@@ -110,20 +110,21 @@ private:
     std::string keyThen;
     if (!object || !object.map("key", keyThen) || keyThen != key || !object.map("result", entry.result) ||
         !object.map("records", entry.recordKinds) || !object.map("evidence", entry.evidence) ||
-        llvm::any_of(entry.evidence, [&](const std::string &file) { return stamp(out + "/" + file).empty(); }))
+        llvm::any_of(entry.evidence,
+                     [&](const std::string &file) { return implementations::stamp(out + "/" + file).empty(); }))
       return std::nullopt;
     return entry;
   }
 
-  Words keepEvidence(const Implementation &writer) const {
+  Words keepEvidence(const Entrant &writer) const {
     Words files;
     const auto keep = [&](const std::string &file, const std::string &contents) {
       support::require(support::writeFile(out + "/" + file, contents));
       files.push_back(file);
     };
     // The commands of a rewriter and of a re-encoding name what was rewritten too.
-    for (const Implementation *each = &writer; each; each = trial.written(*each).base)
-      if (!each->isLlvm() && !trial.written(*each).bitcode.empty())
+    for (const Entrant *each = &writer; each; each = trial.written(*each).base)
+      if (each->bin.empty() && each->library.empty() && !trial.written(*each).bitcode.empty())
         keep(trial.bitcodePath(*each), trial.written(*each).bitcode);
     keep(trial.sourcePath(), subject.contents);
     return files;
@@ -178,7 +179,7 @@ Results runCases(const std::vector<Case> &cases, const Lineup &lineup, unsigned 
     results.couldNotRun.merge(run.couldNotRun);
     evidence.merge(run.evidence);
   });
-  for (const Implementation &each : lineup.roster)
+  for (const Entrant &each : lineup.roster)
     if (!each.isReferee)
       results.parties.push_back({each.name, each.version, each.writes(), each.reads()});
   results.sort();

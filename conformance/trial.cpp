@@ -2,6 +2,8 @@
 #include "conformance/trial.h"
 
 #include "conformance/commands.h"
+#include "oracle/known/recognise.h"
+#include "oracle/refusal.h"
 #include "records/lint/lint.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -9,82 +11,120 @@
 namespace bitwring::conformance {
 namespace {
 
-using Kind = Implementation::Kind;
+using Role = Entrant::Role;
 
-const Words &printing() {
-  static const Words words = {"opt", "-S"};
-  return words;
-}
+using oracle::Answer;
+using oracle::compareSymbols;
+using oracle::compareTexts;
+using oracle::TextDiff;
+
+std::string printLine(const Entrant &llvm) { return " | " + lineOf(llvm, "", {.print = true}); }
 
 std::string diffLine(const std::string &expected, const std::string &actual) {
   return "diff <(" + expected + ") <(" + actual + ")";
 }
 
-bool isOwed(const Written &output, const Implementation &reader) {
+bool isOwed(const Written &output, const Entrant &reader) {
   return !reader.release || (output.oldest <= *reader.release && *reader.release <= output.newest);
-}
-
-void report(Result &result, std::string check, TextDiff comparison, std::string command) {
-  if (!comparison.leftOut.empty())
-    result.skip(check, std::move(comparison.leftOut));
-  if (!comparison.same())
-    result.add({std::move(check), comparison.status, std::move(comparison.detail), std::move(command)});
 }
 
 } // namespace
 
-bool isTested(const Case &subject, const Implementation &writer, const Implementation &reader) {
+bool isTested(const Case &subject, const Entrant &writer, const Entrant &reader) {
   if (!writer.writes() || !reader.reads())
     return false;
-  if (writer.kind == Kind::Author)
+  if (writer.role == Role::Author)
     return subject.isBitcode() && subject.author == writer.name &&
            (!reader.isLlvm() || subject.authorRelease <= *reader.release);
   if (!writer.write.empty())
     return subject.extension == writer.takes;
   if (!subject.isAssembly() && !(subject.isBitcode() && subject.author == GivenWriter))
     return false;
-  if (reader.kind == Kind::Lint)
-    return writer.kind == Kind::Commands;
+  if (reader.role == Role::Lint)
+    return writer.role == Role::Commands;
   return !writer.isLlvm() || !reader.isLlvm() || *writer.release <= *reader.release;
 }
 
-const support::Outcome &Trial::tool(const Implementation &llvm, const Words &words, std::string_view input) {
-  auto key = std::tuple(&llvm, words, std::string(input));
-  if (const auto known = outcomes.find(key); known != outcomes.end())
+Trial::Trial(const Case &tried, const Roster &all) : subject(tried), roster(all) {
+  // An earlier case may have damaged a worker's heap.
+  for (const Entrant &each : roster)
+    if (each.running)
+      each.running->startAfresh();
+}
+
+const Answer &Trial::take(const Entrant &who, std::string_view input, const oracle::Request &request) {
+  auto key = std::tuple(&who, request.step, request.write, request.print, request.keepUseLists, std::string(input));
+  if (const auto known = answers.find(key); known != answers.end())
     return known->second;
-  return outcomes.emplace(std::move(key), runTool(llvm, words, input, scratch.path())).first->second;
+  return answers.emplace(std::move(key), who.take(input, request)).first->second;
 }
 
-const support::Outcome &Trial::printed(const Implementation &llvm, std::string_view module) {
-  return tool(llvm, printing(), module);
+const Answer &Trial::printed(const Entrant &llvm, std::string_view module) {
+  return take(llvm, module, {.print = true});
 }
 
-std::string Trial::onSource(const Implementation &llvm, const Words &words) const {
-  return toolLine(llvm, words) + " < " + sourcePath();
+std::string Trial::onSource(const Entrant &llvm, const oracle::Request &request) const {
+  return lineOf(llvm, subject.contents, request) + " < " + sourcePath();
 }
 
-const Implementation *Trial::newestLlvm() const {
-  for (const Implementation &each : llvm::reverse(roster))
-    if (each.isLlvm() && !each.readOutage)
+std::string Trial::recognised(const Entrant &who, std::string_view input, std::string_view head, std::string signature,
+                              std::string_view message) {
+  const auto text = [&]() -> std::string_view {
+    for (const Entrant &each : llvm::reverse(roster))
+      if (each.isLlvm() && !each.readOutage && printed(each, subject.contents).succeeded())
+        return printed(each, subject.contents).text;
+    return subject.contents;
+  };
+  const oracle::Reproducer *fault = oracle::recognise(nullptr, {signature, message, text, {subject.contents, input}},
+                                                      who.release.value_or(records::Release()).major);
+  return fault ? oracle::signatureAs(head, *fault) : signature;
+}
+
+Problem Trial::signedFailure(std::string check, const Entrant &who, std::string_view input, const Answer &answer,
+                             std::string_view stage, std::string command) {
+  Problem problem = failureOf(std::move(check), answer, std::move(command));
+  const std::string head = answer.died()
+                               ? name(problem.status) + "/" + std::string(answer.stage == "free" ? "free" : stage)
+                               : std::string(stage == "read" ? "accepts" : stage);
+  problem.signatures = {recognised(who, input, head, head + "/" + oracle::symptomOf(answer), answer.message)};
+  return problem;
+}
+
+void Trial::report(Result &result, const Entrant &reader, std::string check, TextDiff comparison, std::string command) {
+  if (!comparison.leftOut.empty())
+    result.skip(check, std::move(comparison.leftOut));
+  if (comparison.same())
+    return;
+  Problem problem = {std::move(check), statusOf(comparison.effect), std::move(comparison.detail), std::move(command)};
+  for (const TextDiff::One &one : comparison.all)
+    if (std::string signature = recognised(reader, "", "module", "module/printed/" + one.symptom, one.message);
+        !llvm::is_contained(problem.signatures, signature))
+      problem.signatures.push_back(std::move(signature));
+  result.add(std::move(problem));
+}
+
+const Entrant *Trial::newestLlvm(unsigned offers) const {
+  for (const Entrant &each : llvm::reverse(roster))
+    if (each.isLlvm() && !each.readOutage && each.running->has(offers))
       return &each;
   return nullptr;
 }
 
-const Implementation *Trial::home(const Written &output) {
-  for (const Implementation &each : roster)
+const Entrant *Trial::home(const Written &output) {
+  for (const Entrant &each : roster)
     if (each.isLlvm() && !each.readOutage && isOwed(output, each) && printed(each, output.bitcode).succeeded())
       return &each;
   return nullptr;
 }
 
-std::string Trial::cacheKey(const Implementation &writer, const Implementation &reader) const {
-  std::vector<const Implementation *> involved = {&writer, &reader};
-  if (!writer.isLlvm() || &reader == newestLlvm())
-    for (const Implementation &each : roster)
+std::string Trial::cacheKey(const Entrant &writer, const Entrant &reader) const {
+  std::vector<const Entrant *> involved = {&writer, &reader};
+  if (!writer.isLlvm() || &reader == newestLlvm() || &reader == newestLlvm(oracle::offer::Summarises))
+    for (const Entrant &each : roster)
       if (each.isLlvm())
         involved.push_back(&each);
   std::string key;
-  for (const Implementation *each : involved) {
+  for (const Entrant *each : involved) {
     if (each->identity.empty() || each->readOutage || each->writeOutage)
       return {};
     key += each->identity;
@@ -92,7 +132,7 @@ std::string Trial::cacheKey(const Implementation &writer, const Implementation &
   return support::digest(key);
 }
 
-const Result &Trial::judge(const Implementation &writer, const Implementation &reader) {
+const Result &Trial::judge(const Entrant &writer, const Entrant &reader) {
   if (const auto known = results.find({&writer, &reader}); known != results.end())
     return known->second;
   Result result = {subject.name, writer.name, reader.name};
@@ -101,11 +141,11 @@ const Result &Trial::judge(const Implementation &writer, const Implementation &r
     result.add(*output.failure);
   else if (output.bitcode.empty())
     result.giveUp(output.declinedAt, output.declined);
-  else if (!subject.hazard.empty() && reader.kind == Kind::Commands)
+  else if (!subject.hazard.empty() && reader.role == Role::Commands)
     result.giveUp("read", subject.hazard);
   else if (reader.readOutage)
     result.add(*reader.readOutage);
-  else if (reader.kind == Kind::Lint)
+  else if (reader.role == Role::Lint)
     judgeLint(output, result);
   else if (reader.isLlvm())
     judgeLlvm(writer, reader, result);
@@ -114,6 +154,11 @@ const Result &Trial::judge(const Implementation &writer, const Implementation &r
 
   if (isFailure(result.status) && !output.failure && !isOwed(output, reader))
     result.giveUp("read", "the file is not one for a reader of LLVM " + reader.release->text());
+  // The linked LLVM has no tools.
+  for (Problem &problem : result.problems)
+    if (reader.kind == implementations::Entry::Kind::Linked && reader.isLlvm())
+      problem.command = "bitwring check" + (writer.isLlvm() && &writer != &reader ? " --against " + writer.name : "") +
+                        " " + (writer.isLlvm() ? sourcePath() : bitcodePath(writer));
   return results[{&writer, &reader}] = std::move(result);
 }
 
@@ -128,35 +173,36 @@ void Trial::judgeLint(const Written &output, Result &result) {
     result.add({"determinism", Status::Changed, "two runs of the writer gave different bytes", ""});
 }
 
-void Trial::judgeCommand(const Written &output, const Implementation &reader, Result &result) {
-  const support::Outcome outcome = runCommand(reader, reader.read, output.bitcode, scratch.path(), "input.bc");
-  const std::string line = output.line + " > input.bc && " + commandLine(reader, reader.read, "input.bc");
-  if (outcome.succeeded()) {
+void Trial::judgeCommand(const Written &output, const Entrant &reader, Result &result) {
+  const oracle::Request request = {.print = reader.prints};
+  const Answer &answer = take(reader, output.bitcode, request);
+  const std::string line = output.line + " > input.bc && " + commandLine(reader, output.bitcode, request, "input.bc");
+  if (answer.succeeded()) {
     if (reader.prints)
-      checkPrinted(output, outcome.out, line, result);
-  } else if (outcome.exited() && outcome.code == reader.unsupportedExit) {
-    result.giveUp("read", "the reader says that it does not support the file");
-  } else if (outcome.exited() && newestLlvm() && !home(output)) {
+      checkPrinted(output, answer.text, line, result);
+  } else if (!answer.offered()) {
+    result.giveUp("read", answer.message);
+  } else if (answer.refused() && newestLlvm() && !home(output)) {
     // No reader is held to such a file, unless it does worse than refuse it too.
     result.giveUp("read", "every LLVM refuses the file too");
   } else {
-    result.add(failureOf("read", outcome, line));
+    result.add(signedFailure("read", reader, output.bitcode, answer, "read", line));
   }
 }
 
 void Trial::checkPrinted(const Written &output, const std::string &text, const std::string &line, Result &result) {
-  const Implementation *referee = home(output);
+  const Entrant *referee = home(output);
   if (!referee)
     return result.skip("text", "no LLVM here reads the file, so there is nothing to compare with");
 
   // Its text may be in any release's syntax. It passes if some LLVM takes it for what that LLVM reads itself.
   std::optional<Problem> problem;
-  for (const Implementation &each : roster) {
+  for (const Entrant &each : roster) {
     if (!each.isLlvm() || each.readOutage || *each.release < *referee->release ||
         !printed(each, output.bitcode).succeeded())
       continue;
-    const support::Outcome &parsed = printed(each, text);
-    const std::string print = " | " + toolLine(each, printing());
+    const Answer &parsed = printed(each, text);
+    const std::string print = printLine(each);
     if (!parsed.succeeded()) {
       if (!problem) {
         problem = failureOf("text", parsed, line + print);
@@ -164,21 +210,25 @@ void Trial::checkPrinted(const Written &output, const std::string &text, const s
       }
       continue;
     }
-    const TextDiff comparison = compareModules(printed(each, output.bitcode).out, parsed.out, *each.release);
+    const TextDiff comparison = compareTexts(printed(each, output.bitcode).text, parsed.text, *each.release);
     if (comparison.same())
       return;
-    problem = {"text", comparison.status, comparison.detail, diffLine(output.line + print, line + print)};
+    problem = {"text", statusOf(comparison.effect), comparison.detail, diffLine(output.line + print, line + print)};
   }
   result.add(*problem);
 }
 
-void Trial::judgeLlvm(const Implementation &writer, const Implementation &reader, Result &result) {
+void Trial::judgeLlvm(const Entrant &writer, const Entrant &reader, Result &result) {
   const Written &output = written(writer);
-  const bool isReencoding = writer.kind == Kind::Reencoding;
+  const bool isReencoding = writer.role == Role::Reencoding;
   if (isReencoding && !printed(reader, written(*output.base).bitcode).succeeded())
     return result.giveUp("read", "the reader refuses the bitcode before it is re-encoded");
-  if (const support::Outcome &read = printed(reader, output.bitcode); !read.succeeded()) {
-    result.add(failureOf("read", read, output.line + " | " + toolLine(reader, printing())));
+  if (const Answer &read = printed(reader, output.bitcode); !read.succeeded()) {
+    if (read.offered())
+      result.add(signedFailure("read", reader, output.bitcode, read, &writer == &reader ? "reread" : "read",
+                               output.line + printLine(reader)));
+    else
+      result.giveUp("read", read.message);
     return;
   }
   checkMeaning(writer, reader, result);
@@ -190,41 +240,36 @@ void Trial::judgeLlvm(const Implementation &writer, const Implementation &reader
     result.skip("detour", subject.hazard);
   else if (isNewest && result.status == Status::Pass)
     checkDetour(writer, reader, result);
-  // Starting a tool costs far more than its work on a small case, so none is started where it has nothing to do.
-  const llvm::StringRef text = printed(reader, output.bitcode).out;
-  const bool hasBodies = text.contains("\ndefine "), hasDefinitions = hasBodies || text.contains("\n@");
-  if (hasBodies)
-    checkLazy(output, reader, result);
+  if (llvm::StringRef(printed(reader, output.bitcode).text).contains("\ndefine "))
+    runChecks(reader, output.bitcode, output.line, {"lazy"}, result);
   checkExitCode(output, reader, result);
-  if (hasDefinitions && writer.isLlvm() && (isOwn || isNewest))
-    checkSummary(writer, reader, result);
   if (isOwn)
-    checkDeterminism(reader, result);
-  if (isOwn && text.contains('@'))
-    checkUseLists(reader, result);
+    runChecks(reader, subject.contents, "cat " + sourcePath(), {"use-lists", "determinism", "summary"}, result);
+  else if (writer.isLlvm() && &reader == newestLlvm(oracle::offer::Summarises))
+    checkOthersSummary(writer, reader, result);
 }
 
-void Trial::checkMeaning(const Implementation &writer, const Implementation &reader, Result &result) {
+void Trial::checkMeaning(const Entrant &writer, const Entrant &reader, Result &result) {
   const Written &output = written(writer);
-  const std::string print = " | " + toolLine(reader, printing());
-  const std::string &actual = printed(reader, output.bitcode).out;
+  const std::string print = printLine(reader);
+  const std::string &actual = printed(reader, output.bitcode).text;
 
   if (output.base)
-    if (const support::Outcome &before = printed(reader, written(*output.base).bitcode); before.succeeded())
-      return report(result, "rewrite",
-                    compareModules(before.out, actual, *reader.release, written(*output.base).bitcode),
+    if (const Answer &before = printed(reader, written(*output.base).bitcode); before.succeeded())
+      return report(result, reader, "rewrite",
+                    compareTexts(before.text, actual, *reader.release, written(*output.base).bitcode),
                     diffLine(written(*output.base).line + print, output.line + print));
   const auto compare = [&](std::string_view expected, std::string_view with) {
-    return compareModules(expected, with, *reader.release, output.bitcode);
+    return compareTexts(expected, with, *reader.release, output.bitcode);
   };
 
   // What the reader makes of the case itself, where it can parse it.
   std::optional<TextDiff> direct;
-  if (subject.isAssembly() || (subject.isBitcode() && writer.kind != Kind::Author))
-    if (const support::Outcome &expected = printed(reader, subject.contents); expected.succeeded())
-      direct = compare(expected.out, actual);
+  if (subject.isAssembly() || (subject.isBitcode() && writer.role != Role::Author))
+    if (const Answer &expected = printed(reader, subject.contents); expected.succeeded())
+      direct = compare(expected.text, actual);
   const auto reportDirect = [&] {
-    report(result, "text", *direct, diffLine(onSource(reader, printing()), output.line + print));
+    report(result, reader, "text", *direct, diffLine(onSource(reader, {.print = true}), output.line + print));
   };
   // A case that is bitcode goes through the same upgrade on both sides, so that shows only what the writer did.
   if (direct && direct->same() && subject.isAssembly())
@@ -232,25 +277,27 @@ void Trial::checkMeaning(const Implementation &writer, const Implementation &rea
 
   // An older parser folds constants and fills in defaults in its own way, which is not the bitcode's doing. So the
   // text that the writer's release prints is as good as the case's, provided that it has itself lost nothing.
-  const Implementation *origin = writer.isLlvm() && !writer.readOutage ? &writer : home(output);
-  const bool hasOrigin = origin && *origin->release < *reader.release && printed(*origin, output.bitcode).succeeded();
-  const std::string restated = hasOrigin ? printed(*origin, output.bitcode).out : "";
+  const Entrant *origin = writer.isLlvm() && !writer.readOutage ? &writer : home(output);
+  const bool hasOrigin = origin &&
+                         (*origin->release < *reader.release || (origin == &writer && origin->kind != reader.kind)) &&
+                         printed(*origin, output.bitcode).succeeded();
+  const std::string restated = hasOrigin ? printed(*origin, output.bitcode).text : "";
   const auto compareWithOrigin = [&] {
-    const support::Outcome &expected = printed(reader, restated);
-    return expected.succeeded() ? compare(expected.out, actual) : compareSymbols(restated, actual, *reader.release);
+    const Answer &expected = printed(reader, restated);
+    return expected.succeeded() ? compare(expected.text, actual) : compareSymbols(restated, actual, *reader.release);
   };
 
   if (direct && !direct->same()) {
     if (hasOrigin && printed(*origin, subject.contents).succeeded()) {
-      if (!compare(printed(*origin, subject.contents).out, restated).same())
+      if (!compare(printed(*origin, subject.contents).text, restated).same())
         direct->detail += "\n" + origin->name + " does not read this bitcode back as written either.";
       else if (TextDiff second = compareWithOrigin(); printed(reader, restated).succeeded() && second.same())
         direct = std::move(second);
     }
     reportDirect();
   } else if (hasOrigin) {
-    const std::string restating = output.line + " | " + toolLine(*origin, printing());
-    report(result, "text", compareWithOrigin(),
+    const std::string restating = output.line + printLine(*origin);
+    report(result, reader, "text", compareWithOrigin(),
            diffLine(restating + (printed(reader, restated).succeeded() ? print : ""), output.line + print));
   } else if (direct) {
     reportDirect();
@@ -259,26 +306,26 @@ void Trial::checkMeaning(const Implementation &writer, const Implementation &rea
   }
 }
 
-void Trial::checkDetour(const Implementation &writer, const Implementation &reader, Result &result) {
+void Trial::checkDetour(const Entrant &writer, const Entrant &reader, Result &result) {
   const Written &output = written(writer);
-  for (const Implementation &stop : roster) {
-    if (!stop.isLlvm() || stop.isReferee || stop.readOutage || *stop.release <= output.oldest ||
-        *stop.release >= *reader.release)
+  for (const Entrant &stop : roster) {
+    if (!stop.isLlvm() || stop.kind == implementations::Entry::Kind::Linked || stop.isReferee || stop.readOutage ||
+        *stop.release <= output.oldest || *stop.release >= *reader.release)
       continue;
     // A fault in either leg alone belongs to that leg's result.
     if (isFailure(judge(writer, stop).status) ||
         (isTested(subject, stop, reader) && isFailure(judge(stop, reader).status)))
       return result.skip("detour", "one of its two steps, by way of " + stop.name + ", fails by itself");
-    const support::Outcome &upgraded = tool(stop, {"opt"}, output.bitcode);
-    const std::string upgrading = output.line + " | " + toolLine(stop, {"opt"});
-    const std::string print = " | " + toolLine(reader, printing());
+    const Answer &upgraded = take(stop, output.bitcode, {.write = true});
+    const std::string upgrading = output.line + " | " + lineOf(stop, output.bitcode, {.write = true});
+    const std::string print = printLine(reader);
     if (!upgraded.succeeded())
       result.add(failureOf("detour", upgraded, upgrading + " > /dev/null"));
-    else if (const support::Outcome &read = printed(reader, upgraded.out); !read.succeeded())
-      result.add(failureOf("detour", read, upgrading + print));
+    else if (const Answer &read = printed(reader, upgraded.bitcode); !read.succeeded())
+      result.add(signedFailure("detour", reader, upgraded.bitcode, read, "read", upgrading + print));
     else
-      report(result, "detour",
-             compareModules(printed(reader, output.bitcode).out, read.out, *reader.release, output.bitcode),
+      report(result, reader, "detour",
+             compareTexts(printed(reader, output.bitcode).text, read.text, *reader.release, output.bitcode),
              diffLine(output.line + print, upgrading + print));
     return;
   }

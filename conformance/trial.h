@@ -2,17 +2,17 @@
 #pragma once
 
 #include "conformance/cases.h"
-#include "conformance/compare.h"
+#include "oracle/text_diff/compare.h"
 #include "support/files.h"
 
 #include <tuple>
 
 namespace bitwring::conformance {
 
-using Roster = std::vector<Implementation>;
+using Roster = std::vector<Entrant>;
 
 /// Whether a report has a result for this case, writer and reader.
-bool isTested(const Case &subject, const Implementation &writer, const Implementation &reader);
+bool isTested(const Case &subject, const Entrant &writer, const Entrant &reader);
 
 /// What a writer made of the case.
 struct Written {
@@ -24,70 +24,72 @@ struct Written {
   /// Readers outside these releases owe it nothing.
   records::Release oldest = records::OldestRelease, newest = records::NoEnd;
   /// For a rewrite, the writer of what was rewritten.
-  const Implementation *base = nullptr;
+  const Entrant *base = nullptr;
   /// A shell command that prints the bitcode.
   std::string line;
   /// A second run of a configured writer gave other bytes.
   bool varies = false;
 };
 
-/// Starts no process twice with the same input, except to see whether its output varies. Not for use by two threads.
+/// Asks no implementation the same thing twice, except to see whether its output varies. Not for use by two threads.
 /// After a call has thrown `CouldNotRun`, the others still hold.
 class Trial {
 public:
-  Trial(const Case &tried, const Roster &all) : subject(tried), roster(all) {}
+  Trial(const Case &tried, const Roster &all);
 
-  const Written &written(const Implementation &writer);
-  const Result &judge(const Implementation &writer, const Implementation &reader);
+  const Written &written(const Entrant &writer);
+  const Result &judge(const Entrant &writer, const Entrant &reader);
   /// An LLVM's reading of a module, verified and printed.
-  const support::Outcome &printed(const Implementation &llvm, std::string_view module);
+  const oracle::Answer &printed(const Entrant &llvm, std::string_view module);
   /// The oldest LLVM that ought to read it and does, or null.
-  const Implementation *home(const Written &output);
+  const Entrant *home(const Written &output);
 
   /// Changes whenever anything on which `judge` depends does, the case aside. Empty if that cannot be told.
-  std::string cacheKey(const Implementation &writer, const Implementation &reader) const;
+  std::string cacheKey(const Entrant &writer, const Entrant &reader) const;
 
   /// Where the commands of problems expect files, relative to the report's folder.
   std::string sourcePath() const { return "cases/" + fileNameOf(subject.name) + subject.extension; }
-  std::string bitcodePath(const Implementation &writer) const;
+  std::string bitcodePath(const Entrant &writer) const;
 
 private:
   // trial_writing.cpp
-  Written writeWithLlvm(const Implementation &writer);
-  Written rewrite(const Implementation &writer);
-  Written writeWithCommand(const Implementation &writer, const Words &command, std::string_view input,
-                           const std::string &path);
-
+  Written writeWithLlvm(const Entrant &writer);
+  Written rewrite(const Entrant &writer);
+  Written writeWithCommand(const Entrant &writer, std::string_view input, const std::string &path);
   // trial.cpp
   void judgeLint(const Written &output, Result &result);
-  void judgeCommand(const Written &output, const Implementation &reader, Result &result);
-  void judgeLlvm(const Implementation &writer, const Implementation &reader, Result &result);
+  void judgeCommand(const Written &output, const Entrant &reader, Result &result);
+  void judgeLlvm(const Entrant &writer, const Entrant &reader, Result &result);
   void checkPrinted(const Written &output, const std::string &text, const std::string &line, Result &result);
-  void checkMeaning(const Implementation &writer, const Implementation &reader, Result &result);
-  void checkDetour(const Implementation &writer, const Implementation &reader, Result &result);
+  void checkMeaning(const Entrant &writer, const Entrant &reader, Result &result);
+  void checkDetour(const Entrant &writer, const Entrant &reader, Result &result);
 
   // trial_paths.cpp
-  void checkLazy(const Written &output, const Implementation &reader, Result &result);
-  void checkExitCode(const Written &output, const Implementation &reader, Result &result);
-  void checkSummary(const Implementation &writer, const Implementation &reader, Result &result);
-  void checkDeterminism(const Implementation &llvm, Result &result);
-  void checkUseLists(const Implementation &llvm, Result &result);
-  /// How `opt` writes the case, with a summary if it can.
-  Words optimiserWords(const Implementation &llvm);
+  /// The oracle's own checks of that reader, on a file that `line` prints.
+  void runChecks(const Entrant &reader, std::string_view input, const std::string &line, Words checks, Result &result);
+  void checkExitCode(const Written &output, const Entrant &reader, Result &result);
+  void checkOthersSummary(const Entrant &writer, const Entrant &reader, Result &result);
 
-  const support::Outcome &tool(const Implementation &llvm, const Words &words, std::string_view input);
-  /// A shell command that gives the case to a tool.
-  std::string onSource(const Implementation &llvm, const Words &words) const;
-  const Implementation *newestLlvm() const;
+  /// A failure of `who` on `input`, with the signature that `check` gives it at `stage`.
+  Problem signedFailure(std::string check, const Entrant &who, std::string_view input, const oracle::Answer &answer,
+                        std::string_view stage, std::string command);
+  void report(Result &result, const Entrant &reader, std::string check, oracle::TextDiff comparison,
+              std::string command);
+  /// The signature as a reproducer names it, if one recognises it in this case.
+  std::string recognised(const Entrant &who, std::string_view input, std::string_view head, std::string signature,
+                         std::string_view message);
+
+  const oracle::Answer &take(const Entrant &who, std::string_view input, const oracle::Request &request);
+  /// A shell command that gives the case to an LLVM.
+  std::string onSource(const Entrant &llvm, const oracle::Request &request) const;
+  const Entrant *newestLlvm(unsigned offers = 0) const;
 
   const Case &subject;
   const Roster &roster;
   support::ScratchFolder scratch;
-  std::map<std::tuple<const Implementation *, Words, std::string>, support::Outcome> outcomes;
-  std::map<const Implementation *, Written> outputs;
-  std::map<std::pair<const Implementation *, const Implementation *>, Result> results;
-  /// For each reader and each text that it printed, the first bitcode that gave it.
-  std::map<std::pair<const Implementation *, std::string>, std::string> firstWithText;
+  std::map<std::tuple<const Entrant *, oracle::Request::Step, bool, bool, bool, std::string>, oracle::Answer> answers;
+  std::map<const Entrant *, Written> outputs;
+  std::map<std::pair<const Entrant *, const Entrant *>, Result> results;
 };
 
 } // namespace bitwring::conformance

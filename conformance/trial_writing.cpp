@@ -1,16 +1,15 @@
 // How each kind of writer turns a case into bitcode.
 #include "conformance/commands.h"
 #include "conformance/trial.h"
+#include "oracle/exchange.h"
 #include "records/lint/lint.h"
 
 #include "llvm/Support/Regex.h"
 
-#include <csignal>
-
 namespace bitwring::conformance {
 namespace {
 
-using Kind = Implementation::Kind;
+using Role = Entrant::Role;
 
 /// Narrows the releases to those that the file's producer and contents allow.
 void date(Written &output) {
@@ -20,7 +19,7 @@ void date(Written &output) {
   output.newest = report.newest;
 }
 
-bool isTooNew(const Implementation &llvm, const Case &subject) {
+bool isTooNew(const Entrant &llvm, const Case &subject) {
   Written given = {subject.contents};
   if (subject.isBitcode())
     date(given);
@@ -30,85 +29,82 @@ bool isTooNew(const Implementation &llvm, const Case &subject) {
 Written declining(std::string why) { return {.declined = std::move(why)}; }
 
 /// Some releases abort to say that they refuse a module.
-bool isRefusal(const support::Outcome &outcome) {
-  return outcome.ending == support::Ending::Refused ||
-         (outcome.ending == support::Ending::Crashed && outcome.code == SIGABRT &&
-          llvm::StringRef(outcome.err).contains("LLVM ERROR: ") &&
-          !llvm::StringRef(outcome.err).contains("out of memory"));
+bool isRefusal(const oracle::Answer &answer) {
+  return answer.refused() || (answer.ending == support::Ending::Crashed && answer.message.starts_with("LLVM ERROR: "));
 }
 
 } // namespace
 
-std::string Trial::bitcodePath(const Implementation &writer) const {
-  return writer.kind == Kind::Author ? sourcePath() : "cases/" + writer.name + "/" + fileNameOf(subject.name) + ".bc";
+std::string Trial::bitcodePath(const Entrant &writer) const {
+  return writer.role == Role::Author ? sourcePath() : "cases/" + writer.name + "/" + fileNameOf(subject.name) + ".bc";
 }
 
-const Written &Trial::written(const Implementation &writer) {
+const Written &Trial::written(const Entrant &writer) {
   if (const auto known = outputs.find(&writer); known != outputs.end())
     return known->second;
   Written output;
   if (writer.writeOutage) {
     output.failure = writer.writeOutage;
-  } else if (!subject.hazard.empty() && (writer.isLlvm() || writer.kind == Kind::Commands)) {
+  } else if (!subject.hazard.empty() && (writer.isLlvm() || writer.role == Role::Commands)) {
     output = declining(subject.hazard);
   } else if (writer.isLlvm()) {
     output = writeWithLlvm(writer);
-  } else if (writer.kind == Kind::Author) {
+  } else if (writer.role == Role::Author) {
     output.bitcode = subject.contents;
     date(output);
   } else if (!writer.write.empty()) {
-    output = writeWithCommand(writer, writer.write, subject.contents, sourcePath());
+    output = writeWithCommand(writer, subject.contents, sourcePath());
     output.oldest = std::max(output.oldest, writer.release.value_or(records::OldestRelease));
   } else {
     output = rewrite(writer);
   }
-  if (!writer.isLlvm())
+  if (writer.bin.empty() && writer.library.empty())
     output.line = "cat " + bitcodePath(writer);
   return outputs[&writer] = std::move(output);
 }
 
-Written Trial::writeWithLlvm(const Implementation &writer) {
+Written Trial::writeWithLlvm(const Entrant &writer) {
   const unsigned major = writer.release->major;
   if (major < subject.header.oldest || major > subject.header.newest)
     return declining("the case states that it is not for this release");
-  if (const support::Outcome &parsed = printed(writer, subject.contents); !writer.readOutage && !parsed.succeeded()) {
+  if (const oracle::Answer &parsed = printed(writer, subject.contents); !writer.readOutage && !parsed.succeeded()) {
+    if (!parsed.offered())
+      return declining(parsed.message);
     if (isRefusal(parsed))
       return {.declinedAt = "parse", .declined = firstWordsOf(parsed)};
     if (!isTooNew(writer, subject))
-      return {.failure = failureOf("parse", parsed, onSource(writer, {"opt", "-S"}))};
+      return {.failure =
+                  signedFailure("parse", writer, subject.contents, parsed, "read", onSource(writer, {.print = true}))};
     return declining("the case is bitcode of a newer release");
   }
 
   // LLVM 13 parses `ptr` as an experiment, whose bitcode no release promised to read.
   static const llvm::Regex opaquePointer("^[^;\"]*[ (<]ptr[ ,)>]", llvm::Regex::Newline);
-  if (major < 15 && opaquePointer.match(printed(writer, subject.contents).out))
+  if (major < 15 && opaquePointer.match(printed(writer, subject.contents).text))
     return declining("opaque pointers were an experiment in this release");
 
-  Words words = {"llvm-as"};
-  // `opt` infers a missing layout from the triple, and with it each missing alignment; `llvm-as` does not.
-  const llvm::StringRef text = subject.contents;
-  if (subject.isBitcode() || (text.contains("target triple") && !text.contains("target datalayout")))
-    words = {"opt"};
-  if (subject.header.withSummary)
-    words = optimiserWords(writer);
-
-  const support::Outcome &outcome = tool(writer, words, subject.contents);
-  Written output = {.oldest = *writer.release, .line = onSource(writer, words)};
-  if (outcome.succeeded() && !outcome.out.empty())
-    output.bitcode = outcome.out;
-  else if (writer.readOutage && isRefusal(outcome))
-    return {.declinedAt = "parse", .declined = firstWordsOf(outcome)};
+  const std::string &text = printed(writer, subject.contents).text;
+  oracle::Request request = {.write = true, .keepUseLists = subject.contents.find("uselistorder") != std::string::npos};
+  if (subject.header.withSummary && writer.running->has(oracle::offer::Summarises) &&
+      oracle::whyNoSummary(*writer.release, text).empty())
+    request = {.step = oracle::Request::Step::Summarise, .write = true};
+  const oracle::Answer &answer = take(writer, subject.contents, request);
+  Written output = {.oldest = *writer.release, .line = onSource(writer, request)};
+  if (answer.succeeded() && !answer.bitcode.empty())
+    output.bitcode = answer.bitcode;
+  else if (writer.readOutage && isRefusal(answer))
+    return {.declinedAt = "parse", .declined = firstWordsOf(answer)};
   else
-    output.failure = failureOf("write", outcome, output.line + " > /dev/null");
+    output.failure = signedFailure("write", writer, subject.contents, answer, "write", output.line + " > /dev/null");
   return output;
 }
 
-Written Trial::rewrite(const Implementation &writer) {
+Written Trial::rewrite(const Entrant &writer) {
   // Re-encodings start from the oldest bitcode, which the most readers take, and rewriters from the newest they know.
-  const Implementation *base = nullptr;
-  for (const Implementation &each : roster) {
-    if ((base && writer.kind == Kind::Reencoding) ||
-        !(subject.isBitcode() ? each.kind == Kind::Author && each.name == subject.author
+  const Entrant *base = nullptr;
+  for (const Entrant &each : roster) {
+    if ((base && writer.role == Role::Reencoding) ||
+        !(subject.isBitcode() ? each.role == Role::Author && each.name == subject.author
                               : each.isLlvm() && each.writes()))
       continue;
     const Written &candidate = written(each);
@@ -120,11 +116,11 @@ Written Trial::rewrite(const Implementation &writer) {
 
   const Written &original = written(*base);
   Written output = {.oldest = original.oldest, .newest = original.newest};
-  if (writer.kind == Kind::Reencoding) {
+  if (writer.role == Role::Reencoding) {
     output.bitcode = writer.reencode(original.bitcode).value_or("");
     output.declined = "the bitcode has records that cannot be renumbered safely";
   } else {
-    output = writeWithCommand(writer, writer.rewrite, original.bitcode, "input.bc");
+    output = writeWithCommand(writer, original.bitcode, "input.bc");
     if (output.failure)
       output.failure->command = original.line + " > input.bc && " + output.failure->command;
   }
@@ -132,28 +128,20 @@ Written Trial::rewrite(const Implementation &writer) {
   return output;
 }
 
-Written Trial::writeWithCommand(const Implementation &writer, const Words &command, std::string_view input,
-                                const std::string &path) {
-  const std::string file = path.substr(path.rfind('/') + 1);
-  const support::Outcome outcome = runCommand(writer, command, input, scratch.path(), file);
-  Written output;
-  if (!outcome.succeeded()) {
-    // As with LLVM, any error in parsing assembly means that the writer cannot express the case, unless it has a status
-    // for saying so.
-    const bool declines = outcome.exited() && (writer.unsupportedExit ? outcome.code == *writer.unsupportedExit
-                                                                      : subject.isAssembly() && !writer.write.empty());
-    if (declines)
-      return {.declinedAt = writer.unsupportedExit ? "write" : "parse", .declined = firstWordsOf(outcome)};
-    output.failure = failureOf("write", outcome, commandLine(writer, command, path));
-    return output;
-  }
-  if (outcome.out.empty()) {
-    output.failure = {"write", Status::Invalid, "the writer succeeded and wrote nothing",
-                      commandLine(writer, command, path)};
-    return output;
-  }
-  output.bitcode = outcome.out;
-  output.varies = runCommand(writer, command, input, scratch.path(), file).out != outcome.out;
+Written Trial::writeWithCommand(const Entrant &writer, std::string_view input, const std::string &path) {
+  const oracle::Request request = {.write = true, .fileName = path.substr(path.rfind('/') + 1)};
+  const oracle::Answer answer = writer.take(input, request);
+  const std::string line = commandLine(writer, input, request, path);
+  // As with LLVM, any error in parsing assembly means that the writer cannot express the case, unless it has a status
+  // for saying so.
+  if (!answer.offered() ||
+      (answer.refused() && !writer.unsupportedExit && subject.isAssembly() && !writer.write.empty()))
+    return {.declinedAt = writer.unsupportedExit ? "write" : "parse", .declined = firstWordsOf(answer)};
+  if (!answer.succeeded())
+    return {.failure = signedFailure("write", writer, input, answer, "read", line)};
+  if (answer.bitcode.empty())
+    return {.failure = Problem{"write", Status::Invalid, "the writer succeeded and wrote nothing", line}};
+  Written output = {.bitcode = answer.bitcode, .varies = writer.take(input, request).bitcode != answer.bitcode};
   date(output);
   return output;
 }

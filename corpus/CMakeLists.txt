@@ -53,7 +53,7 @@ foreach(source IN LISTS text_sources)
   list(APPEND sources "${source}")
 endforeach()
 
-bitwring_library(neon LLVM FILES neon/generator.cpp neon/intrinsics.cpp USES bitwring_triage)
+bitwring_library(neon LLVM FILES neon/generator.cpp neon/intrinsics.cpp USES bitwring_implementations)
 
 # The compiler writes a few NEON modules, if it has the header and the LLVM under test can read what it writes.
 option(BITWRING_NEON_SEEDS "Add callers of NEON intrinsics to the seeds" ON)

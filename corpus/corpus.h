@@ -10,6 +10,9 @@ namespace bitwring::corpus {
 /// Bitcode that the LLVM under test reads, named "TOPIC/STEM.bc". No two stems are alike.
 std::span<const EmbeddedFile> seeds();
 
+/// Whether the bytes are one of those, which a stock release has written or read, and verified.
+bool isSeed(std::string_view bytes);
+
 /// The text of every seed, named "TOPIC/STEM.ll", those in another release's syntax included.
 std::span<const EmbeddedFile> seedSources();
 

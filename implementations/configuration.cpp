@@ -1,5 +1,5 @@
-// Reads the TOML file that adds implementations. docs/conformance.md lists its keys.
-#include "conformance/implementations.h"
+// Reads the TOML file that adds implementations. docs/implementations.md lists its keys.
+#include "implementations/entry.h"
 #include "support/toml.h"
 
 #include "support/reading.h"
@@ -10,7 +10,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
-namespace bitwring::conformance {
+namespace bitwring::implementations {
 namespace {
 
 /// Keeps the first mistake.
@@ -28,7 +28,7 @@ public:
         complain(key.source(), "write each entry as [[implementation]], with a `name`");
       else
         for (const toml::node &entry : *node.as_array())
-          addEntry(*entry.as_table(), configuration.implementations);
+          addEntry(*entry.as_table(), configuration.entries);
     }
   }
 
@@ -42,8 +42,8 @@ public:
 private:
   static std::string quoted(const toml::key &key) { return "`" + std::string(key.str()) + "`"; }
 
-  void addEntry(const toml::table &table, std::vector<Implementation> &all) {
-    Implementation entry;
+  void addEntry(const toml::table &table, std::vector<Entry> &all) {
+    Entry entry;
     for (const auto &[key, node] : table)
       readKey(key, node, entry);
     const auto demand = [&](bool holds, const std::string &message) {
@@ -52,21 +52,25 @@ private:
     };
     demand(llvm::Regex("^[A-Za-z0-9][A-Za-z0-9._+-]{0,63}$").match(entry.name),
            "the entry needs a `name` of letters, digits and . _ + -");
-    demand(entry.name != "lint" && entry.name != GivenWriter && !entry.name.starts_with("reencoded-") &&
-               llvm::none_of(all, [&](const Implementation &other) { return other.name == entry.name; }),
+    demand(entry.name != LintReader && entry.name != GivenWriter && entry.name != LinkedName &&
+               !entry.name.starts_with(ReencodingPrefix) &&
+               llvm::none_of(all, [&](const Entry &other) { return other.name == entry.name; }),
            "the name \"" + entry.name + "\" is taken");
     const bool hasCommands = !entry.read.empty() || !entry.write.empty() || !entry.rewrite.empty();
-    demand(entry.bin.empty() == hasCommands, "the entry needs either `bin` or commands (`read`, `write`, `rewrite`)");
+    demand((entry.bin.empty() && entry.library.empty()) == hasCommands,
+           "the entry needs either `bin` or `library`, or commands (`read`, `write`, `rewrite`)");
     demand(entry.write.empty() || entry.rewrite.empty(), "`write` and `rewrite` need an entry each");
-    entry.kind = hasCommands ? Implementation::Kind::Commands : Implementation::Kind::Llvm;
+    entry.kind = hasCommands ? Entry::Kind::Command : entry.library.empty() ? Entry::Kind::Tools : Entry::Kind::Library;
     all.push_back(std::move(entry));
   }
 
-  void readKey(const toml::key &key, const toml::node &node, Implementation &entry) {
+  void readKey(const toml::key &key, const toml::node &node, Entry &entry) {
     if (key == "name")
       entry.name = text(key, node);
     else if (key == "bin")
       entry.bin = resolved(text(key, node));
+    else if (key == "library")
+      entry.library = resolved(text(key, node));
     else if (key == "read")
       entry.read = command(key, node);
     else if (key == "write")
@@ -94,9 +98,10 @@ private:
     else if (key == "memory_mb")
       entry.limits.memoryMb = number(key, node, 1 << 24);
     else
-      complain(key.source(), "unknown key " + quoted(key) +
-                                 "; an entry takes name, bin, read, write, rewrite, prepare, version, takes, cases, "
-                                 "llvm, prints, optional, unsupported_exit, timeout and memory_mb");
+      complain(key.source(),
+               "unknown key " + quoted(key) +
+                   "; an entry takes name, bin, library, read, write, rewrite, prepare, version, takes, cases, "
+                   "llvm, prints, optional, unsupported_exit, timeout and memory_mb");
   }
 
   std::string text(const toml::key &key, const toml::node &node) {
@@ -170,16 +175,21 @@ private:
 
 } // namespace
 
-llvm::Error addConfiguration(Configuration &configuration, const std::string &path) {
-  llvm::Expected<std::string> text = support::readFile(path);
-  if (!text)
-    return text.takeError();
-  llvm::Expected<toml::table> parsed = support::parseToml(*text, path);
-  if (!parsed)
-    return parsed.takeError();
-  Reader reader(path);
-  reader.readFile(*parsed, configuration);
-  return reader.mistake.empty() ? llvm::Error::success() : llvm::createStringError(reader.mistake);
+llvm::Expected<Configuration> readConfiguration(const Words &paths) {
+  Configuration configuration;
+  for (const std::string &path : paths) {
+    llvm::Expected<std::string> text = support::readFile(path);
+    if (!text)
+      return text.takeError();
+    llvm::Expected<toml::table> parsed = support::parseToml(*text, path);
+    if (!parsed)
+      return parsed.takeError();
+    Reader reader(path);
+    reader.readFile(*parsed, configuration);
+    if (!reader.mistake.empty())
+      return llvm::createStringError(reader.mistake);
+  }
+  return configuration;
 }
 
-} // namespace bitwring::conformance
+} // namespace bitwring::implementations

@@ -36,6 +36,8 @@ struct Reproducer {
   /// Major versions of LLVM, ascending.
   std::vector<unsigned> failsIn;
   std::vector<unsigned> cleanIn;
+  /// Those that were tried through the C API alone, which cannot show the fault.
+  std::vector<unsigned> untoldIn;
   Status status = Status::Fault;
   std::string summary;
   /// The address of a report, or empty.
@@ -64,9 +66,16 @@ struct Reproducer {
   std::string reportGroup = "reproducers";
   /// The name of the shape by which the fault is kept from LLVM where it would end a fuzzer or hide others, or empty.
   std::string screen;
+  /// How it is told where there is no module in memory, and a signature alone is too wide: patterns of signatures, and
+  /// regular expressions that the finding's message and the printed module match. With neither, it needs its screen.
+  std::vector<std::string> recogniseSignatures;
+  std::string recogniseMessage, recogniseModule;
+  /// It is one of this project's, which are about LLVM.
+  bool isBuiltIn = false;
 
   /// `failsIn` lists the release. One that neither list has counts if it lies between two that fail, or if it is newer
   /// than any that this project has met and the newest of those fails.
+  /// Zero stands for an implementation that states no release, to which all of a user's apply.
   bool appliesTo(unsigned release) const;
 };
 
@@ -87,7 +96,7 @@ public:
   /// The reproducer that makes a finding known in the release, or null. One of ill-formed input does not speak for a
   /// `wellFormed` one: a patch can make the reader die of a sound file just where it is known to die of a damaged one.
   const Reproducer *find(std::string_view signature, unsigned release = llvmRelease(), bool wellFormed = true) const;
-  /// Sets `known` and `reproducer` by `find`. Nothing else decides what is known.
+  /// Sets `known` and `reproducer` by `find` and by the finding's `baseline`. Nothing else decides what is known.
   void mark(Finding &finding, unsigned release = llvmRelease(), bool wellFormed = true) const;
   /// Those of every release, by name.
   const std::vector<Reproducer> &reproducers() const { return all; }

@@ -41,16 +41,20 @@ std::string assemblyOfText(StringRef text) {
 
 std::string assemblyOfBitcode(std::string_view bitcode) {
   std::string assembly;
-  for (std::size_t module = 0, count = records::findModules(bitcode).modules.size(); module < count; ++module) {
-    const records::Graph graph = records::link(bitcode, {.module = module}).graph;
-    for (const records::NodeId node : graph.children(graph.module()))
-      if (graph.kind(node) == records::Kind::ModuleAsm)
-        assembly.append(graph.textOf(node, records::FieldId::Text)).append("\n");
-  }
+  for (std::size_t module = 0, count = records::findModules(bitcode).modules.size(); module < count; ++module)
+    assembly += assemblyOf(records::link(bitcode, {.module = module}).graph);
   return assembly;
 }
 
 } // namespace
+
+std::string assemblyOf(const records::Graph &graph) {
+  std::string assembly;
+  for (const records::NodeId node : graph.children(graph.module()))
+    if (graph.kind(node) == records::Kind::ModuleAsm)
+      assembly.append(graph.textOf(node, records::FieldId::Text)).append("\n");
+  return assembly;
+}
 
 std::string unescaped(std::string_view written) {
   std::string bytes;

@@ -15,6 +15,7 @@ namespace bitwring::oracle {
 
 class Codec;
 class KnownFindings;
+struct Parties;
 
 /// The names of all checks, in the order in which they run. The first `CoreCheckCount` are the cheap ones that a fuzz
 /// target runs on every input.
@@ -40,6 +41,13 @@ struct Options {
   const Codec *codec = nullptr;
   /// How many re-encodings of B the `encodings` check tries.
   unsigned encodings = 1;
+  /// Another implementation to test in place of the linked LLVM, and those to hold it to. May be null.
+  const Parties *parties = nullptr;
+  /// For each step that they take. Zero means no limit.
+  std::chrono::milliseconds stepTime = std::chrono::seconds(60);
+  std::uint64_t stepMemoryMb = 2560;
+  /// Called with the first bitcode that is written.
+  std::function<void(std::string_view bitcode)> onWritten;
 };
 
 /// `input` is one module, as bitcode or as LLVM assembly. The same input and options give the same report.

@@ -1,7 +1,8 @@
 // Bisects a module's entries for the one that the reader refuses.
 #include "oracle/refusal.h"
 
-#include "records/bitstream/stream.h"
+#include "records/bitstream/modules.h"
+#include "records/lint/lint.h"
 #include "records/schema/schema.h"
 
 #include <algorithm>
@@ -61,15 +62,15 @@ std::string nameOf(const records::Stream &stream, const Stop &stop) {
 
 } // namespace
 
-std::optional<RefusedRecord> findRefusedRecord(const RoundTrip &trip, std::string_view bitcode,
-                                               std::string_view symptom) {
+std::optional<RefusedRecord> findRefusedRecord(llvm::function_ref<Answer(std::string_view)> read,
+                                               std::string_view bitcode, const Answer &failure) {
   const records::Decoded decoded = records::decode(bitcode);
   if (decoded.fault)
     return std::nullopt;
   const std::vector<Stop> stops = stopsOf(decoded.stream);
   const auto comesFirst = [&](const Stop &stop) {
-    llvm::Expected<LoadedModule> loaded = trip.read(spoil(bitcode, stop));
-    return loaded || symptomOf(toString(loaded.takeError())) != symptom;
+    const Answer answer = read(spoil(bitcode, stop));
+    return answer.ending != failure.ending || symptomOf(answer) != symptomOf(failure);
   };
 
   // With assertions on, an error inside a metadata block can abort. So the search enters only the one that has the
@@ -83,6 +84,31 @@ std::optional<RefusedRecord> findRefusedRecord(const RoundTrip &trip, std::strin
     return std::nullopt;
   const Stop &culprit = *(std::partition_point(past[-1] + 1, *past, comesFirst) - 1);
   return RefusedRecord{nameOf(decoded.stream, culprit), culprit.entry->bit};
+}
+
+std::string symptomOf(const Answer &failure) {
+  if (failure.died())
+    return failure.symptom;
+  return std::string(name(failure.effect())) + "/" + symptomOf(failure.message);
+}
+
+std::string placeOfDeath(Trip &trip, std::string_view bitcode, const Answer &death) {
+  const Implementation *subject = trip.parties().subject;
+  if (death.ending != support::Ending::Crashed || death.stage != "read" || !subject || !subject->has(offer::IsLlvm) ||
+      !records::startsLikeBitcode(bitcode))
+    return {};
+  const std::optional<RefusedRecord> record =
+      findRefusedRecord([&](std::string_view spoilt) { return trip.ask(spoilt, {}); }, bitcode, death);
+  return record ? record->name : "";
+}
+
+std::string whyNotOwed(std::string_view bitcode, std::optional<records::Release> reader) {
+  if (!reader || !records::startsLikeBitcode(bitcode))
+    return {};
+  const records::LintReport report = records::lint(bitcode);
+  if (std::max(report.oldest, records::releaseOfProducer(report.producer).value_or(report.oldest)) > *reader)
+    return "the file is newer than a reader of LLVM " + reader->text();
+  return report.newest < *reader ? "the file is for no reader after LLVM " + report.newest.text() : "";
 }
 
 } // namespace bitwring::oracle

@@ -1,7 +1,7 @@
 // Finds the record at which a reader refuses a file. LLVM's errors do not say.
 #pragma once
 
-#include "oracle/check.h"
+#include "oracle/trip.h"
 
 namespace bitwring::oracle {
 
@@ -11,9 +11,19 @@ struct RefusedRecord {
   std::uint64_t bit;
 };
 
-/// Reads copies of `bitcode` that are spoilt at ever later entries. The first copy that is still refused with `symptom`
-/// is spoilt just past the culprit. Nothing if the refusal does not come from inside the module's block.
-std::optional<RefusedRecord> findRefusedRecord(const RoundTrip &trip, std::string_view bitcode,
-                                               std::string_view symptom);
+/// Has the implementation read copies of `bitcode` that are spoilt at ever later entries. The first copy on which it
+/// still fails as it did is spoilt just past the culprit. Nothing if the failure does not come from inside the module's
+/// block.
+std::optional<RefusedRecord> findRefusedRecord(llvm::function_ref<Answer(std::string_view)> read,
+                                               std::string_view bitcode, const Answer &failure);
+
+/// "rejected/WORDS" or "invalid/WORDS", or for a death its cause.
+std::string symptomOf(const Answer &failure);
+
+/// The record at which an LLVM's reader died, since a stock library has no names in its stack. Else empty.
+std::string placeOfDeath(Trip &trip, std::string_view bitcode, const Answer &death);
+
+/// Why a reader of this release owes the file nothing: it is too new or too old. Empty if it should read it.
+std::string whyNotOwed(std::string_view bitcode, std::optional<records::Release> reader);
 
 } // namespace bitwring::oracle

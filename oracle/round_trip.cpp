@@ -7,6 +7,7 @@
 #include "oracle/llvm/compat.h"
 #include "oracle/module_diff/compare.h"
 #include "oracle/record_vs_module/written.h"
+#include "records/bitstream/modules.h"
 #include "support/text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -18,7 +19,6 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
-#include "llvm/Support/thread.h"
 #include "llvm/Support/xxhash.h"
 
 #include <algorithm>
@@ -38,17 +38,14 @@ struct Check {
 };
 
 constexpr Check Checks[] = {
-#define BITWRING_CHECK(name, function, needs) {name, function, Needs::needs},
+#define BITWRING_CHECK(name, function, needs, offers, lack) BITWRING_IN_MEMORY(name, function, needs)
+#define BITWRING_IN_MEMORY(name, function, needs) {name, function, Needs::needs},
 #include "oracle/checks.def"
 };
 
 struct SilentDiagnostics : llvm::DiagnosticHandler {
   bool handleDiagnostics(const llvm::DiagnosticInfo &) override { return true; }
 };
-
-bool looksLikeBitcode(llvm::StringRef input) {
-  return input.starts_with("BC\xC0\xDE") || input.starts_with("\xDE\xC0\x17\x0B");
-}
 
 llvm::Expected<LoadedModule> readBitcode(const Codec &codec, llvm::MemoryBufferRef bitcode, ReaderOptions::Which how) {
   const ReaderOptions options(how);
@@ -93,20 +90,12 @@ llvm::Expected<LoadedModule> parseText(std::string_view bytes) {
   return loaded;
 }
 
-/// LLVM's verifier, parser and printer recurse along chains of metadata and constants, which only a large input can
-/// make long. The stack is address space until it is used.
-void withStackFor(std::string_view input, llvm::function_ref<void()> work) {
-  constexpr std::size_t SmallInput = 16 << 10, StackPerByte = 512, Least = 16 << 20, Most = 512 << 20;
-  if (input.size() <= SmallInput)
-    return work();
-  llvm::thread(std::optional<unsigned>(std::clamp(input.size() * StackPerByte, Least, Most)), work).join();
-}
-
 } // namespace
 
 llvm::Expected<LoadedModule> loadModule(std::string_view input) {
   static const Codec linked;
-  return looksLikeBitcode(input) ? readBitcode(linked, {input, "input"}, ReaderOptions::AsWritten) : parseText(input);
+  return records::startsLikeBitcode(input) ? readBitcode(linked, {input, "input"}, ReaderOptions::AsWritten)
+                                           : parseText(input);
 }
 
 LoadedModule::LoadedModule() : ownContext(std::make_unique<llvm::LLVMContext>()) {
@@ -124,8 +113,7 @@ LoadedModule &LoadedModule::operator=(LoadedModule &&other) noexcept {
 
 void LoadedModule::adopt(std::unique_ptr<llvm::Module> module) { ownModule = std::move(module); }
 
-RoundTrip::RoundTrip(std::string_view input, const Options &options)
-    : inputBytes(input), settings(options), isText(!looksLikeBitcode(input)), table(compat::LinkedRelease) {
+RoundTrip::RoundTrip(std::string_view input, const Options &options) : Trip(input, options, compat::LinkedRelease) {
   using intended::Stage;
   enter("read");
   llvm::Expected<LoadedModule> loaded = mayBeRefused([&] { return readInput(ReaderOptions::AsWritten); });
@@ -147,6 +135,8 @@ RoundTrip::RoundTrip(std::string_view input, const Options &options)
     return;
   }
   writeAndRead();
+  if (settings.onWritten)
+    settings.onWritten(written);
   if (!isText || !second)
     return;
   change.readBack = &**second;
@@ -161,7 +151,7 @@ RoundTrip::RoundTrip(std::string_view input, const Options &options)
 }
 
 void RoundTrip::writeAndRead() {
-  enter("write");
+  enter(ValidStage);
   written = write(**first);
   outcome.writtenHash = llvm::xxh3_64bits(written);
 
@@ -184,6 +174,8 @@ const Comparison &RoundTrip::comparison() {
 }
 
 bool RoundTrip::has(Needs needs) const {
+  if (needs == Needs::Nothing)
+    return true;
   if (needs == Needs::Bitcode)
     return outcome.verdict == Verdict::Pass || outcome.verdict == Verdict::Divergence;
   return second && (needs == Needs::Reread || problem.empty());
@@ -219,57 +211,10 @@ LoadedModule RoundTrip::readInputAgain(ReaderOptions::Which how) const {
   return std::move(*loaded);
 }
 
+Answer RoundTrip::ask(std::string_view bytes, Request request) { return takeInProcess(codec(), bytes, request); }
+
 std::string RoundTrip::write(const llvm::Module &module, const WriteOptions &how) const {
   return codec().write(module, how);
-}
-
-const Finding *RoundTrip::explanation(const Cause &cause) const {
-  if (const auto found = blamed.find(cause.subject);
-      found != blamed.end() && outcome.findings[found->second].check != running)
-    return &outcome.findings[found->second];
-  const auto found = llvm::find_if(outcome.findings, [&](const Finding &finding) {
-    return finding.check != running &&
-           (cause.kind == Cause::Kind::WriterAtFault ||
-            (cause.kind == Cause::Kind::ModulesDiffer && (finding.check == "reread" || finding.check == "module")));
-  });
-  return found == outcome.findings.end() ? nullptr : &*found;
-}
-
-void RoundTrip::report(const llvm::Twine &symptom, const llvm::Twine &message, const Cause &cause) {
-  reportLazily(symptom, [&] { return message.str(); }, cause);
-}
-
-bool RoundTrip::reportLazily(const llvm::Twine &symptom, llvm::function_ref<std::string()> message,
-                             const Cause &cause) {
-  const std::string signature = (llvm::Twine(running) + "/" + symptom).str();
-  if (const Finding *earlier = explanation(cause)) {
-    if (!hasReported(symptom))
-      outcome.consequences.try_emplace(signature, earlier->signature);
-    return false;
-  }
-  if (!hasReported(symptom))
-    reportOn({}, symptom, message());
-  outcome.consequences.erase(signature);
-  const std::size_t place =
-      std::ranges::find(outcome.findings, signature, &Finding::signature) - outcome.findings.begin();
-  for (const void *subject : {cause.subject, cause.operand})
-    if (subject)
-      blamed.try_emplace(subject, place);
-  return true;
-}
-
-void RoundTrip::reportOn(std::string reencoded, const llvm::Twine &symptom, const llvm::Twine &message) {
-  if (hasReported(symptom))
-    return;
-  outcome.verdict = Verdict::Divergence;
-  outcome.findings.push_back({.check = std::string(running),
-                              .signature = (llvm::Twine(running) + "/" + symptom).str(),
-                              .message = message.str(),
-                              .reencoded = std::move(reencoded)});
-  if (settings.known)
-    settings.known->mark(outcome.findings.back());
-  if (settings.onFinding)
-    settings.onFinding(outcome.findings.back());
 }
 
 void RoundTrip::report(const Comparison &differing, const llvm::Twine &prefix) {
@@ -290,11 +235,6 @@ bool RoundTrip::expectSame(const llvm::Module &expected, const llvm::Module &act
   return compared.differences.empty();
 }
 
-bool RoundTrip::hasReported(const llvm::Twine &symptom) const {
-  std::string signature = (llvm::Twine(running) + "/" + symptom).str();
-  return llvm::any_of(outcome.findings, [&](const Finding &finding) { return finding.signature == signature; });
-}
-
 Report RoundTrip::finish() {
   if (has(Needs::Bitcode))
     outcome.unknown = shared<WrittenGraph>().unknown.names;
@@ -304,42 +244,16 @@ Report RoundTrip::finish() {
 
 void RoundTrip::run(std::string_view name) {
   const Check *check = std::ranges::find(Checks, name, &Check::name);
-  if (check == std::end(Checks) || !has(Needs::Bitcode))
+  if (check == std::end(Checks) || (check->needs != Needs::Nothing && !has(Needs::Bitcode)))
     return;
   running = check->name;
   if (!has(check->needs))
     return skip(second ? "the written module does not verify" : "the reader refuses the written module");
   if (settings.mayRun && !settings.mayRun(running, written))
     return skip("it would die of a known fault");
-  enter(running);
+  if (has(Needs::Bitcode))
+    enter(running);
   check->run(*this);
-}
-
-void RoundTrip::enter(std::string_view stage) const {
-  if (settings.onStage)
-    settings.onStage(stage);
-}
-
-std::string symptomOf(std::string_view llvmMessage) {
-  llvm::StringRef line = llvm::StringRef(llvmMessage).split('\n').first.split(" (Producer:").first;
-  // Names follow a colon, or stand in quotes or after a sigil.
-  line = line.split(": ").first;
-  std::string unquoted;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    bool opensQuote = line[at] == '"' || (line[at] == '\'' && (at == 0 || !llvm::isAlpha(line[at - 1])));
-    if (opensQuote)
-      at = std::min(line.find(line[at], at + 1), line.size());
-    else if (line[at] == '@' || line[at] == '%')
-      at = std::min(line.find(' ', at), line.size()) - 1;
-    else if (line[at] != '\'')
-      unquoted += llvm::isAlnum(line[at]) ? llvm::toLower(line[at]) : ' ';
-  }
-  llvm::SmallVector<llvm::StringRef> words;
-  llvm::SplitString(unquoted, words);
-  llvm::erase_if(words, [](llvm::StringRef word) { return llvm::any_of(word, llvm::isDigit); });
-  constexpr std::size_t MostWords = 10;
-  words.truncate(std::min(words.size(), MostWords));
-  return words.empty() ? "error" : llvm::join(words, "-");
 }
 
 std::optional<std::string> verifierComplaint(const llvm::Module &module) {
@@ -354,35 +268,6 @@ std::optional<std::string> verifierComplaint(const llvm::Module &module) {
   llvm::StringRef(complaint).take_front(MostBytes).split(lines, '\n', -1, /*KeepEmpty=*/false);
   lines.truncate(std::min(lines.size(), MostLines));
   return lines.empty() ? "the verifier refuses the module" : llvm::join(lines, "\n");
-}
-
-std::string_view name(Verdict verdict) {
-  constexpr std::array<std::string_view, 8> Names{"pass",       "skipped", "rejected", "invalid",
-                                                  "divergence", "crash",   "timeout",  "out-of-memory"};
-  return Names.at(static_cast<std::size_t>(verdict));
-}
-
-std::span<const std::string_view> checkNames() {
-  static constexpr std::string_view Names[] = {
-#define BITWRING_CHECK(name, function, needs) name,
-#include "oracle/checks.def"
-  };
-  return Names;
-}
-
-Report examine(std::string_view input, const Options &options) {
-  Report report;
-  withStackFor(input, [&] {
-    RoundTrip trip(input, options);
-    for (std::string_view check : checkNames())
-      if (options.only.empty() || llvm::is_contained(options.only, check))
-        trip.run(check);
-    report = trip.finish();
-  });
-  if (report.verdict == Verdict::Pass && !options.only.empty() &&
-      llvm::all_of(options.only, [&](const std::string &check) { return report.skipReasons.contains(check); }))
-    report.verdict = Verdict::Skipped;
-  return report;
 }
 
 } // namespace bitwring::oracle

@@ -43,12 +43,16 @@ bool BackgroundProcess::hasEnded() {
   return pid < 0;
 }
 
+std::string BackgroundProcess::thrown() const {
+  std::string text(4096, '\0');
+  text.resize(std::max<ssize_t>(pread(note, text.data(), text.size(), 0), 0));
+  return text;
+}
+
 llvm::Error BackgroundProcess::takeTrouble() const {
   if (status == 0)
     return llvm::Error::success();
-  std::string text(4096, '\0');
-  text.resize(std::max<ssize_t>(pread(note, text.data(), text.size(), 0), 0));
-  return llvm::createStringError(text.empty() ? "a background process died" : text);
+  return llvm::createStringError(thrown().empty() ? "a background process died" : thrown());
 }
 
 void BackgroundProcess::signal(int number) const {

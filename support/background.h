@@ -19,6 +19,8 @@ public:
   bool hasEnded();
   /// Once it has ended: what `body` threw, or that it was killed. An interrupt is no trouble.
   llvm::Error takeTrouble() const;
+  /// Only what it threw, or nothing.
+  std::string thrown() const;
   void signal(int number) const;
 
 private:

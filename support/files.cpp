@@ -16,6 +16,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <tuple>
 
 namespace bitwring::support {
@@ -129,6 +130,15 @@ const std::string &thisBuild() {
 }
 
 // LLVM's own way to do this takes a '%' in TMPDIR for a pattern.
+std::string ownProgram(std::string_view name) {
+  const std::filesystem::path folder =
+      llvm::sys::path::parent_path(llvm::sys::fs::getMainExecutable(nullptr, nullptr)).str();
+  for (const std::filesystem::path &path : {folder / name, folder.parent_path() / "libexec" / "bitwring" / name})
+    if (llvm::sys::fs::is_regular_file(path.native()))
+      return path;
+  return {};
+}
+
 ScratchFolder::ScratchFolder() {
   llvm::SmallString<128> parent;
   llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, parent);

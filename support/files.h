@@ -31,6 +31,9 @@ std::string digest(std::string_view bytes);
 /// The digest of this program. Another build of it may judge otherwise.
 const std::string &thisBuild();
 
+/// A program of ours: beside this one, as in a build folder, or else where installing puts it. Empty if in neither.
+std::string ownProgram(std::string_view name);
+
 /// A new folder under the system's temporary one, removed with all that it holds.
 class ScratchFolder {
 public:

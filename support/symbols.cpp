@@ -53,16 +53,16 @@ std::string withoutArguments(llvm::StringRef name) {
   return plain;
 }
 
-std::string plainName(llvm::StringRef symbol) {
-  std::string mangled = symbol.split('.').first.str();
+} // namespace
+
+std::string plainName(std::string_view symbol) {
+  std::string mangled(symbol.substr(0, symbol.find('.')));
   llvm::ItaniumPartialDemangler demangler;
   if (demangler.partialDemangle(mangled.c_str()) || !demangler.isFunction())
     return mangled;
   const std::unique_ptr<char, decltype(&std::free)> name(demangler.getFunctionName(nullptr, nullptr), std::free);
   return withoutArguments(name.get());
 }
-
-} // namespace
 
 std::vector<std::string> functionNames(std::span<const std::uintptr_t> addresses) {
   std::vector<std::string> names;

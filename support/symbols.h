@@ -4,12 +4,16 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace bitwring::support {
 
-/// The functions of this program at `addresses`, qualified and without parameters or template arguments. Addresses in
-/// shared libraries other than LLVM's are left out.
+/// A function's name from its symbol: qualified, and without parameters or template arguments.
+std::string plainName(std::string_view symbol);
+
+/// The functions of this program at `addresses`, named so. Addresses in shared libraries other than LLVM's are left
+/// out.
 std::vector<std::string> functionNames(std::span<const std::uintptr_t> addresses);
 
 } // namespace bitwring::support

@@ -1,1 +1,1 @@
-bitwring_library(triage LLVM FILES *.cpp */*.cpp USES bitwring_inputs bitwring_oracle)
+bitwring_library(triage LLVM FILES *.cpp */*.cpp USES bitwring_inputs bitwring_implementations)

@@ -50,7 +50,12 @@ std::string fileOf(const StoredFinding &stored) {
 bool isQuotedInTest(const StoredFinding &stored) { return stored.anonymous && fileOf(stored).ends_with(".ll"); }
 
 std::string replayCommand(const StoredFinding &stored) {
-  return "bitwring replay --quick --no-known --target " + support::shellQuote(stored.target);
+  std::string command = "bitwring replay --quick --no-known --target " + support::shellQuote(stored.target);
+  for (const auto &[option, name] :
+       {std::pair(" --use ", stored.implementation), {" --from ", stored.from}, {" --against ", stored.against}})
+    if (!name.empty() && (name != oracle::nameOf(nullptr) || option != std::string_view(" --use ")))
+      command += option + support::shellQuote(name);
+  return command;
 }
 
 /// Fails while the fault is there. It keeps to what lit's internal shell has, as LLVM's own tests must.
@@ -99,7 +104,8 @@ std::string inputSection(const StoredFinding &stored) {
 }
 
 std::string markdownReport(const StoredFinding &stored, const Demonstration &demonstration) {
-  std::string what = "A valid module does not survive a round trip";
+  std::string what = stored.finding.check == "accepts" ? "A valid module is not accepted"
+                                                       : "A valid module does not survive a round trip";
   if (stored.crash)
     what = std::string(stored.verdict == oracle::Verdict::Crash     ? "Crash"
                        : stored.verdict == oracle::Verdict::Timeout ? "Hang"
@@ -108,15 +114,22 @@ std::string markdownReport(const StoredFinding &stored, const Demonstration &dem
             : stored.wellFormed ? " on well-formed input"
                                 : " on ill-formed input");
   std::string report = "# [Bitcode] " + what + ": " + codeSpan(stored.finding.signature) + "\n\n";
-  report += "Seen with LLVM " + codeSpan(stored.llvmVersion) + ":\n\n" + codeBlock("", stored.publicMessage());
+  const bool isNamed = stored.implementation != oracle::nameOf(nullptr) && !stored.implementation.starts_with("llvm-");
+  report += "Seen with " + (isNamed ? codeSpan(stored.implementation) : "LLVM " + codeSpan(stored.llvmVersion)) +
+            ":\n\n" + codeBlock("", stored.publicMessage());
   report += inputSection(stored) + "## To reproduce\n\n";
-  if (demonstration.steps.empty())
-    return report +
-           "No command of the installed LLVM tools was seen to show this. It may need assertions, a sanitizer " +
-           "or a look at the module in memory.\n\n" + codeBlock("sh", replayCommand(stored) + " " + fileOf(stored));
-  report += codeBlock("sh", shellCommands(demonstration, fileOf(stored)));
-  report += "With LLVM " + codeSpan(demonstration.llvm) + " that fails" +
-            (stored.anonymous ? ":\n\n" + codeBlock("", demonstration.output) : ".\n\n");
+  if (demonstration.steps.empty()) {
+    report += "No command of the installed LLVM tools was seen to show this.";
+    if (demonstration.trials.empty())
+      report += " It may need assertions, a sanitizer or a look at the module in memory.";
+    report += "\n\n" + codeBlock("sh", replayCommand(stored) + " " + fileOf(stored));
+  } else {
+    report += codeBlock("sh", shellCommands(demonstration, fileOf(stored)));
+    report += "With LLVM " + codeSpan(demonstration.llvm) + " that fails" +
+              (stored.anonymous ? ":\n\n" + codeBlock("", demonstration.output) : ".\n\n");
+  }
+  if (demonstration.trials.empty())
+    return report;
   report += "## Releases\n\n| LLVM | Result |\n|---|---|\n";
   for (const ReleaseResult &trial : demonstration.trials)
     report +=
@@ -173,7 +186,9 @@ void reduceFinding(StoredFinding &stored, const Procedure &target, const RefineO
     return reduce(std::move(input), shows, {.jobs = options.jobs, .budget = left, .onProgress = options.onProgress});
   };
   std::string best = shrink(startsOver ? stored.input : stored.smallestInput());
-  if (inputs::isBitcode(best) && original.valid)
+  // A reader that takes no text needs the bytes.
+  const oracle::Implementation *subject = oracle::subjectOf(target.parties);
+  if (inputs::isBitcode(best) && original.valid && (!subject || subject->has(oracle::offer::Assembles)))
     if (std::optional<std::string> text = asAssembly(best, shows))
       best = shrink(std::move(*text));
   support::stopIfInterrupted();
@@ -221,13 +236,10 @@ llvm::Error writeBugReport(const StoredFinding &stored, const Demonstration &dem
   return write("report.md", markdownReport(stored, demonstration));
 }
 
-llvm::Error refineFinding(StoredFinding &stored, const Procedure &target, const RefineOptions &options) {
+llvm::Error refineFinding(StoredFinding &stored, const Procedure &target, implementations::Catalogue &catalogue,
+                          const RefineOptions &options) {
   reduceFinding(stored, target, options);
-  std::vector<InstalledLlvm> releases = installedLlvms();
-  std::erase_if(releases, [newest = releases.empty() ? 0 : releases.back().major](const InstalledLlvm &release) {
-    return release.major != linkedLlvmMajor() && release.major != newest;
-  });
-  return writeBugReport(stored, demonstrate(stored, releases));
+  return writeBugReport(stored, demonstrate(stored, target, catalogue, Releases::OwnAndNewest));
 }
 
 std::string textFormOf(const StoredFinding &stored, const Procedure &target) {

@@ -20,7 +20,8 @@ struct RefineOptions {
 };
 
 /// `reduceFinding`, `demonstrate` with the release under test and the newest one, then `writeBugReport`.
-llvm::Error refineFinding(StoredFinding &stored, const Procedure &target, const RefineOptions &options = {});
+llvm::Error refineFinding(StoredFinding &stored, const Procedure &target, implementations::Catalogue &catalogue,
+                          const RefineOptions &options = {});
 
 /// Sets `stored.reduced`: to assembly where text shows the fault, else to bytes, with its names and strings replaced
 /// where the fault survives that. The message and the frames become those of the reduced input, and `related` what else

@@ -1,10 +1,12 @@
-// Shows a finding with LLVM's own tools alone, and so learns which installed releases have the fault.
+// Learns which installed releases have a fault, and finds a command of LLVM's own tools that shows it.
 #include "triage/demonstration.h"
 
+#include "oracle/known.h"
 #include "oracle/module_assembly.h"
 #include "support/files.h"
 #include "support/paths.h"
 #include "support/reading.h"
+#include "triage/faults.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -25,8 +27,8 @@ constexpr std::size_t MaxOutput = 2000;
 /// A text comparison of a larger module trips over differences that LLVM intends.
 constexpr std::size_t MaxComparedSize = 8192;
 
-/// The steps up to `setUp` only show that the release can read the input. Modules go in by standard input where text
-/// is compared, since the printer names the file.
+/// How a draft words a check. The steps up to `setUp` only show that the release can read the input. Modules go in by
+/// standard input where text is compared, since the printer names the file.
 struct Recipe {
   /// The checks whose findings it may show. One with none is for crashes in the first read.
   std::vector<std::string_view> checks;
@@ -46,6 +48,7 @@ const std::vector<Recipe> &recipes() {
       {Compared,
        {"opt -S -o %t.before.ll < %s", "opt -o %t.bc < %s", "opt -S -o %t.after.ll < %t.bc",
         "diff -u %t.before.ll %t.after.ll"}},
+      {{"accepts"}, {"opt -disable-output %s"}, 0},
       {{"use-lists"}, {"opt -disable-output %s", "verify-uselistorder %s"}},
       {{"lazy"},
        {"opt %s -o %t.bc", "llvm-link -S --disable-lazy-loading %t.bc -o %t.eager.ll",
@@ -68,8 +71,7 @@ std::string substituted(llvm::StringRef step, llvm::StringRef file) {
 }
 
 struct Attempt {
-  Result result = Result::Clean;
-  /// For `Fails`, how many steps ran and what the last one printed.
+  /// How many steps ran, and what the last one printed as it failed.
   std::size_t steps = 0;
   std::string output;
 };
@@ -88,35 +90,32 @@ public:
            (!recipe.steps.back().starts_with("diff -u") || stored.smallestInput().size() <= MaxComparedSize);
   }
 
-  Attempt attempt(const Recipe &recipe, const InstalledLlvm &release) const {
+  /// Nothing unless the steps show the fault.
+  std::optional<Attempt> attempt(const Recipe &recipe, const implementations::Entry &release) const {
     for (const auto &[position, step] : llvm::enumerate(recipe.steps)) {
       const support::Outcome outcome = runStep(step, release);
       if (outcome.succeeded())
         continue;
+      const bool died = outcome.died() || llvm::StringRef(outcome.err).contains("LLVM ERROR:");
       // On a busy machine, any tool may run out of time.
       if (outcome.ending == support::Ending::NotOffered ||
-          (outcome.ending == support::Ending::Timeout && stored.verdict != oracle::Verdict::Timeout))
-        return {Result::Untried};
-      const bool died = outcome.died() || llvm::StringRef(outcome.err).contains("LLVM ERROR:");
-      // For a crash on input that is no valid module, an error message is the right result.
-      if (!died && recipe.checks.empty())
-        return {Result::Clean};
-      if (position < recipe.setUp && !(died && stored.crash))
-        return {Result::Refuses};
+          (outcome.ending == support::Ending::Timeout && stored.verdict != oracle::Verdict::Timeout) ||
+          (!died && recipe.checks.empty()) || (position < recipe.setUp && !(died && stored.crash)))
+        return std::nullopt;
       const llvm::StringRef errors = llvm::StringRef(outcome.err).split("PLEASE submit").first;
       std::string output = (errors + outcome.out).str();
       if (step.starts_with("diff -u"))
         output = llvm::StringRef(output).split('\n').second.split('\n').second.str(); // The header has dates in it.
       output = support::withoutFolders(replaced(output.substr(0, MaxOutput), release.bin + "/", ""));
       // Which of the comparisons fails is chance.
-      return {Result::Fails, step.starts_with("cmp") ? recipe.steps.size() : position + 1,
-              died ? output + "(" + outcome.describe() + ")\n" : output};
+      return Attempt{step.starts_with("cmp") ? recipe.steps.size() : position + 1,
+                     died ? output + "(" + outcome.describe() + ")\n" : output};
     }
-    return {};
+    return std::nullopt;
   }
 
 private:
-  support::Outcome runStep(llvm::StringRef step, const InstalledLlvm &release) const {
+  support::Outcome runStep(llvm::StringRef step, const implementations::Entry &release) const {
     const std::string line = substituted(step, file);
     const auto [words, redirected] = llvm::StringRef(line).split(" < ");
     support::Job job = {.command = support::splitCommand(words),
@@ -137,6 +136,50 @@ private:
   support::ScratchFolder scratch;
   std::string file;
 };
+
+ReleaseResult tryRelease(const StoredFinding &stored, Procedure target, const oracle::Implementation &release) {
+  const oracle::Parties *own = target.parties;
+  oracle::Parties parties = own ? *own : oracle::Parties();
+  parties.subject = &release;
+  parties.baseline = nullptr;
+  target.parties = &parties;
+  // A target leaves out the checks that start programs.
+  if (!target.harmful)
+    target.run = oracle::examine;
+  std::vector<std::string> checks = checksAlike(stored.finding.check);
+  const Examination seen = examine(stored.smallestInput(), {target, checks.empty() ? checksAlike("module") : checks,
+                                                            &oracle::KnownFindings::builtIn(), ToolLimits});
+  ReleaseResult trial = {release.version, release.release->major};
+  oracle::Finding finding = stored.finding;
+  oracle::KnownFindings::builtIn().mark(finding, oracle::releaseOf(own).value_or(records::Release()).major,
+                                        stored.wellFormed);
+  const oracle::Verdict verdict = seen.report.verdict;
+  if (const oracle::Finding *same = counterpartOf(finding, stored.crash ? &*stored.crash : nullptr, own, seen);
+      same && (verdict == oracle::Verdict::Timeout) == (stored.verdict == oracle::Verdict::Timeout)) {
+    trial.result = Result::Fails;
+    if (same->check == "records" || (same->check == "module" && !same->known))
+      trial.signature = same->signature;
+  } else if (verdict == oracle::Verdict::Skipped || verdict == oracle::Verdict::Timeout) {
+    trial.result = Result::Untried;
+  } else if (!seen.valid && verdict != oracle::Verdict::Pass &&
+             (stored.valid || release.release < oracle::releaseOf(own))) {
+    // For input that is no valid module an error is the right result, but an older reader may stop well before the
+    // fault.
+    trial.result = Result::Refuses;
+  }
+  return trial;
+}
+
+void findCommand(Demonstration &demonstration, const StoredFinding &stored, const implementations::Entry &release) {
+  const Workbench bench(stored);
+  for (const Recipe &recipe : recipes())
+    if (const std::optional<Attempt> shown = bench.suits(recipe) ? bench.attempt(recipe, release) : std::nullopt) {
+      demonstration.steps.assign(recipe.steps.begin(), recipe.steps.begin() + shown->steps);
+      demonstration.llvm = release.version;
+      demonstration.output = shown->output;
+      return;
+    }
+}
 
 std::optional<ReleaseResult> tryBuild(const fs::path &build, const StoredFinding &stored) {
   const fs::path program = build / "bin/bitwring";
@@ -176,30 +219,27 @@ std::string_view name(ReleaseResult::Result result) {
   return Names.at(static_cast<std::size_t>(result));
 }
 
-Demonstration demonstrate(const StoredFinding &stored, std::span<const InstalledLlvm> releases) {
-  if (extensionOf(stored.smallestInput()) == ".bin" || !oracle::moduleAssemblyHazard(stored.smallestInput()).empty())
+Demonstration demonstrate(const StoredFinding &stored, const Procedure &target, implementations::Catalogue &catalogue,
+                          Releases which) {
+  const oracle::Implementation *subject = oracle::subjectOf(target.parties);
+  if (extensionOf(stored.smallestInput()) == ".bin" || !oracle::moduleAssemblyHazard(stored.smallestInput()).empty() ||
+      stored.finding.signature.find("-baseline/") != std::string::npos)
     return {};
-  const Workbench bench(stored);
-  // Only the release under test and newer ones: an older one that fails may have a fault of its own.
-  for (const InstalledLlvm &first : releases)
-    for (const Recipe &recipe : recipes()) {
-      if (first.major < linkedLlvmMajor() || !bench.suits(recipe))
-        continue;
-      const Attempt shown = bench.attempt(recipe, first);
-      if (shown.result != Result::Fails)
-        continue;
-      Demonstration demonstration = {Steps(recipe.steps.begin(), recipe.steps.begin() + shown.steps), first.version,
-                                     shown.output};
-      for (const InstalledLlvm &release : releases) {
-        Result result = &release == &first ? Result::Fails : bench.attempt(recipe, release).result;
-        // An older reader may stop at the first thing that it does not know, well before the fault.
-        if (result == Result::Clean && recipe.checks.empty() && release.major < first.major)
-          result = Result::Refuses;
-        demonstration.trials.push_back({release.version, release.major, result});
-      }
-      return demonstration;
-    }
-  return {};
+  const std::optional<records::Release> own = oracle::releaseOf(target.parties);
+  Demonstration demonstration;
+  bool shows = subject != nullptr;
+  for (const implementations::Entry &entry : catalogue.entries()) {
+    if (!entry.isInstalled || (which != Releases::All && entry.release != own && &entry != &catalogue.entries().back()))
+      continue;
+    demonstration.trials.push_back(tryRelease(stored, target, catalogue.named(entry.name)));
+    // Only the release under test and newer ones: an older one that fails may have a fault of its own.
+    if (demonstration.trials.back().result != Result::Fails || entry.release < own)
+      continue;
+    shows = true;
+    if (demonstration.steps.empty() && !entry.bin.empty() && stored.from.empty())
+      findCommand(demonstration, stored, entry);
+  }
+  return shows ? demonstration : Demonstration();
 }
 
 std::string shellCommands(const Demonstration &demonstration, std::string_view file) {
@@ -213,7 +253,8 @@ std::vector<ReleaseResult> tryOtherBuilds(const StoredFinding &stored) {
   std::error_code ignored;
   const fs::path own = fs::canonical("/proc/self/exe", ignored).parent_path().parent_path();
   std::vector<ReleaseResult> trials;
-  if (!fs::exists(own.parent_path().parent_path() / "CMakePresets.json", ignored))
+  if (stored.implementation != oracle::nameOf(nullptr) || !stored.from.empty() || !stored.against.empty() ||
+      !fs::exists(own.parent_path().parent_path() / "CMakePresets.json", ignored))
     return trials;
   for (const std::string &build : support::listFolder(own.parent_path().string()))
     if (build != own)

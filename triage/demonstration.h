@@ -1,8 +1,8 @@
-// Shows a finding with LLVM's own tools alone, and so learns which installed releases have the fault.
+// Learns which installed releases have a fault, and finds a command of LLVM's own tools that shows it.
 #pragma once
 
+#include "implementations/catalogue.h"
 #include "triage/finding_folder.h"
-#include "triage/installed_llvm.h"
 
 #include <span>
 
@@ -14,13 +14,13 @@ struct ReleaseResult {
     Fails,
     Clean,
     Refuses, ///< It cannot read the input, so says nothing of the fault.
-    Untried, ///< It lacks the tool, or the tool ran out of time.
+    Untried, ///< It does not offer the check, or ran out of time.
   };
   /// Such as "22.1.8", or "22.1.8 (release build)".
   std::string llvm;
   unsigned major = 0;
   Result result = Result::Clean;
-  /// What another build of bitwring calls the failure.
+  /// What the failure is called there, where that could be of no other fault.
   std::string signature;
 };
 /// "fails", "clean", "refuses" or "untried".
@@ -32,12 +32,15 @@ struct Demonstration {
   std::vector<std::string> steps;
   /// The release that they were seen to fail in, and what it printed.
   std::string llvm, output;
-  /// One for each release. Empty when there are no steps, as passing would prove nothing.
+  /// One for each release. Empty when the fault shows in none, as passing would prove nothing.
   std::vector<ReleaseResult> trials;
 };
 
-/// Tries the commands that could show the finding on its smallest input, with the release under test first.
-Demonstration demonstrate(const StoredFinding &stored, std::span<const InstalledLlvm> releases);
+enum class Releases { All, OwnAndNewest };
+
+/// Examines the finding's smallest input in those installed releases, with the checks that could show it.
+Demonstration demonstrate(const StoredFinding &stored, const Procedure &target, implementations::Catalogue &catalogue,
+                          Releases which = Releases::All);
 
 /// The steps for a shell, one a line, with the input in `file`.
 std::string shellCommands(const Demonstration &demonstration, std::string_view file);

@@ -2,12 +2,17 @@
 #include "triage/examine.h"
 
 #include "oracle/known.h"
+#include "oracle/trip.h"
+#include "records/lint/lint.h"
 #include "support/child.h"
 #include "support/symbols.h"
+#include "support/trouble.h"
 #include "triage/crash.h"
+#include "triage/faults.h"
 #include "triage/lint_summary.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <algorithm>
 #include <memory>
@@ -21,8 +26,9 @@ std::string checkOf(const std::string &stage) { return stage.substr(0, stage.fin
 using oracle::Verdict;
 
 /// The first byte of each message from the child. `Message` completes a finding, `Skipped` a skip whose `Check` came
-/// before, `Consequence` names what follows from the `Signature` before, and `FinalVerdict` completes the report. A
-/// `Recipe` and its `Bitcode` hold until the next stage.
+/// before, `Consequence` names what follows from the `Signature` before, `Death` completes another process's crash
+/// whose `Signature` and `Reason` came before, and `FinalVerdict` completes the report. A `Recipe` and its `Bitcode`
+/// hold until the next stage.
 enum Tag : char {
   Stage,
   Check,
@@ -36,6 +42,10 @@ enum Tag : char {
   Consequence,
   Unknown,
   Exemption,
+  Effect,
+  Death,
+  Note,
+  Trouble,
   FinalVerdict
 };
 
@@ -52,13 +62,25 @@ void runTarget(const Procedure &target, std::string_view input, oracle::Options 
     send(Check, finding.check);
     send(Signature, finding.signature);
     send(Reencoded, finding.reencoded);
+    send(Effect, std::string(1, static_cast<char>(finding.effect)));
     send(Message, finding.message);
   };
   options.onReencoding = [&](std::string_view recipe, std::string_view bitcode) {
     send(Recipe, recipe);
     send(Bitcode, bitcode);
   };
-  const oracle::Report report = target.run(input, options);
+  oracle::Report report;
+  try {
+    report = target.run(input, options);
+  } catch (const support::CouldNotRun &trouble) {
+    return send(Trouble, trouble.what());
+  }
+  for (const Crash &crash : report.crashes) {
+    send(Signature, crash.signature);
+    send(Reason, crash.cause);
+    send(Death, static_cast<char>(crash.verdict) + crash.stage + "\n" + llvm::join(crash.frames, "\n"));
+  }
+  send(Note, report.note);
   std::ranges::for_each(report.findings, options.onFinding);
   for (const std::string &check : report.skipped) {
     send(Check, check);
@@ -93,16 +115,25 @@ public:
   }
 
   void runInChild(const support::Channel &parent) const {
-    runTarget(options.target, input, {.only = result.crashes.empty() ? options.only : pending, .known = options.known},
+    if (ofBaseline)
+      return ofBaseline->runInChild(parent);
+    runTarget(options.target, input,
+              {.only = result.crashes.empty() ? options.only : pending,
+               .known = options.known,
+               .parties = options.target.parties,
+               .stepTime = options.limits.time,
+               .stepMemoryMb = options.limits.memoryMb},
               parent);
   }
 
   /// Returns whether to run again.
   bool absorb(const support::Outcome &outcome) {
-    const bool again = readRun(outcome);
-    if (again)
+    if (ofBaseline ? ofBaseline->absorb(outcome) : readRun(outcome))
       return true;
-    conclude();
+    if (ofBaseline)
+      excuseByBaseline(ofBaseline->take());
+    else if (conclude(); turnToBaseline())
+      return true;
     // The result may wait long for its turn.
     std::string().swap(input);
     std::string().swap(reencoding);
@@ -116,7 +147,7 @@ private:
     std::vector<std::string> stages;
     const bool finished = readMessages(outcome.messages, stages);
     result.time += outcome.processorTime;
-    result.valid |= llvm::is_contained(stages, "write");
+    result.valid |= llvm::is_contained(stages, oracle::ValidStage);
     if (finished)
       return false;
 
@@ -175,8 +206,25 @@ private:
       case Exemption:
         result.report.exemptions.push_back(std::move(text));
         break;
+      case Effect:
+        finding.effect = static_cast<oracle::Effect>(text[0]);
+        break;
+      case Death: {
+        const auto [stage, frames] = llvm::StringRef(text).drop_front().split('\n');
+        Crash &crash = result.crashes.emplace_back(
+            Crash{finding.signature, static_cast<Verdict>(text[0]), stage.str(), std::move(result.report.reason)});
+        for (const llvm::StringRef frame : llvm::split(frames, '\n'))
+          if (!frame.empty())
+            crash.frames.push_back(frame.str());
+        break;
+      }
+      case Note:
+        result.report.note = std::move(text);
+        break;
+      case Trouble:
+        throw support::CouldNotRun(text);
       case FinalVerdict:
-        if (result.crashes.empty())
+        if (result.crashes.empty() || oracle::subjectOf(options.target.parties))
           result.report.verdict = static_cast<Verdict>(text[0]);
         result.valid |= result.report.verdict == Verdict::Divergence;
         return true;
@@ -190,15 +238,52 @@ private:
       result.report.findings.push_back(std::move(finding));
   }
 
+  /// What a child starts dies with it, so the witness that it needed is started here for those that follow.
+  void keepWitness() const {
+    const oracle::Parties *parties = options.target.parties;
+    const bool isRefused = result.report.verdict == Verdict::Rejected || result.report.verdict == Verdict::Invalid;
+    if (!parties || !parties->findWitness ||
+        !(isRefused || (parties->subject && !parties->subject->has(oracle::offer::IsLlvm))))
+      return;
+    if (const records::LintReport linted = records::lint(input); linted.errors.empty())
+      parties->findWitness(records::releaseOfProducer(linted.producer).value_or(linted.oldest));
+  }
+
+  bool turnToBaseline() {
+    const oracle::Parties *parties = options.target.parties;
+    if (!parties || !parties->baseline || llvm::all_of(result.report.findings, std::mem_fn(&oracle::Finding::known)))
+      return false;
+    baselineAlone = {.subject = parties->baseline, .from = parties->from, .findWitness = parties->findWitness};
+    ExamineOptions how = options;
+    how.target.parties = &baselineAlone;
+    ofBaseline = std::make_unique<Examiner>(input, how);
+    return true;
+  }
+
+  void excuseByBaseline(const Examination &theirs) {
+    for (oracle::Finding &finding : result.report.findings)
+      if (!finding.known && counterpartOf(finding, result.findCrash(finding.signature), options.target.parties, theirs))
+        finding.baseline = baselineAlone.subject->name;
+    mark();
+  }
+
+  void mark() {
+    static const oracle::KnownFindings nothing;
+    const unsigned release = oracle::releaseOf(options.target.parties).value_or(records::Release()).major;
+    for (oracle::Finding &finding : result.report.findings)
+      (options.known ? options.known : &nothing)->mark(finding, release, wellFormed);
+  }
+
   void conclude() {
+    keepWitness();
     if (result.report.findings.empty())
       return;
-    const bool wellFormed = isWellFormed(input, result.valid);
+    // What a producer has written is no longer the input.
+    const bool isVouchedFor = options.target.parties && options.target.parties->from;
+    wellFormed = isWellFormed(input, result.valid || isVouchedFor, oracle::versionOf(options.target.parties));
     result.sound =
         result.valid || (wellFormed && !options.target.harmful && llvm::none_of(result.crashes, isInCarriedTable));
-    if (options.known)
-      for (oracle::Finding &finding : result.report.findings)
-        options.known->mark(finding, oracle::llvmRelease(), wellFormed);
+    mark();
   }
 
   void addCrash(const support::Outcome &outcome, const std::string &stage) {
@@ -216,7 +301,8 @@ private:
     add({.check = checkOf(stage),
          .signature = crash.signature,
          .message = std::move(message),
-         .reencoded = recipe.empty() ? "" : reencoding});
+         .reencoded = recipe.empty() ? "" : reencoding,
+         .effect = oracle::effectOf(crash.signature)});
     result.crashes.push_back(std::move(crash));
   }
 
@@ -227,6 +313,9 @@ private:
   /// The re-encoding that the reader was last given in this stage.
   std::string recipe, reencoding;
   Examination result;
+  bool wellFormed = true;
+  oracle::Parties baselineAlone;
+  std::unique_ptr<Examiner> ofBaseline;
 };
 
 } // namespace
@@ -245,7 +334,8 @@ void examine(support::Pool &pool, std::string input, const ExamineOptions &optio
              std::function<void(Examination)> done) {
   const auto examiner = std::make_shared<Examiner>(std::move(input), options);
   pool.submit({.function = [examiner](support::Channel &parent) { examiner->runInChild(parent); },
-               .limits = options.limits,
+               // Another implementation is held to the limits in its own process.
+               .limits = oracle::subjectOf(options.target.parties) ? support::Limits{{}, 0} : options.limits,
                .again = [examiner](const support::Outcome &outcome) { return examiner->absorb(outcome); }},
               [examiner, done = std::move(done)](const support::Outcome &) { done(examiner->take()); });
 }

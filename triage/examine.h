@@ -1,6 +1,7 @@
 // Runs the oracle or a fuzz target on an input in a child process, and makes findings of crashes and hangs too.
 #pragma once
 
+#include "oracle/implementation.h"
 #include "oracle/oracle.h"
 #include "support/process.h"
 
@@ -20,27 +21,17 @@ struct Procedure {
   std::function<oracle::Report(std::string_view input, const oracle::Options &options)> run = oracle::examine;
   /// Its inputs are made to do harm, so a death of the reader does not make one sound.
   bool harmful = false;
+  /// Who is under test, if not the linked LLVM, and who it is held to. May be null.
+  const oracle::Parties *parties = nullptr;
 };
 
-/// How and where the process died.
-struct Crash {
-  /// The signature of the finding that this explains.
-  std::string signature;
-  /// `Crash`, `Timeout` or `OutOfMemory`.
-  oracle::Verdict verdict = oracle::Verdict::Crash;
-  /// "read", "verify", "write", "reread" or a check's name.
-  std::string stage;
-  /// The assertion, fatal error, sanitizer summary or signal.
-  std::string cause;
-  /// LLVM's own functions, innermost first.
-  std::vector<std::string> frames;
-};
+using oracle::Crash;
 
 struct Examination {
   /// Crashes, timeouts and exhausted memory are among its findings.
   oracle::Report report;
   std::vector<Crash> crashes;
-  /// The input was read and passed the verifier, so any finding is a valid module mishandled.
+  /// The input was read and passed the verifier, or a witness's, so any finding is a valid module mishandled.
   bool valid = false;
   /// For an input with findings: it is valid, or else the reader has no excuse for dying of it.
   bool sound = false;
@@ -66,8 +57,8 @@ struct ExamineOptions {
   support::Limits limits;
 };
 
-/// Findings made before a crash are kept. After a crash in a check the rest run without it, and it is listed as
-/// skipped.
+/// With a baseline, an input that has new findings is examined there too. Findings made before a crash are kept. After
+/// a crash in a check the rest run without it, and it is listed as skipped.
 Examination examine(std::string input, const ExamineOptions &options = {});
 /// The same as a job of `pool`.
 void examine(support::Pool &pool, std::string input, const ExamineOptions &options,

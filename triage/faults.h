@@ -12,6 +12,14 @@ using Fault = std::vector<const StoredFinding *>;
 /// death, whichever check met it, or if `StoredFinding::related` ties them. The order of `findings` is kept.
 std::vector<Fault> groupByFault(const std::vector<const StoredFinding *> &findings);
 
+/// The finding of `other`, another implementation's examination of the same input, that is the same fault; or null.
+/// `crash` and `parties` are those of `finding`, and may be null.
+const oracle::Finding *counterpartOf(const oracle::Finding &finding, const Crash *crash, const oracle::Parties *parties,
+                                     const Examination &other);
+
+/// The checks in which another implementation could show what this one did. All of them for a stage that is no check.
+std::vector<std::string> checksAlike(std::string_view check);
+
 /// The signatures of all but the first.
 std::vector<std::string> otherSignatures(const Fault &fault);
 

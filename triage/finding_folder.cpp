@@ -6,10 +6,10 @@
 #include "support/files.h"
 #include "support/reading.h"
 #include "support/text.h"
-#include "triage/installed_llvm.h"
 #include "triage/json.h"
 #include "triage/lint_summary.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
@@ -36,6 +36,10 @@ llvm::json::Object objectOf(const StoredFinding &stored) {
   object["well_formed"] = stored.wellFormed;
   object["valid"] = stored.valid;
   object["target"] = stored.target;
+  object["implementation"] = stored.implementation;
+  object["from"] = stored.from;
+  object["against"] = stored.against;
+  object["baseline"] = stored.finding.baseline;
   object["llvm"] = stored.llvmVersion;
   object["sound"] = stored.sound;
   object["build"] = stored.build;
@@ -59,7 +63,9 @@ llvm::Expected<llvm::json::Value> readDescription(const std::string &folder) {
 }
 
 /// Of two findings with one signature, the heavier has the folder.
-int weightOf(const StoredFinding &stored) { return stored.gone ? -1 : stored.sound ? 2 : stored.wellFormed ? 1 : 0; }
+int weightOf(const StoredFinding &stored) {
+  return stored.gone ? -1 : 2 * (stored.sound ? 2 : stored.wellFormed ? 1 : 0) + stored.finding.baseline.empty();
+}
 
 /// `stem`, with a number if that is taken.
 fs::path freeName(const fs::path &stem) {
@@ -74,7 +80,7 @@ llvm::Error parse(const llvm::json::Value &value, StoredFinding &stored) {
   llvm::json::Path::Root root;
   llvm::json::ObjectMapper keys(value, root);
   int format = support::JsonFormat;
-  std::string verdict;
+  std::string verdict, effect;
   Crash crash;
   if (!keys || !keys.mapOptional("format", format))
     return root.getError();
@@ -90,6 +96,18 @@ llvm::Error parse(const llvm::json::Value &value, StoredFinding &stored) {
       !keys.mapOptional("build", stored.build) || !keys.mapOptional("gone", stored.gone) ||
       !keys.mapOptional("anonymous", stored.anonymous) || !keys.mapOptional("related", stored.related))
     return root.getError();
+  if (!keys.mapOptional("implementation", stored.implementation) || !keys.mapOptional("from", stored.from) ||
+      !keys.mapOptional("against", stored.against) || !keys.mapOptional("baseline", finding.baseline) ||
+      !keys.mapOptional("effect", effect))
+    return root.getError();
+  finding.effect = oracle::effectOf(finding.signature);
+  for (const oracle::Effect each : llvm::enum_seq_inclusive(oracle::Effect::Dropped, oracle::Effect::Timeout,
+                                                            llvm::force_iteration_on_noniterable_enum))
+    if (effect == oracle::name(each))
+      finding.effect = each;
+  for (const Verdict refusal : {Verdict::Rejected, Verdict::Invalid})
+    if (verdict == oracle::name(refusal))
+      stored.verdict = refusal;
   stored.sound = stored.valid || (stored.wellFormed && stored.target != "read");
   if (!keys.mapOptional("sound", stored.sound))
     return root.getError();
@@ -120,16 +138,29 @@ std::string StoredFinding::publicMessage() const {
   return "Not quoted until the input has been reduced. `bitwring replay` shows it.";
 }
 
+void StoredFinding::setParties(const oracle::Parties *parties) {
+  implementation = oracle::nameOf(parties);
+  from = parties && parties->from ? parties->from->name : "";
+  against = parties && parties->baseline ? parties->baseline->name : "";
+  llvmVersion = oracle::versionOf(parties);
+  build = buildOf(parties);
+}
+
+std::string buildOf(const oracle::Parties *parties) {
+  return support::thisBuild() + (parties ? parties->identity : "");
+}
+
 StoredFinding describeFinding(const Examination &examination, const oracle::Finding &finding, std::string target,
-                              std::string input) {
+                              std::string input, const oracle::Parties *parties) {
   StoredFinding stored = {.finding = finding,
                           .wellFormed = summariseLint(input).errors.empty(),
                           .valid = examination.valid,
                           .sound = examination.sound,
                           .target = std::move(target),
-                          .llvmVersion = std::string(linkedLlvmVersion()),
-                          .build = support::thisBuild(),
                           .input = std::move(input)};
+  stored.setParties(parties);
+  if (const Verdict verdict = examination.report.verdict; verdict == Verdict::Rejected || verdict == Verdict::Invalid)
+    stored.verdict = verdict;
   // Beside another finding of its check, a consequence could be of either.
   if (std::ranges::count(examination.report.findings, finding.check, &oracle::Finding::check) == 1)
     for (const auto &[signature, cause] : examination.report.consequences)
@@ -254,9 +285,10 @@ llvm::Expected<std::vector<StoredFinding>> loadFindings(const std::string &findi
 }
 
 void markKnown(StoredFinding &stored, const oracle::KnownFindings &known) {
-  unsigned release = oracle::llvmRelease();
-  llvm::to_integer(llvm::StringRef(stored.llvmVersion).split('.').first, release, 10);
-  known.mark(stored.finding, release, isWellFormed(stored.input, stored.valid));
+  const bool isUnstated = stored.llvmVersion.empty() && stored.implementation == oracle::nameOf(nullptr);
+  const std::string llvm = isUnstated ? oracle::versionOf(nullptr) : stored.llvmVersion;
+  known.mark(stored.finding, records::releaseOfProducer("LLVM" + llvm).value_or(records::Release()).major,
+             isWellFormed(stored.input, stored.valid || !stored.from.empty(), llvm));
 }
 
 bool ranksBefore(const StoredFinding &a, const StoredFinding &b) {

@@ -18,7 +18,7 @@ namespace bitwring::triage {
 
 struct StoredFinding {
   oracle::Finding finding;
-  /// `Divergence`, `Crash`, `Timeout` or `OutOfMemory`.
+  /// Any but `Pass` and `Skipped`.
   oracle::Verdict verdict = oracle::Verdict::Divergence;
   /// Lint finds no error in the input.
   bool wellFormed = true;
@@ -27,6 +27,8 @@ struct StoredFinding {
   /// As `Examination::sound`.
   bool sound = true;
   std::string target;
+  /// The names that `--use`, `--from` and `--against` had. The last two may be empty.
+  std::string implementation = "linked", from, against;
   /// Of the program that last ran it. `build` is empty where that is not known.
   std::string llvmVersion, build;
   /// That program did not give the finding, so it counts for nothing until one does.
@@ -42,6 +44,8 @@ struct StoredFinding {
   /// Where it was saved or loaded from.
   std::string folder;
 
+  /// Notes who has just run it.
+  void setParties(const oracle::Parties *parties);
   const std::string &smallestInput() const { return reduced.empty() ? input : reduced; }
   /// The message, unless it could quote a private module.
   std::string publicMessage() const;
@@ -49,7 +53,10 @@ struct StoredFinding {
 
 /// `finding` is one of `examination`'s.
 StoredFinding describeFinding(const Examination &examination, const oracle::Finding &finding, std::string target,
-                              std::string input);
+                              std::string input, const oracle::Parties *parties = nullptr);
+
+/// `StoredFinding::build` for what this program runs with these parties, which may be null.
+std::string buildOf(const oracle::Parties *parties);
 
 /// ".bc", ".ll", or ".bin" for an input that is neither.
 std::string extensionOf(std::string_view input);

@@ -25,8 +25,11 @@ inline void addSkipped(llvm::json::Object &result, const std::map<std::string, s
 inline llvm::json::Object jsonOf(const oracle::Finding &finding, const Crash *crash) {
   llvm::json::Object object{{"check", support::jsonText(finding.check)},
                             {"signature", support::jsonText(finding.signature)},
+                            {"effect", support::jsonText(oracle::name(finding.effect))},
                             {"known", finding.known},
                             {"message", support::jsonText(finding.message)}};
+  if (!finding.baseline.empty())
+    object["baseline"] = support::jsonText(finding.baseline);
   if (crash) {
     object["stage"] = support::jsonText(crash->stage);
     object["cause"] = support::jsonText(crash->cause);

@@ -4,24 +4,24 @@
 #include "records/bitstream/modules.h"
 #include "records/graph/recognise.h"
 #include "records/lint/dialect_rules.h"
-#include "triage/installed_llvm.h"
 
 #include <algorithm>
 
 namespace bitwring::triage {
 namespace {
 
-std::string noteOn(std::string_view input, const records::LintReport &report) {
+std::string noteOn(std::string_view input, const records::LintReport &report, const std::string &llvm) {
   if (hasOldTypeTable(records::dialectOf(input)))
     return "this is bitcode from the time of LLVM 2.7, which LLVM no longer reads: convert it with `bitwring upgrade`";
   if (report.summaryOnly)
     return "the file holds only a ThinLTO summary, and no module to take round";
-  const std::string linked = "the LLVM under test is " + std::string(linkedLlvmVersion());
+  const unsigned reader = records::releaseOfProducer("LLVM" + llvm).value_or(records::NoEnd).major;
+  const std::string linked = "the LLVM under test is " + llvm;
   const std::optional<records::Release> writer = records::releaseOfProducer(report.producer);
-  const auto obstacle = std::ranges::find_if(
-      report.obstacles, [](const records::Obstacle &each) { return each.since.major > linkedLlvmMajor(); });
+  const auto obstacle =
+      std::ranges::find_if(report.obstacles, [&](const records::Obstacle &each) { return each.since.major > reader; });
   const std::string detail = obstacle == report.obstacles.end() ? "" : "\n      " + obstacle->text();
-  if (writer && writer->major > linkedLlvmMajor())
+  if (writer && writer->major > reader)
     return "the file is newer than this reader: LLVM " + writer->text() + " wrote it, and " + linked + detail;
   // In a damaged file, what looks new is more likely part of the damage.
   return detail.empty() || !report.errors.empty() ? "" : "the file is newer than this reader: " + linked + detail;
@@ -29,11 +29,11 @@ std::string noteOn(std::string_view input, const records::LintReport &report) {
 
 } // namespace
 
-LintSummary summariseLint(std::string_view input) {
+LintSummary summariseLint(std::string_view input, const std::string &llvm) {
   if (!records::startsLikeBitcode(input))
     return {};
   const records::LintReport report = records::lint(input);
-  LintSummary linted = {.note = noteOn(input, report)};
+  LintSummary linted = {.note = noteOn(input, report, llvm)};
   for (const records::Diagnostic &error : records::rules::formatErrors(report.errors)) {
     // What follows from a broken stream is noise.
     if (error.rule == "stream")
@@ -43,8 +43,8 @@ LintSummary summariseLint(std::string_view input) {
   return linted;
 }
 
-bool isWellFormed(std::string_view input, bool valid) {
-  const LintSummary linted = valid ? LintSummary() : summariseLint(input);
+bool isWellFormed(std::string_view input, bool valid, const std::string &llvm) {
+  const LintSummary linted = valid ? LintSummary() : summariseLint(input, llvm);
   return linted.errors.empty() && linted.note.empty();
 }
 

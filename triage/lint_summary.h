@@ -1,6 +1,8 @@
 // What our own reader makes of an input, to set beside LLVM's verdict.
 #pragma once
 
+#include "oracle/implementation.h"
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,9 +18,10 @@ struct LintSummary {
   std::string note;
 };
 
-LintSummary summariseLint(std::string_view input);
+/// `llvm` is the reader's version, or empty for one that states none.
+LintSummary summariseLint(std::string_view input, const std::string &llvm = oracle::versionOf(nullptr));
 
 /// The input leaves LLVM no excuse: it is `valid`, or else neither damaged nor too new or too old for the reader.
-bool isWellFormed(std::string_view input, bool valid);
+bool isWellFormed(std::string_view input, bool valid, const std::string &llvm = oracle::versionOf(nullptr));
 
 } // namespace bitwring::triage

@@ -83,8 +83,8 @@ std::string row(const Reproducer &reproducer) {
   if (reproducer.upstream.starts_with("https://") || reproducer.upstream.starts_with("http://"))
     summary += " " + link("Upstream", reproducer.upstream);
   return "| " + link(reproducer.name, reproducer.name + "/") + " | " + summary + " | " + numbers(reproducer.failsIn) +
-         " | " + numbers(reproducer.cleanIn) + " | " + cell(reproducer.reach) + " | " +
-         (reproducer.foundBy == "bitwring" ? "yes" : "no") + " |\n";
+         " | " + numbers(reproducer.cleanIn) + " | " + numbers(reproducer.untoldIn) + " | " + cell(reproducer.reach) +
+         " | " + (reproducer.foundBy == "bitwring" ? "yes" : "no") + " |\n";
 }
 
 enum class Group { Valid, InvalidOrCosmetic, IllFormed, Intended };
@@ -105,8 +105,9 @@ std::string section(std::string_view title, const std::vector<Reproducer> &all, 
   if (rows.empty())
     return {};
   return "\n## " + std::string(title) + "\n\n" +
-         "| Reproducer | What happens | Fails in LLVM | Clean in | Reach | Found by bitwring "
-         "|\n|---|---|---|---|---|---|\n" +
+         "| Reproducer | What happens | Fails in LLVM | Clean in | The C API cannot tell in | Reach | Found by "
+         "bitwring "
+         "|\n|---|---|---|---|---|---|---|\n" +
          rows;
 }
 

@@ -40,6 +40,10 @@ foreach(program bitwring ${fuzzers})
   endif()
 endforeach()
 
+add_dependencies(planted_bitwring bitwring-llvm)
+add_custom_command(TARGET planted_bitwring POST_BUILD VERBATIM
+  COMMAND "${CMAKE_COMMAND}" -E create_symlink "$<TARGET_FILE:bitwring-llvm>" "${folder}/bin/bitwring-llvm")
+
 add_custom_target(planted_tools)
 foreach(tool llvm-as llvm-dis llvm-diff verify-uselistorder llvm-dis-fuzzer)
   file(GLOB_RECURSE sources "${llvm}/tools/${tool}/*.cpp")

@@ -202,10 +202,11 @@ llvm::Expected<NeonSuite> generateNeon(const NeonOptions &options) {
   return suite;
 }
 
-std::vector<triage::InstalledLlvm> installedClangs() {
-  std::vector<triage::InstalledLlvm> releases = triage::installedLlvms();
-  std::erase_if(releases,
-                [](const triage::InstalledLlvm &each) { return !llvm::sys::fs::can_execute(each.tool("clang")); });
+std::vector<implementations::InstalledLlvm> installedClangs() {
+  std::vector<implementations::InstalledLlvm> releases = implementations::installedLlvms();
+  std::erase_if(releases, [](const implementations::InstalledLlvm &each) {
+    return !llvm::sys::fs::can_execute(each.tool("clang"));
+  });
   return releases;
 }
 

@@ -1,8 +1,8 @@
 // Has a clang compile a caller for each NEON intrinsic in its own arm_neon.h, as many small modules.
 #pragma once
 
+#include "implementations/installed.h"
 #include "support/files.h"
-#include "triage/installed_llvm.h"
 
 namespace bitwring::corpus {
 
@@ -28,6 +28,6 @@ struct NeonSuite {
 llvm::Expected<NeonSuite> generateNeon(const NeonOptions &options);
 
 /// The installed releases that have a clang.
-std::vector<triage::InstalledLlvm> installedClangs();
+std::vector<implementations::InstalledLlvm> installedClangs();
 
 } // namespace bitwring::corpus

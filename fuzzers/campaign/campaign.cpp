@@ -3,6 +3,7 @@
 
 #include "fuzzers/campaign/import.h"
 #include "fuzzers/campaign/summary.h"
+#include "fuzzers/engines/counters.h"
 #include "inputs/inputs.h"
 #include "support/files.h"
 #include "support/terminal.h"
@@ -171,7 +172,12 @@ llvm::Expected<Result> runCampaign(const Settings &settings) {
     if (llvm::Error error = Folder::summaryOf(other).takeError())
       return error;
   support::catchInterrupts();
-  llvm::Expected<std::unique_ptr<Folder>> folder = Folder::open(settings.out, Workers::count(settings));
+  const oracle::Implementation *subject = settings.parties.subject;
+  if (subject)
+    countEdgesIn(subject->traceEdges());
+  llvm::Expected<std::unique_ptr<Folder>> folder =
+      Folder::open(settings.out, Workers::count(settings),
+                   subject ? subject->name + " " + subject->version : "LLVM " + oracle::versionOf(nullptr));
   if (!folder)
     return folder.takeError();
   (*folder)->board().useKnown = settings.screenKnown;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fuzzers/targets/targets.h"
+#include "implementations/catalogue.h"
 #include "oracle/known.h"
 #include "triage/finding_folder.h"
 
@@ -42,6 +43,12 @@ struct Settings {
   oracle::KnownFindings known;
   /// Keeps the shapes of the built-in known crashes from LLVM.
   bool screenKnown = true;
+  oracle::Parties parties;
+  /// Where they came from, and the releases that a finding is tried on. Not null.
+  implementations::Catalogue *catalogue = nullptr;
+
+  /// Only the linked LLVM takes part, so the targets' own programs can run it.
+  bool isPlain() const { return !parties.subject && !parties.from && !parties.baseline; }
 
   /// Then it is not itself a run.
   bool onlyMerges() const { return !merged.empty() && time == Seconds(); }

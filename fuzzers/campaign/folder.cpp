@@ -4,7 +4,6 @@
 #include "fuzzers/engines/counters.h"
 #include "support/files.h"
 #include "support/reading.h"
-#include "triage/installed_llvm.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -27,17 +26,14 @@ constexpr std::string_view MemoryFile = "/state/memory";
 
 llvm::Error systemError(const llvm::Twine &what) { return llvm::createStringError(what + ": " + std::strerror(errno)); }
 
-/// A counter means something else in another build of LLVM.
-std::string memoryHeader() {
-  return llvm::formatv("bitwring-memory 1, {0} bytes, LLVM {1}, {2} counters\n", sizeof(Memory),
-                       triage::linkedLlvmVersion(), edgeCounters().size());
-}
-
 } // namespace
 
-llvm::Expected<std::unique_ptr<Folder>> Folder::open(const std::string &path, std::size_t slots) {
+llvm::Expected<std::unique_ptr<Folder>> Folder::open(const std::string &path, std::size_t slots,
+                                                     const std::string &underTest) {
   std::unique_ptr<Folder> folder(new Folder);
   folder->slotCount = slots;
+  folder->memoryHeader = llvm::formatv("bitwring-memory 1, {0} bytes, {1}, {2} counters\n", sizeof(Memory), underTest,
+                                       edgeCounters().size());
   if (llvm::Error error = folder->mapBoard(path))
     return error;
   // Once to refuse before touching anything, and again for what the last holder of the lock wrote.
@@ -144,7 +140,7 @@ void Folder::recall(const std::string &path) {
   };
   join(scoreboard->memory.sketch, theirs->sketch);
   for (std::size_t target = 0; target < TargetNames.size(); ++target)
-    if (saved.starts_with(memoryHeader()) &&
+    if (saved.starts_with(memoryHeader) &&
         !support::listFolder((path + std::string(Scoreboard::Corpus)).append("/").append(TargetNames[target])).empty())
       join(scoreboard->memory.seen[target], theirs->seen[target]);
 }
@@ -155,7 +151,8 @@ llvm::Error Folder::save(const llvm::json::Object &counts, const llvm::json::Obj
     if (llvm::Error error = writeRun(scoreboard->path(""), runId, counts))
       return error;
   const std::string json = llvm::formatv("{0:2}\n", llvm::json::Value(llvm::json::Object(summary)));
-  const std::string memory = memoryHeader().append(reinterpret_cast<const char *>(&scoreboard->memory), sizeof(Memory));
+  const std::string memory =
+      std::string(memoryHeader).append(reinterpret_cast<const char *>(&scoreboard->memory), sizeof(Memory));
   if (llvm::Error error = support::writeFile(scoreboard->path("/summary.json"), json))
     return error;
   if (llvm::Error error = support::writeFile(scoreboard->path("/index.html"), page))

@@ -13,7 +13,8 @@ namespace bitwring::fuzzers {
 class Folder {
 public:
   /// Makes or reopens it. Refuses one that is in use, or in which a file that a campaign writes is somebody else's.
-  static llvm::Expected<std::unique_ptr<Folder>> open(const std::string &path, std::size_t slots);
+  static llvm::Expected<std::unique_ptr<Folder>> open(const std::string &path, std::size_t slots,
+                                                      const std::string &underTest);
   Folder(const Folder &) = delete;
   Folder &operator=(const Folder &) = delete;
   ~Folder();
@@ -47,6 +48,8 @@ private:
   std::size_t slotCount = 0;
   int descriptor = -1, lockDescriptor = -1;
   bool locked = false;
+  /// Heads the saved coverage. A counter means something else in another implementation or build.
+  std::string memoryHeader;
   llvm::json::Object earlierSummary;
   Runs runs;
   std::string runId = newRunId();

@@ -101,7 +101,10 @@ std::string renderSummary(const Object &summary) {
                             160 - 140 * numberOf(*point.getAsObject(), key) / std::max(numberOf(coverage, key), 1.0));
 
   return support::renderPage(
-      "Campaign against LLVM " + summary.getString("llvm")->str(), Body,
+      "Campaign against " + (summary.getString("implementation").value_or("linked") == "linked"
+                                 ? "LLVM " + summary.getString("llvm")->str()
+                                 : summary.getString("implementation")->str()),
+      Body,
       Object{
           {"tiles",
            Array{tile(withCommas(fresh), "new faults on sound input", fresh == 0 ? "good" : "bad"),

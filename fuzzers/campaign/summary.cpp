@@ -5,7 +5,6 @@
 #include "fuzzers/mutators/mutate.h"
 #include "support/terminal.h"
 #include "triage/faults.h"
-#include "triage/installed_llvm.h"
 #include "triage/json.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -93,7 +92,8 @@ Object executionCounts(std::span<const Slot> slots) {
                 {"valid", total(slots, &Slot::valid)},
                 {"valid_mutants", total(slots, &Slot::validMutants)},
                 {"screened", total(slots, &Slot::screened)},
-                {"crashes", total(slots, &Slot::crashes)}};
+                {"crashes", total(slots, &Slot::crashes)},
+                {"steps", total(slots, &Slot::steps)}};
 }
 
 Object findingJson(const triage::StoredFinding &stored, const std::string &fault) {
@@ -161,7 +161,7 @@ Object Summariser::summary(Seconds elapsed) {
   Object all = counts(elapsed), lastRun = executionCounts(folder.slots());
   addUp(all, earlierCounts);
   lastRun["seconds"] = hundredths(elapsed.count());
-  lastRun["engine"] = settings.engine == Engine::Afl ? "afl" : "libfuzzer";
+  lastRun["engine"] = settings.engine == Engine::Afl ? "afl" : settings.isPlain() ? "libfuzzer" : "own";
   lastRun["jobs"] = settings.jobs;
   lastRun["seed"] = settings.seed;
   all["last_run"] = std::move(lastRun);
@@ -169,7 +169,8 @@ Object Summariser::summary(Seconds elapsed) {
   const Memory &memory = folder.board().memory;
   const std::uint64_t edges = memory.reached(0, EdgeCounters), features = memory.reached(EdgeCounters, AllCounters);
   all["format"] = support::JsonFormat;
-  all["llvm"] = support::jsonText(triage::linkedLlvmVersion());
+  all["llvm"] = support::jsonText(oracle::versionOf(&settings.parties));
+  all["implementation"] = oracle::nameOf(&settings.parties);
   all["distinct_valid"] = std::min<std::int64_t>(memory.distinctModules(), *all.getInteger("valid"));
   all["coverage"] = Object{{"edges", edges}, {"edges_total", edgeCounters().size()}, {"features", features}};
   all["gone"] = triageQueue.goneCount();

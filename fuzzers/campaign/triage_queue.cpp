@@ -5,7 +5,6 @@
 #include "support/reading.h"
 #include "support/terminal.h"
 #include "triage/bug_report.h"
-#include "triage/installed_llvm.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -38,9 +37,10 @@ std::vector<std::string> pending(const Scoreboard &board) {
 bool isUrgent(const triage::StoredFinding &stored) { return !stored.finding.known && stored.sound; }
 
 /// What hangs one check often hangs them all, each for the whole time limit. So a hang is run with one.
-triage::ExamineOptions howToRun(const Target &target, const oracle::KnownFindings &known,
+triage::ExamineOptions howToRun(const Target &target, const Settings &settings,
                                 std::optional<std::string_view> hangingCheck) {
-  triage::ExamineOptions how = {.target = isolated(target), .known = &known, .limits = Limits};
+  triage::ExamineOptions how = {
+      .target = isolated(target, &settings.parties), .known = &settings.known, .limits = Limits};
   if (hangingCheck)
     how.only.emplace_back(llvm::is_contained(oracle::checkNames(), *hangingCheck) ? *hangingCheck
                                                                                   : oracle::checkNames()[0]);
@@ -57,41 +57,43 @@ triage::Examination keepWhatCounts(triage::Examination seen, const Target &targe
 
 } // namespace
 
-triage::Procedure isolated(const Target &target) {
+triage::Procedure isolated(const Target &target, const oracle::Parties *parties) {
   return {std::string(target.name),
           [&target](std::string_view input, const oracle::Options &options) {
             return target.run(input, {.oracle = options});
           },
-          target.input == InputKind::AnyBitcode};
+          target.input == InputKind::AnyBitcode, parties};
 }
 
 TriageQueue::TriageQueue(const Settings &chosen, Folder &into) : settings(chosen), folder(into) {
   rerunEarlier();
   collect();
   for (const triage::StoredFinding *stored : findings())
-    folder.board().sighting(hashBytes(stored->finding.signature)).settled = true;
+    folder.board().sighting(hashBytes(stored->finding.signature)).settled = stored->finding.baseline.empty();
 }
 
 void TriageQueue::rerunEarlier() const {
   constexpr unsigned TriesOfAFlakyOne = 3;
   support::Progress progress;
   for (triage::StoredFinding &stored : support::require(triage::loadFindings(folder.board().path("/findings")))) {
-    if (stored.build == support::thisBuild())
+    if (stored.build == triage::buildOf(&settings.parties))
       continue;
     support::stopIfInterrupted();
     progress.update("running the findings of another build again: " + stored.finding.signature);
     const Target *target = findTarget(stored.target);
     const bool isHang = stored.verdict == oracle::Verdict::Timeout;
     triage::ExamineOptions how =
-        howToRun(target ? *target : *findTarget("roundtrip"), settings.known,
+        howToRun(target ? *target : *findTarget("roundtrip"), settings,
                  isHang ? std::optional<std::string_view>(stored.finding.check) : std::nullopt);
     triage::Examination seen;
     for (unsigned tries = isHang ? 1 : TriesOfAFlakyOne; tries > 0 && !seen.find(stored.finding.signature); --tries)
       seen = triage::examine(stored.input, how);
     stored.gone = !seen.find(stored.finding.signature);
-    stored.build = support::thisBuild();
-    if (!stored.gone)
-      stored.llvmVersion = triage::linkedLlvmVersion();
+    stored.build = triage::buildOf(&settings.parties);
+    if (!stored.gone) {
+      stored.setParties(&settings.parties);
+      stored.finding.baseline = seen.find(stored.finding.signature)->baseline;
+    }
     // The input may show another fault now, or the same under another name. If this is killed, it runs again.
     if (target)
       for (const oracle::Finding &finding : keepWhatCounts(seen, *target, isHang).report.findings)
@@ -105,9 +107,20 @@ void TriageQueue::rerunEarlier() const {
 
 bool TriageQueue::save(const triage::Examination &seen, const oracle::Finding &finding, const Target &target,
                        const std::string &input) const {
-  triage::StoredFinding stored = triage::describeFinding(seen, finding, std::string(target.name), input);
+  triage::StoredFinding stored =
+      triage::describeFinding(seen, finding, std::string(target.name), input, &settings.parties);
   triage::markKnown(stored, settings.known);
   return support::require(triage::saveFinding(folder.board().path("/findings"), stored));
+}
+
+bool TriageQueue::saveReencoding(const oracle::Finding &finding, const Target &target) const {
+  if (finding.reencoded.empty() || !settings.parties.subject || settings.parties.from ||
+      finding.effect <= oracle::Effect::Changed)
+    return false;
+  const triage::Examination seen = triage::examine(finding.reencoded, howToRun(target, settings, "accepts"));
+  for (const oracle::Finding &direct : seen.report.findings)
+    save(seen, direct, target, finding.reencoded);
+  return !seen.report.findings.empty();
 }
 
 void TriageQueue::collect() {
@@ -155,17 +168,18 @@ void TriageQueue::confirm(const std::string &file) const {
   const std::string_view check =
       candidate.check < oracle::checkNames().size() ? oracle::checkNames()[candidate.check] : "";
   const triage::Examination seen = keepWhatCounts(
-      triage::examine(input, howToRun(target, settings.known, isHang(file) ? std::optional(check) : std::nullopt)),
-      target, isHang(file));
+      triage::examine(input, howToRun(target, settings, isHang(file) ? std::optional(check) : std::nullopt)), target,
+      isHang(file));
   for (const oracle::Finding &finding : seen.report.findings) {
-    const bool isFirst = save(seen, finding, target, input);
-    board.sighting(hashBytes(finding.signature)).settled = true;
+    const bool isFirst = saveReencoding(finding, target) || save(seen, finding, target, input);
+    // The baseline may have it on this input and not on the next.
+    board.sighting(hashBytes(finding.signature)).settled = finding.baseline.empty();
     if (const auto slot = std::ranges::find(folder.slots(), candidate.target, &Slot::target);
         isFirst && slot != folder.slots().end())
       for (const std::uint8_t mutator : candidate.mutators)
         ++slot->mutators[mutator].findings;
   }
-  if (candidate.rank != Candidate::Rank::Divergence && !seen.crashes.empty())
+  if (candidate.rank != Candidate::Rank::Divergence && !seen.crashes.empty() && !settings.parties.baseline)
     board.sighting(candidate.key).settled = true;
   if (seen.report.findings.empty() && seen.crashes.empty() && candidate.rank != Candidate::Rank::Seed) {
     ++board.unconfirmed;
@@ -216,7 +230,8 @@ void TriageQueue::startReducing(const triage::StoredFinding &stored, Seconds bud
     triage::StoredFinding copy = stored;
     const triage::RefineOptions how = {std::chrono::duration_cast<std::chrono::milliseconds>(budget), 1, Limits,
                                        nullptr, &settings.known};
-    support::require(triage::refineFinding(copy, isolated(*findTarget(stored.target)), how));
+    support::require(
+        triage::refineFinding(copy, isolated(*findTarget(stored.target), &settings.parties), *settings.catalogue, how));
   });
 }
 

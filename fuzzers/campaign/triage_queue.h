@@ -16,7 +16,7 @@
 namespace bitwring::fuzzers {
 
 /// The target as triage runs it: in a child process, with no screen.
-triage::Procedure isolated(const Target &target);
+triage::Procedure isolated(const Target &target, const oracle::Parties *parties = nullptr);
 
 /// Any call throws `CouldNotRun` if some of the work could not.
 class TriageQueue {
@@ -55,6 +55,9 @@ private:
   /// Whether it is the first of its signature.
   bool save(const triage::Examination &seen, const oracle::Finding &finding, const Target &target,
             const std::string &input) const;
+  /// Another implementation's author needs the very file that it fails on. False unless that is a re-encoding, and has
+  /// been saved in the finding's place.
+  bool saveReencoding(const oracle::Finding &finding, const Target &target) const;
   void collect();
   void startConfirming();
   void confirm(const std::string &file) const;

@@ -1,10 +1,12 @@
 // Starts, schedules and watches the processes of libFuzzer or AFL++.
 #include "fuzzers/campaign/workers.h"
 
+#include "fuzzers/campaign/own_engine.h"
 #include "fuzzers/engines/custom_mutator.h"
 #include "oracle/tracking/machine.h"
 #include "oracle/tracking/program.h"
 #include "support/files.h"
+#include "support/process.h"
 #include "support/terminal.h"
 
 #include "llvm/Support/Compiler.h"
@@ -31,16 +33,6 @@ constexpr Seconds Turn{0.25};
 /// A worker times its own inputs by processor time. This is for one that is blocked, or stuck outside LLVM.
 constexpr Seconds Patience{30};
 
-/// Beside this program, as in a build folder, or else where installing puts it. Empty if in neither.
-std::string programPath(std::string_view name) {
-  const fs::path folder = fs::path(llvm::sys::fs::getMainExecutable(nullptr, nullptr)).parent_path();
-  std::error_code ignored;
-  for (const fs::path &path : {folder / name, folder.parent_path() / "libexec" / "bitwring" / name})
-    if (fs::is_regular_file(path, ignored))
-      return path;
-  return {};
-}
-
 double shareOf(const Target &target, const Settings &settings) {
   double all = 0;
   for (const Target *chosen : settings.targets)
@@ -65,23 +57,25 @@ void setAflEnvironment(const Target &target, bool byteMutations) {
     setenv(flag, "1", /*overwrite=*/0);
   if (!byteMutations)
     setenv("AFL_CUSTOM_MUTATOR_ONLY", "1", 1);
-  setenv("AFL_CUSTOM_MUTATOR_LIBRARY", programPath("afl-mutator.so").c_str(), 1);
+  setenv("AFL_CUSTOM_MUTATOR_LIBRARY", support::ownProgram("afl-mutator.so").c_str(), 1);
   setenv("BITWRING_TARGET", std::string(target.name).c_str(), 1);
 }
 
 } // namespace
 
 llvm::Error findPrograms(const Settings &settings) {
+  if (!settings.isPlain())
+    return llvm::Error::success();
   if (settings.engine == Engine::LibFuzzer) {
     for (const Target *target : settings.targets)
-      if (programPath(target->name).empty())
+      if (support::ownProgram(target->name).empty())
         return llvm::createStringError("the fuzz program '" + std::string(target->name) +
                                        "' is neither beside bitwring nor in ../libexec/bitwring");
     return llvm::Error::success();
   }
   if (!llvm::sys::findProgramByName("afl-fuzz"))
     return llvm::createStringError("--engine afl needs afl-fuzz in PATH: install AFL++ (Debian's package is afl++)");
-  if (programPath("afl-target").empty() || programPath("afl-mutator.so").empty())
+  if (support::ownProgram("afl-target").empty() || support::ownProgram("afl-mutator.so").empty())
     return llvm::createStringError("this bitwring was built without AFL++, or with a sanitizer: with afl++ installed, "
                                    "configure and build the fuzz or release preset again");
   return llvm::Error::success();
@@ -95,6 +89,8 @@ std::size_t Workers::count(const Settings &settings) {
 }
 
 Workers::Workers(const Settings &chosen, Folder &into) : settings(chosen), folder(into) {
+  if (!settings.isPlain())
+    ownSeeds = seedsFor(settings);
   std::vector<InputKind> seedsChecked;
   for (const Target *target : settings.targets)
     for (unsigned left = workersOf(*target, settings); left != 0; --left) {
@@ -130,9 +126,13 @@ void Workers::stop() {
     worker.process.reset();
 }
 
+std::uint64_t Workers::seedOf(const Worker &worker) const {
+  return records::Random(settings.seed + (worker.index << 32) + worker.lives).between(1, INT32_MAX);
+}
+
 std::vector<std::string> Workers::commandOf(const Worker &worker) const {
   const Target &target = targets()[folder.slots()[worker.index].target];
-  const std::uint64_t seed = records::Random(settings.seed + (worker.index << 32) + worker.lives).between(1, INT32_MAX);
+  const std::uint64_t seed = seedOf(worker);
   if (settings.engine == Engine::Afl) {
     // The worker ends a slow input by itself, so AFL++'s own limit is only a last resort.
     return {"afl-fuzz",
@@ -149,11 +149,11 @@ std::vector<std::string> Workers::commandOf(const Worker &worker) const {
             "-G",
             std::to_string(maxInputSize),
             "--",
-            programPath("afl-target")};
+            support::ownProgram("afl-target")};
   }
   // The worker has its own handlers and limits, and writes its own files. With this many features, the entropic
   // schedule costs more than LLVM does.
-  std::vector<std::string> command = {programPath(target.name),
+  std::vector<std::string> command = {support::ownProgram(target.name),
                                       "-seed=" + std::to_string(seed),
                                       "-max_len=" + std::to_string(maxInputSize),
                                       "-report_slow_units=1000000",
@@ -177,6 +177,8 @@ void Workers::start(Worker &worker) {
     dup2(worker.log, STDOUT_FILENO);
     dup2(worker.log, STDERR_FILENO);
     std::signal(SIGINT, SIG_IGN);
+    if (!settings.isPlain())
+      runOwnEngine(settings, {&board, worker.index}, ownSeeds, maxInputSize, seedOf(worker));
     fcntl(folder.boardDescriptor(), F_SETFD, 0);
     setenv(Scoreboard::Variable,
            (std::to_string(folder.boardDescriptor()) + ":" + std::to_string(worker.index)).c_str(), 1);
@@ -213,9 +215,13 @@ llvm::Error Workers::watch(Worker &worker) {
     worker.timeOfProgress = worker.time;
     std::ignore = ftruncate(worker.log, 0);
   }
-  const bool stuck = worker.time - worker.timeOfProgress > Patience * (1 + slot.inputSize / (64 << 10));
+  // Another implementation is timed step by step, and one input may have many.
+  const bool stuck =
+      !settings.parties.subject && worker.time - worker.timeOfProgress > Patience * (1 + slot.inputSize / (64 << 10));
   if (!worker.process || (!stuck && !worker.process->hasEnded()))
     return llvm::Error::success();
+  if (const std::string trouble = stuck ? "" : worker.process->thrown(); !trouble.empty())
+    return support::interrupted() ? llvm::Error::success() : llvm::createStringError(trouble);
   worker.process.reset();
   if (stuck)
     slot.timedOut = true;
@@ -224,7 +230,8 @@ llvm::Error Workers::watch(Worker &worker) {
   worker.barrenLives = worker.executions == worker.executionsAtBirth ? worker.barrenLives + 1 : 0;
   if (worker.barrenLives < 3)
     return llvm::Error::success();
-  return llvm::createStringError(commandOf(worker)[0] + " keeps ending before it has run an input. Its last words:\n" +
+  return llvm::createStringError((settings.isPlain() ? commandOf(worker)[0] : "a worker") +
+                                 " keeps ending before it has run an input. Its last words:\n" +
                                  support::indented(tailOf(worker.log), 2));
 }
 

@@ -4,6 +4,7 @@
 
 #include "fuzzers/campaign/folder.h"
 #include "support/background.h"
+#include "support/files.h"
 
 #include <deque>
 #include <optional>
@@ -49,11 +50,14 @@ private:
 
   void start(Worker &worker);
   llvm::Error watch(Worker &worker);
+  std::uint64_t seedOf(const Worker &worker) const;
   std::vector<std::string> commandOf(const Worker &worker) const;
 
   const Settings &settings;
   Folder &folder;
   std::deque<Worker> workers;
+  /// For our own engine.
+  std::vector<support::NamedFile> ownSeeds;
   std::size_t maxInputSize = 16 << 10;
   Clock::time_point last = Clock::now();
   std::uint64_t restartCount = 0;

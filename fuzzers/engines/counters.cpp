@@ -4,6 +4,7 @@
 #include "fuzzers/mutators/features.h"
 
 #include <algorithm>
+#include <optional>
 
 extern "C" {
 [[gnu::weak]] extern std::uint8_t __start___sancov_cntrs[], __stop___sancov_cntrs[];
@@ -11,7 +12,13 @@ extern "C" {
 
 namespace bitwring::fuzzers {
 
-std::span<std::uint8_t> edgeCounters() { return {__start___sancov_cntrs, __stop___sancov_cntrs}; }
+static std::optional<std::span<std::uint8_t>> otherEdges;
+
+std::span<std::uint8_t> edgeCounters() {
+  return otherEdges.value_or(std::span(__start___sancov_cntrs, __stop___sancov_cntrs));
+}
+
+void countEdgesIn(std::span<std::uint8_t> counters) { otherEdges = counters; }
 
 std::span<std::uint8_t> featureCounters() {
   [[gnu::section("__libfuzzer_extra_counters"), gnu::used, gnu::retain]] alignas(

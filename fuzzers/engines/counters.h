@@ -11,6 +11,9 @@ namespace bitwring::fuzzers {
 
 /// Empty where LLVM has no inline 8-bit counters, as in the `release` preset.
 std::span<std::uint8_t> edgeCounters();
+/// From now on those are another implementation's.
+void countEdgesIn(std::span<std::uint8_t> counters);
+
 /// libFuzzer finds these by their section.
 std::span<std::uint8_t> featureCounters();
 

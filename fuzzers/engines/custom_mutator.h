@@ -34,6 +34,9 @@ public:
 
   CustomMutator(InputKind kind, std::optional<Membership> member, ByteMutation mutateBytes = {});
 
+  /// In place of the built-in ones. Their bytes outlive it.
+  void useSeeds(std::vector<EmbeddedFile> others) { seeds = std::move(others); }
+
   /// The next input to run: no longer than `maxSize`, and empty if none could be made. `donor` may be empty.
   std::string next(std::string_view input, std::string_view donor, std::size_t maxSize, std::uint64_t seed);
   /// One step of trimming.

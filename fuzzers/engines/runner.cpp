@@ -1,10 +1,12 @@
 // What happens around each execution: aborting on a finding, or the counting and queueing of a campaign.
 #include "fuzzers/engines/runner.h"
 
+#include "corpus/corpus.h"
 #include "fuzzers/engines/counters.h"
 #include "fuzzers/engines/crash_recovery.h"
 #include "fuzzers/engines/death.h"
 #include "oracle/known.h"
+#include "oracle/trip.h"
 #include "records/bitstream/modules.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -27,9 +29,9 @@ std::optional<std::size_t> checkIndex(std::string_view name) {
 }
 
 /// A few bytes can ask for an integer of a billion bits. Kept, such an input and its offspring would take all the time.
-bool wasSlow(std::string_view input, std::clock_t start) {
+bool wasSlow(std::string_view input, std::clock_t start, std::chrono::duration<double> elsewhere = {}) {
   const double allowed = (0.05 + 20e-6 * input.size()) * (LLVM_ADDRESS_SANITIZER_BUILD ? 8 : 1);
-  return std::clock() - start > allowed * CLOCKS_PER_SEC;
+  return std::clock() - start > (allowed - elsewhere.count()) * CLOCKS_PER_SEC;
 }
 
 /// Marks the counters in `seen`, and says whether any was not marked before.
@@ -76,7 +78,8 @@ std::string crashState(std::string_view signature) {
   return std::string(signature.substr(0, Kept - suffix.size())) + suffix;
 }
 
-Runner::Runner(const Target &toRun, std::optional<Membership> membership) : target(toRun), member(membership) {
+Runner::Runner(const Target &toRun, std::optional<Membership> membership, const oracle::Parties *parties)
+    : target(toRun), member(membership) {
   options = {.screenIllFormed = true, .screenKnownCrashes = true, .sampleChecks = true, .features = featureCounters()};
   if (!member || member->board->useKnown)
     options.oracle.known = &oracle::KnownFindings::builtIn();
@@ -91,9 +94,13 @@ Runner::Runner(const Target &toRun, std::optional<Membership> membership) : targ
   Slot &slot = member->slot();
   // AFL++ replaces a dead process by itself, unseen by the campaign.
   board.salvage(slot);
-  recoverFromCrashes(slot);
+  static const oracle::Parties OurOwnRecord = {.isStock = corpus::isSeed};
+  options.oracle.parties = parties ? parties : &OurOwnRecord;
+  if (!oracle::subjectOf(parties))
+    recoverFromCrashes(slot);
+  options.oracle.stepMemoryMb = 1536;
   options.oracle.onStage = [this, &slot](std::string_view stage) {
-    if (stage == "write")
+    if (stage == oracle::ValidStage)
       slot.passedVerifier = true;
     // "reread" names a stage as well as a check.
     if (const std::optional<std::size_t> check = checkIndex(stage); check && !std::exchange(counted[*check], true)) {
@@ -104,12 +111,17 @@ Runner::Runner(const Target &toRun, std::optional<Membership> membership) : targ
   options.oracle.onFinding = [&board, &slot](const oracle::Finding &finding) {
     if (const std::optional<std::size_t> check = checkIndex(finding.check))
       ++slot.checks[*check].findings;
-    board.propose(slot, Candidate::Rank::Divergence, hashBytes(finding.signature));
+    using enum Candidate::Rank;
+    const Candidate::Rank rank = finding.effect == oracle::Effect::Timeout ? Timeout
+                                 : finding.effect != oracle::Effect::Crash ? Divergence
+                                 : slot.passedVerifier                     ? ValidCrash
+                                                                           : Crash;
+    board.propose(slot, rank, hashBytes(finding.signature));
   };
 }
 
 bool Runner::isFit(const oracle::Report &report) const {
-  return target.input == InputKind::AnyBitcode || report.verdict == oracle::Verdict::Pass ||
+  return (target.input == InputKind::AnyBitcode && report.crashes.empty()) || report.verdict == oracle::Verdict::Pass ||
          report.verdict == oracle::Verdict::Divergence;
 }
 
@@ -134,9 +146,12 @@ std::optional<oracle::Report> Runner::attempt(std::string_view input, const Targ
   slot.lastStack = slot.lastCheck = 0;
   slot.timedOut = slot.passedVerifier = false;
   slot.running = true;
+  options.oracle.stepTime = std::chrono::seconds(2 + input.size() / (16 << 10));
   oracle::Report report;
   if (survives([&] { report = target.run(input, how); })) {
     slot.running = false;
+    slot.crashes += !report.crashes.empty();
+    slot.steps += report.steps;
     return report;
   }
   member->board->salvage(slot);
@@ -190,7 +205,7 @@ bool Runner::runInCampaign(std::string_view input, const Handover &handover) {
     return false;
   countExcuses(*report, slot);
   slot.screened += report->reason.starts_with("screened out");
-  if (!isFit(*report) || (handover.origin != Seed && wasSlow(input, start)))
+  if (!isFit(*report) || (handover.origin != Seed && wasSlow(input, start, report->timeElsewhere)))
     return false;
   if (slot.passedVerifier)
     member->board->memory.noteModule(report->writtenHash);

@@ -16,7 +16,8 @@ std::string crashState(std::string_view signature);
 
 class Runner {
 public:
-  Runner(const Target &target, std::optional<Membership> member);
+  /// `parties` are for a campaign, and may be null.
+  Runner(const Target &target, std::optional<Membership> member, const oracle::Parties *parties = nullptr);
 
   /// Whether the input is fit for the engine's corpus. The counters then hold its feedback. Alone, a new finding
   /// aborts. In a campaign, findings and crashes are queued for triage and the process goes on.

@@ -68,7 +68,7 @@ struct Slot {
   std::atomic<bool> checksSeeds;
   Handover handover;
 
-  Count executions, valid, validMutants, screened, crashes;
+  Count executions, valid, validMutants, screened, crashes, steps;
   struct {
     Count tried, valid, newCoverage, findings;
   } mutators[MaxMutators];

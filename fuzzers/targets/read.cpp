@@ -2,7 +2,9 @@
 #include "fuzzers/mutators/features.h"
 #include "fuzzers/targets/targets.h"
 #include "oracle/check.h"
+#include "oracle/implementation.h"
 #include "oracle/llvm/reader_options.h"
+#include "records/bitstream/modules.h"
 #include "records/graph/link.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -65,9 +67,29 @@ private:
   const TargetOptions &options;
 };
 
+/// Another implementation has one way in. Only its deaths count.
+oracle::Report readElsewhere(std::string_view input, const TargetOptions &options) {
+  if (!records::startsLikeBitcode(input))
+    return {oracle::Verdict::Rejected, "not bitcode"};
+  const oracle::Parties alone = {options.oracle.parties->subject};
+  oracle::Options chosen = options.oracle;
+  chosen.parties = &alone;
+  chosen.only = {"accepts"};
+  // That a reader takes an input does not make it valid.
+  chosen.onStage = nullptr;
+  oracle::Report report = oracle::examine(input, chosen);
+  if (!options.features.empty()) {
+    mutators::markFeatures(records::link(input).graph, options.features);
+    mutators::markMessage(report.reason, options.features);
+  }
+  return report;
+}
+
 } // namespace
 
 oracle::Report runRead(std::string_view input, const TargetOptions &options) {
+  if (oracle::subjectOf(options.oracle.parties))
+    return readElsewhere(input, options);
   const oracle::ReaderOptions asWritten(oracle::ReaderOptions::AsWritten);
   if (!options.features.empty())
     mutators::markFeatures(records::link(input).graph, options.features);

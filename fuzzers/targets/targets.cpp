@@ -2,8 +2,8 @@
 #include "fuzzers/targets/targets.h"
 
 #include "fuzzers/mutators/features.h"
-#include "oracle/codec.h"
 #include "oracle/known/screens.h"
+#include "oracle/refusal.h"
 #include "oracle/tracking/machine.h"
 #include "records/bitstream/modules.h"
 #include "records/lint/lint.h"
@@ -29,6 +29,17 @@ oracle::Options chooseChecks(std::string_view input, const TargetOptions &option
     const std::span<const std::string_view> names = oracle::checkNames();
     const bool all = !options.sampleChecks || drawsEveryCheck(input);
     chosen.only.assign(names.begin(), all ? names.end() : names.begin() + std::min(always, names.size()));
+    // The one costs nothing without a witness or a baseline. For another implementation, the other shows the most.
+    const oracle::Implementation *subject = oracle::subjectOf(chosen.parties);
+    for (const char *check : {"accepts", subject ? "records" : "accepts"})
+      if (!llvm::is_contained(chosen.only, check))
+        chosen.only.emplace_back(check);
+    // Their tools take a hundred times as long, and have preconditions that the verifier does not check.
+    if (subject)
+      std::erase_if(chosen.only, [](const std::string &check) { return check == "summary" || check == "use-lists"; });
+    // The records of bitcode say all that its printing could.
+    if (subject && !all && subject->has(oracle::offer::IsLlvm) && records::startsLikeBitcode(input))
+      std::erase(chosen.only, "module");
   }
   if (options.screenKnownCrashes && chosen.known && chosen.only.size() > 1)
     chosen.mayRun = [known = chosen.known](auto check, auto written) {
@@ -50,7 +61,14 @@ oracle::Report examineScreened(std::string_view input, const TargetOptions &opti
     const records::Linked linked = records::link(input);
     if (options.screenIllFormed && (!records::wellFormed(linked) || hasWrongOffset(input, linked.graph.layout)))
       return {oracle::Verdict::Rejected, "screened out: ill-formed"};
-    if (options.screenKnownCrashes && chosen.known)
+    const oracle::Implementation *subject = oracle::subjectOf(chosen.parties);
+    // The mutators keep to the release that wrote a module, but for what an older reader would not know of.
+    if (options.screenIllFormed && subject && !chosen.parties->from && subject->release &&
+        (subject->release < oracle::releaseOf(nullptr) || !subject->has(oracle::offer::IsLlvm)) &&
+        !oracle::whyNotOwed(input, subject->release).empty())
+      return {oracle::Verdict::Rejected, "screened out: too new"};
+    // A death of another process costs little, and is recognised by the same shapes.
+    if (options.screenKnownCrashes && chosen.known && !subject)
       if (const oracle::Reproducer *fault = screenedBy(*chosen.known, oracle::AllOfLlvm, linked.graph))
         return {oracle::Verdict::Rejected, "screened out: " + fault->name};
     if (!options.features.empty())
@@ -58,22 +76,6 @@ oracle::Report examineScreened(std::string_view input, const TargetOptions &opti
   }
   return oracle::examine(input, chosen);
 }
-
-/// Text has no records, so its features are those of the first bitcode written from it.
-class MarkingCodec : public oracle::Codec {
-public:
-  explicit MarkingCodec(std::span<std::uint8_t> features) : features(features) {}
-
-  std::string write(const llvm::Module &module, const oracle::WriteOptions &options) const override {
-    std::string bitcode = Codec::write(module, options);
-    if (!features.empty())
-      mutators::markFeatures(records::link(bitcode).graph, std::exchange(features, {}));
-    return bitcode;
-  }
-
-private:
-  mutable std::span<std::uint8_t> features;
-};
 
 } // namespace
 
@@ -96,15 +98,33 @@ oracle::Report runAssembly(std::string_view input, const TargetOptions &options)
   if (options.screenKnownCrashes && options.oracle.known)
     if (const oracle::Reproducer *fault = screenedBy(*options.oracle.known, input))
       return {oracle::Verdict::Rejected, "screened out: " + fault->name};
-  const MarkingCodec codec(options.features);
   oracle::Options chosen = chooseChecks(input, options, oracle::CoreCheckCount);
-  if (!chosen.codec && !options.features.empty())
-    chosen.codec = &codec;
+  // Text has no records, so its features are those of the first bitcode written from it.
+  if (!options.features.empty())
+    chosen.onWritten = [&](std::string_view bitcode) {
+      mutators::markFeatures(records::link(bitcode).graph, options.features);
+    };
   return oracle::examine(input, chosen);
 }
 
 oracle::Report runTracking(std::string_view input, const TargetOptions &options) {
+  if (oracle::subjectOf(options.oracle.parties))
+    return {oracle::Verdict::Rejected, "the tracking model is for the linked LLVM"};
   return oracle::tracking::run(input, chooseChecks(input, options, oracle::CoreCheckCount), options.features);
+}
+
+std::string whyUnfit(const Target &target, const oracle::Parties &parties) {
+  const oracle::Implementation *first = parties.from ? parties.from : parties.subject;
+  if (!first)
+    return {};
+  if (target.input == InputKind::Operations)
+    return "the tracking model is for the linked LLVM alone";
+  if (target.input == InputKind::Assembly)
+    return first->has(oracle::offer::Assembles) ? "" : first->name + " takes no LLVM assembly";
+  if (parties.from && target.input == InputKind::AnyBitcode)
+    return parties.from->name + " writes nothing that is damaged";
+  return first->has(parties.from ? oracle::offer::Rewrites : oracle::offer::Reads) ? ""
+                                                                                   : first->name + " takes no bitcode";
 }
 
 bool drawsEveryCheck(std::string_view input) { return llvm::xxh3_64bits(llvm::StringRef(input)) % 10 == 0; }

@@ -52,6 +52,9 @@ struct Target {
 /// In the order of targets.def.
 std::span<const Target> targets();
 
+/// Why the implementation under test cannot take this target. Empty if it can.
+std::string whyUnfit(const Target &target, const oracle::Parties &parties);
+
 /// Whether the input is among the tenth that get every check under `TargetOptions::sampleChecks`.
 bool drawsEveryCheck(std::string_view input);
 

@@ -1,5 +1,6 @@
 // What another program extracts from a module's named metadata is the same after a round trip.
 #include "oracle/check.h"
+#include "oracle/exchange.h"
 #include "records/contracts/contract.h"
 #include "records/graph/link.h"
 
@@ -7,7 +8,7 @@
 
 namespace bitwring::oracle {
 
-void checkContracts(RoundTrip &trip) {
+static void checkContracts(Trip &trip, llvm::function_ref<std::string()> secondWriting) {
   // Text has no records to go by, so its first writing stands for it.
   const records::Linked before = records::link(trip.inputIsText() ? trip.bitcode() : trip.input());
   const std::vector<records::Extraction> expected = records::extractAll(before.graph);
@@ -15,12 +16,19 @@ void checkContracts(RoundTrip &trip) {
     return;
   if (!before.ok())
     return trip.skip("the input's records do not link");
-  const std::string written = trip.write(trip.reread());
-  records::Graph after = records::link(written).graph;
+  records::Graph after = records::link(secondWriting()).graph;
   // The wrapper is its producer's to write again, and no part of the module.
   after.layout.wrapper = before.graph.layout.wrapper;
   if (const auto change = records::firstChange(expected, records::extractAll(after)))
     trip.report(change->subject, change->message);
+}
+
+void checkContracts(RoundTrip &trip) {
+  checkContracts(trip, [&] { return trip.write(trip.reread()); });
+}
+
+void checkContracts(Exchange &trip) {
+  checkContracts(trip, [&] { return trip.secondAnswer().bitcode; });
 }
 
 } // namespace bitwring::oracle

@@ -1,6 +1,10 @@
 // The `determinism` check: copies of M that lie elsewhere in memory are written as the same bytes.
 #include "oracle/check.h"
+#include "oracle/exchange.h"
+#include "oracle/heap.h"
+#include "oracle/module_assembly.h"
 #include "records/bitstream/stream.h"
+#include "records/graph/link.h"
 #include "records/random.h"
 #include "records/schema/schema.h"
 
@@ -12,21 +16,6 @@
 
 namespace bitwring::oracle {
 namespace {
-
-using Blocks = std::vector<std::unique_ptr<char[]>>;
-
-/// Leaves holes of the sizes that LLVM asks for, freed in a shuffled order, so that the next module's objects lie in
-/// another order and at other distances. The blocks returned keep the holes apart.
-Blocks riddleHeap(records::Random &random) {
-  constexpr std::size_t Small = 192, Slabs = 8;
-  Blocks blocks;
-  blocks.reserve(Small + Slabs);
-  for (std::size_t count = 0; count < Small + Slabs; ++count)
-    blocks.emplace_back(new char[count < Small ? random.between(16, 192) : random.between(4096, 8192)]);
-  random.shuffle(blocks);
-  blocks.resize(blocks.size() / 4);
-  return blocks;
-}
 
 struct Place {
   std::string symptom;
@@ -64,41 +53,70 @@ Place firstDifference(std::string_view one, std::string_view other) {
   return {"encoding", 8 * std::uint64_t(std::ranges::mismatch(one, other).in1 - one.begin())};
 }
 
+std::vector<std::string> functionsOf(std::string_view bitcode) {
+  const records::Graph graph = records::link(bitcode).graph;
+  std::vector<std::string> names;
+  for (const records::NodeId node : graph.children(graph.module()))
+    if (graph.kind(node) == records::Kind::Function)
+      names.emplace_back(graph.textOf(node, records::FieldId::Name));
+  return names;
+}
+
 /// The reader is known to declare the successors of old intrinsics in the order of addresses.
-bool ordersIntrinsicsOtherwise(const llvm::Module &one, const llvm::Module &other) {
-  return llvm::any_of(llvm::zip(one, other), [](const auto &pair) {
+bool ordersIntrinsicsOtherwise(std::string_view one, std::string_view other) {
+  return llvm::any_of(llvm::zip(functionsOf(one), functionsOf(other)), [](const auto &pair) {
     const auto &[function, mate] = pair;
-    return function.isIntrinsic() && mate.isIntrinsic() && function.getName() != mate.getName();
+    return function.starts_with("llvm.") && mate.starts_with("llvm.") && function != mate;
   });
+}
+
+/// `writeAgain` gives nothing where it has reported a failure.
+void compareWritings(Trip &trip, bool parsesAssembly, llvm::function_ref<std::optional<std::string>()> writeAgain) {
+  // Two things in the order of their addresses fall alike half the time, and a small module may have only two. Assembly
+  // is rare enough to try harder on, and LLVM's tables of its symbols are small.
+  constexpr std::size_t SmallModule = 8 << 10;
+  for (int attempts = parsesAssembly ? 12 : trip.bitcode().size() < SmallModule ? 2 : 1; attempts > 0; --attempts) {
+    const std::optional<std::string> again = writeAgain();
+    if (again == trip.bitcode())
+      continue;
+    if (!again)
+      return;
+    Place place = firstDifference(trip.bitcode(), *again);
+    std::string_view symbolTable = records::findBlockRow(std::uint64_t(records::BlockId::SymbolTable))->name;
+    if (parsesAssembly && place.symptom == symbolTable)
+      place.symptom += "/module-assembly";
+    if (!trip.inputIsText() && ordersIntrinsicsOtherwise(trip.bitcode(), *again))
+      place.symptom = "upgraded-intrinsics";
+    return trip.report(place.symptom, "two runs of the writer gave different bytes, from the record at bit " +
+                                          llvm::Twine(place.bit) + " on");
+  }
 }
 
 } // namespace
 
 void checkDeterminism(RoundTrip &trip) {
-  // Two things in the order of their addresses fall alike half the time, and a small module may have only two. Assembly
-  // is rare enough to try harder on, and LLVM's tables of its symbols are small.
-  constexpr std::size_t SmallModule = 8 << 10;
-  bool parsesAssembly = !trip.original().getModuleInlineAsm().empty() && canParseAssembly(trip.original());
   if (const std::string why = assemblyHazard(trip.original()); !why.empty())
     trip.skip("the symbol table was left out: " + why);
   records::Random random(trip.result().writtenHash);
-  std::vector<Blocks> ballast;
-  for (int attempts = parsesAssembly ? 12 : trip.bitcode().size() < SmallModule ? 2 : 1; attempts > 0; --attempts) {
-    ballast.push_back(riddleHeap(random));
-    const LoadedModule copy = trip.readInputAgain();
-    std::string again = trip.write(*copy);
-    if (again == trip.bitcode())
-      continue;
-    Place place = firstDifference(trip.bitcode(), again);
-    std::string_view symbolTable = records::findBlockRow(std::uint64_t(records::BlockId::SymbolTable))->name;
-    if (parsesAssembly && place.symptom == symbolTable)
-      place.symptom += "/module-assembly";
-    if (!trip.inputIsText() && ordersIntrinsicsOtherwise(trip.original(), *copy))
-      place.symptom = "upgraded-intrinsics";
-    trip.report(place.symptom, "the same module was written twice, and the bytes differ from the record at bit " +
-                                   llvm::Twine(place.bit) + " on");
-    return;
-  }
+  Ballast ballast;
+  compareWritings(trip, !trip.original().getModuleInlineAsm().empty() && canParseAssembly(trip.original()), [&] {
+    riddleHeap(random, ballast);
+    return trip.write(*trip.readInputAgain());
+  });
+}
+
+void checkDeterminism(Exchange &trip) {
+  if (trip.bitcode().empty())
+    return trip.skip(trip.subject().name + " writes nothing for this input");
+  const bool hasAssembly = trip.inputIsText() ? llvm::StringRef(trip.input()).contains("module asm")
+                                              : !assemblyOf(trip.inputRecords().graph).empty();
+  compareWritings(trip, hasAssembly, [&]() -> std::optional<std::string> {
+    Answer again = trip.ask(trip.input(), {.write = true, .riddleHeap = true});
+    if (again.succeeded())
+      return std::move(again.bitcode);
+    trip.reportFailure(again, "a second run refuses what the first took");
+    return std::nullopt;
+  });
 }
 
 } // namespace bitwring::oracle

@@ -1,8 +1,10 @@
 // The `encodings` check: B, written again in a way that means the same, still reads as M'.
 #include "oracle/check.h"
+#include "oracle/exchange.h"
 #include "oracle/known/screens.h"
 #include "oracle/module_diff/compare.h"
 #include "oracle/record_vs_module/written.h"
+#include "oracle/refusal.h"
 #include "records/rewrites/blame_abbreviations.h"
 #include "records/rewrites/rewrite.h"
 
@@ -15,35 +17,46 @@ namespace {
 
 class EncodingsCheck {
 public:
-  EncodingsCheck(RoundTrip &roundTrip, const records::Graph &written, unsigned round)
-      : trip(roundTrip), graph(written), seed(trip.result().writtenHash + round),
-        importing(seed % 2 != 0 && !(trip.options().known && screenedBy(*trip.options().known, Importing, written))) {}
+  EncodingsCheck(Trip &running, const records::Graph &written, unsigned round)
+      : trip(running), graph(written), seed(trip.result().writtenHash + round) {}
+  virtual ~EncodingsCheck() = default;
 
-  void run() {
-    const records::Rewrites chosen = records::chooseRewrites(seed);
+  void run(const records::Rewrites &chosen) {
     for (const Difference &difference : tryRewrites(chosen)) {
-      // What importing gets wrong in B itself is the business of the `lazy` check.
-      if (importing && shows(tryReading(trip.bitcode(), "as written"), difference))
+      if (isOwnFault(difference))
         continue;
       const records::Rewrites culprits = narrow(chosen, difference);
       // A misread abbreviation damages whichever field it happens to hold, so the field tells nothing.
       const bool inBits = !culprits.empty() && culprits.back()->onStream != nullptr;
-      trip.reportOn(records::rewrite(graph, culprits, seed).value_or(""),
-                    inBits ? blameBits(culprits) : difference.symptom, recipeOf(culprits) + ": " + difference.message);
+      report(records::rewrite(graph, culprits, seed).value_or(""), inBits ? blameBits(culprits) : "", difference,
+             recipeOf(culprits));
     }
   }
 
-private:
-  std::string recipeOf(const records::Rewrites &chosen) const {
+protected:
+  /// How the bytes read otherwise than B.
+  virtual std::vector<Difference> tryReading(std::string_view bitcode, std::string_view recipe) const = 0;
+  /// B itself shows it.
+  virtual bool isOwnFault(const Difference & /*difference*/) const { return false; }
+  virtual void report(std::string bitcode, const std::string &inBits, const Difference &difference,
+                      const std::string &recipe) {
+    trip.reportOn(std::move(bitcode), inBits.empty() ? difference.symptom : inBits, recipe + ": " + difference.message,
+                  effectOf("encodings/" + difference.symptom));
+  }
+  virtual std::string recipeOf(const records::Rewrites &chosen) const {
     return "after `bitwring rewrite --seed " + std::to_string(seed) + " --only " +
-           (chosen.empty() ? std::string(records::rewrites()[0].name) : records::names(chosen)) + "`" +
-           (importing ? ", read for importing" : "");
+           (chosen.empty() ? std::string(records::rewrites()[0].name) : records::names(chosen)) + "`";
   }
 
   static bool shows(const std::vector<Difference> &differences, const Difference &wanted) {
     return std::ranges::find(differences, wanted.symptom, &Difference::symptom) != differences.end();
   }
 
+  Trip &trip;
+  const records::Graph &graph;
+  const std::uint64_t seed;
+
+private:
   records::Rewrites narrow(records::Rewrites needed, const Difference &difference) const {
     for (std::size_t i = needed.size(); i-- > 0;) {
       records::Rewrites fewer = needed;
@@ -66,13 +79,32 @@ private:
     const std::optional<std::string> bitcode = records::rewrite(graph, chosen, seed);
     return bitcode ? tryReading(*bitcode, recipeOf(chosen)) : std::vector<Difference>();
   }
+};
 
-  std::vector<Difference> tryReading(std::string_view bitcode, std::string_view recipe) const {
+class InMemory final : public EncodingsCheck {
+public:
+  InMemory(RoundTrip &running, const records::Graph &written, unsigned round)
+      : EncodingsCheck(running, written, round), roundTrip(running),
+        importing(seed % 2 != 0 && !(trip.options().known && screenedBy(*trip.options().known, Importing, written))) {
+    run(records::chooseRewrites(seed));
+  }
+
+private:
+  /// What importing gets wrong in B itself is the business of the `lazy` check.
+  bool isOwnFault(const Difference &difference) const override {
+    return importing && shows(tryReading(trip.bitcode(), "as written"), difference);
+  }
+
+  std::string recipeOf(const records::Rewrites &chosen) const override {
+    return EncodingsCheck::recipeOf(chosen) + (importing ? ", read for importing" : "");
+  }
+
+  std::vector<Difference> tryReading(std::string_view bitcode, std::string_view recipe) const override {
     if (trip.options().onReencoding)
       trip.options().onReencoding(recipe, bitcode);
-    llvm::Expected<LoadedModule> loaded = importing ? readForImporting(bitcode) : trip.read(bitcode);
+    llvm::Expected<LoadedModule> loaded = importing ? readForImporting(bitcode) : roundTrip.read(bitcode);
     if (loaded)
-      return compareModules(trip.reread(), **loaded).differences;
+      return compareModules(roundTrip.reread(), **loaded).differences;
     const std::string problem = toString(loaded.takeError());
     return {{"rejected/" + symptomOf(problem), "the reader refuses the module: " + problem}};
   }
@@ -80,7 +112,7 @@ private:
   llvm::Expected<LoadedModule> readForImporting(std::string_view bitcode) const {
     const ReaderOptions asWritten(ReaderOptions::AsWritten);
     LoadedModule loaded;
-    Codec::ModuleOrError module = trip.codec().readLazily({bitcode, "written"}, loaded.context(), true);
+    Codec::ModuleOrError module = roundTrip.codec().readLazily({bitcode, "written"}, loaded.context(), true);
     if (!module)
       return module.takeError();
     loaded.adopt(std::move(*module));
@@ -89,10 +121,57 @@ private:
     return loaded;
   }
 
-  RoundTrip &trip;
-  const records::Graph &graph;
-  std::uint64_t seed;
+  RoundTrip &roundTrip;
   bool importing;
+};
+
+/// For a reader that writes nothing, the input stands for B.
+class AsPrinted final : public EncodingsCheck {
+public:
+  AsPrinted(Exchange &running, const records::Graph &written, const std::string &printed, unsigned round)
+      : EncodingsCheck(running, written, round), exchange(running), expected(printed) {
+    records::Rewrites chosen = records::chooseRewrites(seed);
+    if (const std::optional<records::Release> reader = exchange.subject().release)
+      std::erase_if(chosen, [&](const records::Rewrite *rewrite) {
+        return isHeldBack(rewrite->name, graph, {reader->major, reader->major});
+      });
+    run(chosen);
+  }
+
+private:
+  static constexpr std::string_view Death = "death/";
+
+  std::vector<Difference> tryReading(std::string_view bitcode, std::string_view /*recipe*/) const override {
+    const Answer answer = exchange.ask(bitcode, exchange.showing());
+    if (answer.died())
+      return {{deaths.try_emplace(std::string(Death) + answer.symptom, answer).first->first, answer.message}};
+    if (!answer.offered())
+      return {};
+    if (!answer.isValid())
+      return {{symptomOf(answer), "the reader refuses the module: " + answer.message}};
+    if (expected.empty())
+      return {};
+    const Answer shown = exchange.printed(answer);
+    if (!shown.isValid())
+      return {{"invalid/" + symptomOf(shown.message), "what comes of it is no module: " + shown.message}};
+    std::vector<Difference> differences;
+    for (TextDiff::One &one : compareTexts(expected, shown.text, exchange.exemptions().release).all)
+      differences.push_back({"printed/" + one.symptom, std::move(one.message)});
+    return differences;
+  }
+
+  void report(std::string bitcode, const std::string &inBits, const Difference &difference,
+              const std::string &recipe) override {
+    if (difference.symptom.starts_with(Death))
+      exchange.reportDeath(deaths.at(difference.symptom), "encodings", inBits, ", " + recipe, std::move(bitcode));
+    else
+      EncodingsCheck::report(std::move(bitcode), inBits, difference, recipe);
+  }
+
+  Exchange &exchange;
+  const std::string &expected;
+  /// By their symptoms.
+  mutable std::map<std::string, Answer> deaths;
 };
 
 } // namespace
@@ -104,7 +183,24 @@ void checkEncodings(RoundTrip &trip) {
   if (written.unknown.mayHoldIds)
     return trip.skip("the schema is out of date");
   for (unsigned round = 0; round < trip.options().encodings; ++round)
-    EncodingsCheck(trip, written.graph, round).run();
+    InMemory(trip, written.graph, round);
+}
+
+void checkEncodings(Exchange &trip) {
+  const bool ofInput = trip.bitcode().empty();
+  if (ofInput && !trip.inputRecords().problems.empty())
+    return trip.skip("the input has records that cannot be renumbered safely");
+  const records::Graph *graph = ofInput ? &trip.inputRecords().graph : trip.writtenGraph();
+  if (!graph)
+    return;
+  if (trip.unknown().mayHoldIds)
+    return trip.skip("the schema is out of date");
+  Answer expected = ofInput ? trip.firstAnswer() : trip.secondAnswer();
+  if (trip.showing().print && expected.text.empty())
+    expected = trip.ask(ofInput ? trip.input() : trip.bitcode(), trip.showing());
+  const std::string text = trip.printed(std::move(expected)).text;
+  for (unsigned round = 0; round < trip.options().encodings; ++round)
+    AsPrinted(trip, *graph, text, round);
 }
 
 } // namespace bitwring::oracle

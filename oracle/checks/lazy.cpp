@@ -1,5 +1,6 @@
 // The `lazy` check: reading B piece by piece, as linkers and ThinLTO's importer do, gives M'.
 #include "oracle/check.h"
+#include "oracle/exchange.h"
 #include "oracle/intended/change.h"
 #include "oracle/known/screens.h"
 #include "oracle/module_diff/compare.h"
@@ -171,6 +172,23 @@ void checkLazy(RoundTrip &trip) {
   for (const Difference &difference : compareModules(trip.original(), *stripped).differences)
     if (difference.symptom != "Function/order")
       trip.report("stripped/" + difference.symptom, difference.message);
+}
+
+void checkLazy(Exchange &trip) {
+  // An old file meets the upgrades of the lazy path, which B does not.
+  const std::string_view bitcode = trip.inputIsText() ? trip.bitcode() : trip.input();
+  const Answer lazy = trip.ask(bitcode, {.step = Request::Step::LinkLazily, .print = true});
+  const Answer eager = trip.ask(bitcode, {.step = Request::Step::Link, .print = true});
+  if (!lazy.offered())
+    trip.skip(lazy.message);
+  else if (eager.died() && trip.subject().kind == Implementation::Kind::Tools)
+    trip.reportFailure(eager, "");
+  else if (!eager.isValid() && (eager.died() || !lazy.died()))
+    trip.skip("the linker fails without lazy loading too: " + eager.message.substr(0, eager.message.find('\n')));
+  else if (!lazy.isValid())
+    trip.reportFailure(lazy, "loaded lazily, the linker refuses what it accepts at once");
+  else
+    trip.report(compareTexts(eager.text, lazy.text, *trip.subject().release));
 }
 
 } // namespace bitwring::oracle

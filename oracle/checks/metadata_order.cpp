@@ -3,6 +3,7 @@
 #include "oracle/record_vs_module/order_model.h"
 #include "oracle/record_vs_module/written.h"
 
+#include "oracle/exchange.h"
 #include "records/graph/describe.h"
 
 #include "llvm/IR/Function.h"
@@ -47,7 +48,7 @@ std::vector<NodeId> metadataOf(const Graph &graph) {
 }
 
 /// Needs nothing but the file.
-void checkClasses(RoundTrip &trip, const Graph &graph, std::span<const NodeId> nodes) {
+void checkClasses(Trip &trip, const Graph &graph, std::span<const NodeId> nodes) {
   for (std::size_t i = 1; i < nodes.size(); ++i) {
     const MetadataClass before = classOf(graph, nodes[i - 1]), sort = classOf(graph, nodes[i]);
     if (sort < before && graph.parent(nodes[i - 1]) == graph.parent(nodes[i]))
@@ -142,8 +143,8 @@ bool standAlike(const Graph &first, NodeId a, const Graph &second, NodeId b) {
          });
 }
 
-void checkSecondWriting(RoundTrip &trip, const Graph &graph, std::span<const NodeId> nodes) {
-  const std::string bitcode = trip.write(trip.reread());
+void checkSecondWriting(Trip &trip, const Graph &graph, std::span<const NodeId> nodes, std::string_view bitcode,
+                        const Cause &cause) {
   if (bitcode == trip.bitcode())
     return;
   const Graph again = records::link(bitcode).graph;
@@ -155,7 +156,7 @@ void checkSecondWriting(RoundTrip &trip, const Graph &graph, std::span<const Nod
                 "the first writing has " + (node == nodes.end() ? "no more metadata" : locate(graph, *node)) +
                     "\n  where the second has " +
                     (other == others.end() ? "no more" : "another " + describeNode(again, *other)),
-                {Cause::Kind::ModulesDiffer, &trip.original()});
+                cause);
 }
 
 } // namespace
@@ -174,7 +175,22 @@ void checkMetadataOrder(RoundTrip &trip) {
   const bool isInOrder = std::ranges::count(trip.result().findings, "metadata-order", &Finding::check) == 0;
   if (isInOrder && trip.has(Needs::VerifiedReread) && trip.shared<OriginalPairing>().mismatches.empty() &&
       trip.shared<RereadPairing>().mismatches.empty())
-    checkSecondWriting(trip, written.graph, nodes);
+    checkSecondWriting(trip, written.graph, nodes, trip.write(trip.reread()),
+                       {Cause::Kind::ModulesDiffer, &trip.original()});
+}
+
+void checkMetadataOrder(Exchange &trip) {
+  if (trip.subject().release < records::Release{3, 9})
+    return trip.skip("before LLVM 3.9 the writer kept another order");
+  const Graph *graph = trip.writtenGraph();
+  if (!graph)
+    return;
+  const std::vector<NodeId> nodes = metadataOf(*graph);
+  checkClasses(trip, *graph, nodes);
+  const std::string &again = trip.secondAnswer().bitcode;
+  if (!nodes.empty() && !again.empty() && again != trip.bitcode() && trip.losses().all.empty() &&
+      !trip.losses().upgradesOwnOutput)
+    checkSecondWriting(trip, *graph, nodes, again, {Cause::Kind::ModulesDiffer});
 }
 
 } // namespace bitwring::oracle

@@ -3,11 +3,13 @@
 // The reader's words are few and vague, so a known "Invalid record" would hide every other. Where the module holds
 // something that is known to derail the reader, experiments on copies tell whether that is the cause, and the only one.
 #include "oracle/check.h"
+#include "oracle/exchange.h"
 #include "oracle/intended/data_layout.h"
 #include "oracle/known/hazards.h"
 #include "oracle/llvm/compat.h"
 #include "oracle/module_diff/compare.h"
 #include "oracle/refusal.h"
+#include "records/bitstream/modules.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
@@ -204,11 +206,14 @@ Failure refusal(const std::string &problem) {
 }
 
 /// Two words, such as "Invalid record", are what the reader says of a hundred things.
+bool isVague(llvm::StringRef symptom) { return symptom.consume_front("rejected/") && symptom.count('-') < 2; }
+
 void reportLocated(RoundTrip &trip, Failure failure, std::string_view bitcode) {
   if (const std::string known = knownRefusal(failure.symptom, trip.original()); !known.empty())
     return trip.report(known, failure.message);
-  if (llvm::StringRef words = failure.symptom; words.consume_front("rejected/") && words.count('-') < 2)
-    if (const std::optional<RefusedRecord> record = findRefusedRecord(trip, bitcode, words)) {
+  const auto read = [&](std::string_view bytes) { return trip.ask(bytes, {}); };
+  if (isVague(failure.symptom))
+    if (const std::optional<RefusedRecord> record = findRefusedRecord(read, bitcode, read(bitcode))) {
       failure.symptom += "/" + record->name;
       failure.message += "\n  at " + record->name + ", bit " + std::to_string(record->bit);
     }
@@ -256,6 +261,31 @@ void checkReread(RoundTrip &trip) {
   // What a misread operand stands for depends on all the others, so the suspects may fail only together.
   if (!explained)
     trip.report(suspects.front().name, whole.message);
+}
+
+void checkReread(Exchange &trip) {
+  const std::string_view bitcode = trip.bitcode();
+  if (bitcode.empty() && !trip.subject().has(trip.inputIsText() ? offer::Assembles : offer::Rewrites))
+    return trip.skip(trip.subject().name + " writes nothing for this input");
+  if (!records::startsLikeBitcode(bitcode))
+    return trip.report("invalid/no-bitcode", "the writer succeeded, and wrote no bitcode");
+  const Answer &own = trip.secondAnswer(), &refereed = trip.refereesAnswer();
+  if (!own.offered() && !refereed.offered())
+    return trip.skip("nothing here reads what it writes");
+  if (trip.has(Needs::VerifiedReread))
+    return;
+  const bool isOwn = own.offered() && !own.isValid();
+  const Answer &failure = isOwn ? own : refereed;
+  const auto read = [&](std::string_view bytes) {
+    return trip.ask(isOwn ? trip.subject() : *trip.referee(), bytes, {});
+  };
+  std::string lead = (isOwn ? "the reader" : trip.referee()->name) + " refuses what the writer wrote";
+  if (failure.effect() == Effect::Invalid)
+    lead = "the module verified, but no longer does once written and read";
+  std::optional<RefusedRecord> record;
+  if (failure.refused() && isVague(symptomOf(failure)) && (record = findRefusedRecord(read, bitcode, failure)))
+    lead += ", at " + record->name + ", bit " + std::to_string(record->bit);
+  trip.reportFailure(failure, lead, record ? record->name : isOwn ? placeOfDeath(trip, bitcode, failure) : "");
 }
 
 } // namespace bitwring::oracle

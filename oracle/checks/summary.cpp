@@ -1,6 +1,7 @@
 // The `summary` check: the ThinLTO summary that LLVM works out for M reads back the same: beside the module, in the
 // minimal file for the thin link, and as the combined summary that a link would make of it.
 #include "oracle/check.h"
+#include "oracle/exchange.h"
 #include "oracle/link_step.h"
 #include "oracle/llvm/summarise.h"
 #include "oracle/module_diff/summaries.h"
@@ -12,6 +13,7 @@
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ModuleSummaryIndex.h"
+#include "llvm/Support/Regex.h"
 
 namespace bitwring::oracle {
 namespace {
@@ -131,6 +133,31 @@ void checkSummary(RoundTrip &trip) {
     checkSourceName(trip);
   if (!module.ifunc_empty())
     checkIFuncs(trip);
+}
+
+std::string whyNoSummary(records::Release writer, llvm::StringRef printed) {
+  // A summary cannot describe a global that has no name, and LLVM says so by aborting.
+  static const llvm::Regex Unnamed("^(@[0-9]+ =|(define|declare) [^@]*@[0-9]+\\()", llvm::Regex::Newline);
+  if (writer < records::Release{3, 9} || (printed.contains("@0") && Unnamed.match(printed)))
+    return "the writer makes none before LLVM 3.9, nor of a global that has no name";
+  return {};
+}
+
+void checkSummary(Exchange &trip) {
+  const std::string text = trip.printedInput().value_or("");
+  if (text.find("\ndefine ") == std::string::npos && text.find("\n@") == std::string::npos)
+    return;
+  if (const std::string why = whyNoSummary(*trip.subject().release, text); !why.empty())
+    return trip.skip(why);
+  Answer answer = trip.ask(trip.input(), {.step = Request::Step::Summarise, .write = true});
+  const bool isWritten = answer.succeeded();
+  if (isWritten)
+    answer = trip.ask(answer.bitcode, {.step = Request::Step::ReadSummary, .print = true});
+  if (!answer.offered())
+    trip.skip(answer.message);
+  else if (!answer.succeeded())
+    trip.reportFailure(answer, isWritten ? "the summary is not read back" : "no summary is written",
+                       isWritten ? "reading" : "writing");
 }
 
 } // namespace bitwring::oracle

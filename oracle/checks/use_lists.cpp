@@ -1,5 +1,6 @@
 // The `use-lists` check: shuffled use-lists come back in their order when the writer is asked to preserve it.
 #include "oracle/check.h"
+#include "oracle/exchange.h"
 #include "oracle/llvm/compat.h"
 #include "oracle/module_diff/compare.h"
 #include "oracle/record_vs_module/pairing.h"
@@ -250,6 +251,23 @@ void checkUseLists(RoundTrip &trip) {
   } else {
     trip.report("rejected/" + symptomOf(problem), "the reader refuses the module once it has use-lists: " + problem);
   }
+}
+
+void checkUseLists(Exchange &trip) {
+  const std::string text = trip.printedInput().value_or("@");
+  if (text.find('@') == std::string::npos)
+    return;
+  // The tool also compares the two modules' values, so after another fault it would only repeat that.
+  if (!trip.losses().all.empty() ||
+      !compareTexts(text, trip.ask(trip.bitcode(), {.print = true}).text, *trip.subject().release).same())
+    return trip.skip("the module itself has changed");
+  const Answer answer = trip.ask(trip.input(), {.step = Request::Step::ShuffleUses});
+  if (!answer.offered())
+    trip.skip(answer.message);
+  else if (answer.refused() && answer.stage == "write")
+    trip.report("order", answer.message);
+  else if (!answer.succeeded())
+    trip.reportFailure(answer, "verify-uselistorder fails");
 }
 
 } // namespace bitwring::oracle

@@ -22,7 +22,7 @@ class Exemptions {
 public:
   explicit Exemptions(records::Release reader) : release(reader) {}
 
-  const records::Release release;
+  records::Release release;
 
   /// Asks `rule` if the exemption at this place in the table holds, and counts a hit if it says so.
   template <typename Rule> bool tryRule(std::size_t place, Rule rule) {

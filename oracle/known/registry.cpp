@@ -1,6 +1,7 @@
 // Reads finding.toml files and looks signatures up in them.
 #include "oracle/known.h"
 
+#include "oracle/known/recognise.h"
 #include "oracle/known/screens.h"
 #include "support/embedded_file.h"
 #include "support/toml.h"
@@ -12,6 +13,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 #include <algorithm>
 #include <span>
@@ -80,6 +82,8 @@ private:
 unsigned llvmRelease() { return LLVM_VERSION_MAJOR; }
 
 bool Reproducer::appliesTo(unsigned release) const {
+  if (release == 0)
+    return !isBuiltIn;
   auto above = std::ranges::lower_bound(failsIn, release);
   if (above != failsIn.end() && *above == release)
     return true;
@@ -108,6 +112,7 @@ llvm::Expected<Reproducer> parseReproducer(std::string_view path, std::string_vi
   keys.required("signatures", reproducer.signatures, "a list of strings");
   keys.required("fails_in", reproducer.failsIn, Releases);
   keys.optional("clean_in", reproducer.cleanIn, Releases);
+  keys.optional("untold_in", reproducer.untoldIn, Releases);
   keys.optional("status", status, Statuses);
   keys.optional("summary", reproducer.summary, "a string");
   keys.optional("upstream", reproducer.upstream, "a string");
@@ -125,6 +130,13 @@ llvm::Expected<Reproducer> parseReproducer(std::string_view path, std::string_vi
         "one of " +
             llvm::join(llvm::map_range(screens(), [](const Screen &screen) { return llvm::StringRef(screen.name); }),
                        ", "));
+  keys.optional("recognise_signatures", reproducer.recogniseSignatures, "a list of patterns");
+  for (const auto &[key, pattern] : {std::pair("recognise_message", &reproducer.recogniseMessage),
+                                     {"recognise_module", &reproducer.recogniseModule}}) {
+    keys.optional(key, *pattern, "a regular expression");
+    if (!pattern->empty() && !llvm::Regex(*pattern).isValid())
+      keys.complain(key, "a regular expression");
+  }
   keys.optional("reach", reproducer.reach, ReachNames);
   keys.optional("duplicate_of", reproducer.duplicateOf, "a string");
   keys.optional("cosmetic", reproducer.cosmetic, "true or false");
@@ -155,6 +167,7 @@ const KnownFindings &KnownFindings::builtIn() {
       if (!reproducer)
         llvm::report_fatal_error("reproducers/" + llvm::Twine(toString(reproducer.takeError())),
                                  /*gen_crash_diag=*/false);
+      reproducer->isBuiltIn = true;
       all.add(std::move(*reproducer));
     }
     return all;
@@ -205,15 +218,15 @@ void KnownFindings::add(Reproducer reproducer) {
 
 const Reproducer *KnownFindings::find(std::string_view signature, unsigned release, bool wellFormed) const {
   for (const Reproducer &reproducer : all)
-    if (llvm::is_contained(reproducer.signatures, signature) && reproducer.appliesTo(release) &&
-        (reproducer.wellFormed || !wellFormed))
+    if ((llvm::is_contained(reproducer.signatures, signature) || isSignatureAs(signature, reproducer)) &&
+        reproducer.appliesTo(release) && (reproducer.wellFormed || !wellFormed))
       return &reproducer;
   return nullptr;
 }
 
 void KnownFindings::mark(Finding &finding, unsigned release, bool wellFormed) const {
   const Reproducer *reproducer = find(finding.signature, release, wellFormed);
-  finding.known = reproducer != nullptr;
+  finding.known = reproducer != nullptr || !finding.baseline.empty();
   finding.reproducer = reproducer ? reproducer->name : "";
 }
 

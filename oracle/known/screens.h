@@ -31,6 +31,11 @@ struct Readers {
 const Reproducer *screenedBy(const KnownFindings &known, std::string_view step, const records::Graph &graph,
                              Readers readers = {});
 const Reproducer *screenedBy(const KnownFindings &known, std::string_view assembly);
+/// Whether a rewrite would trip over a known fault of one of these readers, and so hide what else it could show.
+inline bool isHeldBack(std::string_view rewrite, const records::Graph &graph, Readers readers) {
+  return screenedBy(KnownFindings::builtIn(), rewrite, graph, readers) != nullptr;
+}
+
 /// Whether a check is known to die of the bitcode that LLVM wrote.
 bool wouldDieOf(std::string_view check, std::string_view written, const KnownFindings &known);
 

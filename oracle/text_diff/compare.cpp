@@ -1,5 +1,5 @@
 // Walks two printed modules together, matching their metadata graphs one to one.
-#include "conformance/compare.h"
+#include "oracle/text_diff/compare.h"
 
 #include "oracle/intended/printed_rules.h"
 
@@ -8,13 +8,10 @@
 
 #include <deque>
 
-namespace bitwring::conformance {
+namespace bitwring::oracle {
 namespace {
 
 using llvm::StringRef;
-using oracle::Line;
-using oracle::Printed;
-using oracle::Token;
 
 constexpr unsigned MostShown = 3;
 constexpr std::size_t MostCharacters = 400;
@@ -86,12 +83,59 @@ std::string textOf(const Line &line, std::size_t from) {
   return text;
 }
 
+/// Ids of nodes may differ.
+std::size_t commonStart(const Line &before, const Line &after) {
+  const auto alike = [](const Token &a, const Token &b) { return a.text == b.text || (a.isNodeId() && b.isNodeId()); };
+  return std::ranges::mismatch(before, after, alike).in1 - before.begin();
+}
+
+bool isKeyword(StringRef word) { return llvm::isAlpha(word.front()) && !word.contains('"'); }
+
+/// A node's class, an instruction's opcode, or what the line defines.
+std::string kindOf(const Line &line) {
+  if (line.empty())
+    return "node";
+  const StringRef first = line[line.size() > 1 && line[0].text == "distinct" ? 1 : 0].text;
+  if (line.size() > 1 && line[1].text == ":")
+    return "label";
+  if (line.size() > 2 && line[1].text == "=")
+    return first.starts_with("%")   ? line[2].text.str()
+           : first.starts_with("@") ? (has(line, "ifunc")   ? "ifunc"
+                                       : has(line, "alias") ? "alias"
+                                                            : "variable")
+           : first.starts_with("!") ? "named"
+           : first.starts_with("$") ? "comdat"
+                                    : first.str();
+  return first == "!"                                                       ? "tuple"
+         : isKeyword(first.ltrim("!#").empty() ? first : first.ltrim("!#")) ? first.ltrim("!#").str()
+                                                                            : "line";
+}
+
+/// The field or keyword at which two lines part.
+std::string wordAt(const Line &before, const Line &after, std::size_t place) {
+  if (before.empty() || after.empty())
+    return before.empty() ? "added" : "missing";
+  if (kindOf(before) == "label")
+    return "name";
+  const Line &longer = after.size() > before.size() ? after : before;
+  if (place < longer.size() && longer[place].text == ",")
+    ++place;
+  for (std::size_t at = std::min(place + 1, longer.size() - 1); at > 0 && longer[at].text != ","; --at)
+    if (longer[at].text == ":" && isKeyword(longer[at - 1].text))
+      return longer[at - 1].text.str();
+  const StringRef word = place < longer.size() ? longer[place].text : "";
+  if (word.empty() || !isKeyword(word))
+    return word.starts_with("!") ? "metadata" : word.starts_with("\"") ? "text" : "operand";
+  const StringRef letters = word.take_until(llvm::isDigit);
+  return letters == "i" ? "type" : letters.str();
+}
+
 class TextComparer {
 public:
   TextComparer(std::string_view expectedText, std::string_view actualText, records::Release reader,
                std::string_view bitcode)
       : texts{Printed(expectedText), Printed(actualText), bitcode} {
-    oracle::intended::Exemptions exemptions(reader);
+    intended::Exemptions exemptions(reader);
     applyPrintedRules(exemptions, texts);
     result.leftOut = texts.leftOut;
   }
@@ -99,10 +143,10 @@ public:
   void compareSymbols() {
     for (const auto &[key, lines] : expected.definitions)
       if (isSymbol(key) && !actual.definitions.count(key))
-        note(key.starts_with("!") ? Status::Dropped : Status::Changed, key, lines.front(), {});
+        note(key.starts_with("!") ? Effect::Dropped : Effect::Changed, key, lines.front(), {});
     for (const auto &[key, lines] : actual.definitions)
       if (isSymbol(key) && !expected.definitions.count(key))
-        note(Status::Changed, key, {}, lines.front());
+        note(Effect::Changed, key, {}, lines.front());
   }
 
   void compareDefinitions() {
@@ -125,18 +169,18 @@ private:
     auto next = after.begin();
     for (const Line &line : before) {
       if (isDebugLine(line) && line.front().text != "declare" && (next == after.end() || !isDebugLine(*next))) {
-        note(Status::Dropped, place, line, {});
+        note(Effect::Dropped, place, line, {});
         continue;
       }
       if (next == after.end()) {
-        note(Status::Changed, place, line, {});
+        note(Effect::Changed, place, line, {});
         return;
       }
       if (!compareLine(place, line, *next++, place.starts_with("!")) && before.size() != after.size())
         return;
     }
     if (next != after.end())
-      note(Status::Changed, place, {}, *next);
+      note(Effect::Changed, place, {}, *next);
   }
 
   /// False if the line has changed, in which case the nodes that it names are not followed.
@@ -156,40 +200,47 @@ private:
       }
     }
     if (next != after.end() || (isMetadata ? has(missing, "distinct") : !areHints(missing))) {
-      note(Status::Changed, place, before, after);
+      note(Effect::Changed, place, before, after);
       return false;
     }
     if (!missing.empty())
-      note(Status::Dropped, place, before, after);
+      note(Effect::Dropped, place, before, after);
     for (const auto &[old, now] : links) {
       const auto [forth, isNew] = forward.try_emplace(old, now);
       // Uniqued nodes become one when what told them apart is dropped.
       const bool merged =
           backward.try_emplace(now, old).first->second != old && has(expected.nodes.lookup(old), "distinct");
       if (forth->second != now || (isNew && merged))
-        note(Status::Changed, (place + ", where " + old + " is no longer one node of its own").str(), before, after);
+        note(Effect::Changed, (place + ", where " + old + " is no longer one node of its own").str(), before, after,
+             kindOf(expected.nodes.lookup(old)) + "/merged");
       if (isNew)
         pending.emplace_back(old, now);
     }
     return true;
   }
 
-  void note(Status status, StringRef place, const Line &before, const Line &after) {
-    const bool isWorse = status > result.status;
-    result.status = std::max(result.status, status);
-    if (++noted > MostShown && !isWorse)
+  void note(Effect effect, StringRef place, const Line &before, const Line &after, std::string symptom = {}) {
+    const bool isWorse = effect > result.effect;
+    result.effect = std::max(result.effect, effect);
+    const std::size_t common = commonStart(before, after), from = common > 40 ? common - 12 : 0;
+    if (symptom.empty())
+      symptom = kindOf(before.empty() ? after : before) + "/" + wordAt(before, after, common);
+    const bool isShown = ++noted <= MostShown || isWorse;
+    const bool isFirst = std::ranges::count(result.all, symptom, &TextDiff::One::symptom) == 0;
+    if (!isShown && !isFirst)
       return;
-    const std::size_t common =
-        std::ranges::mismatch(before, after, {}, &Token::text, &Token::text).in1 - before.begin();
-    const std::size_t from = common > 40 ? common - 12 : 0;
-    result.detail += (result.detail.empty() ? "in " : "\nin ") + place.str() + ":";
+    std::string message = "in " + place.str() + ":";
     if (!before.empty())
-      result.detail += "\n- " + textOf(before, from);
+      message += "\n- " + textOf(before, from);
     if (!after.empty())
-      result.detail += "\n+ " + textOf(after, from);
+      message += "\n+ " + textOf(after, from);
+    if (isShown)
+      result.detail += (result.detail.empty() ? "" : "\n") + message;
+    if (isFirst)
+      result.all.push_back({std::move(symptom), std::move(message), effect});
   }
 
-  oracle::intended::BothTexts texts;
+  intended::BothTexts texts;
   const Printed &expected = texts.expected, &actual = texts.actual;
   llvm::DenseMap<StringRef, StringRef> forward, backward;
   std::deque<std::pair<StringRef, StringRef>> pending;
@@ -198,8 +249,8 @@ private:
 
 } // namespace
 
-TextDiff compareModules(std::string_view expected, std::string_view actual, records::Release reader,
-                        std::string_view bitcode) {
+TextDiff compareTexts(std::string_view expected, std::string_view actual, records::Release reader,
+                      std::string_view bitcode) {
   if (expected == actual)
     return {};
   TextComparer comparer(expected, actual, reader, bitcode);
@@ -215,4 +266,4 @@ TextDiff compareSymbols(std::string_view expected, std::string_view actual, reco
   return comparer.result;
 }
 
-} // namespace bitwring::conformance
+} // namespace bitwring::oracle

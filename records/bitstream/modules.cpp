@@ -71,6 +71,20 @@ private:
 
 } // namespace
 
+std::string producerOf(std::string_view file) {
+  if (!startsLikeBitcode(file))
+    return {};
+  Cursor cursor(file, unwrap(file, file).bitcode);
+  Entry entry;
+  std::vector<std::uint64_t> operands;
+  if (!cursor.next(entry, operands) || BlockId(entry.code) != BlockId::Identification)
+    return {};
+  for (operands.clear(); cursor.next(entry, operands) && entry.type != Entry::Type::EndBlock; operands.clear())
+    if (entry.type == Entry::Type::Record && entry.code == codeOf(Kind::Producer))
+      return {operands.begin(), operands.end()};
+  return {};
+}
+
 bool startsLikeBitcode(std::string_view bytes) {
   return bytes.starts_with(BitcodeMagic) || bytes.starts_with(WrapperMagic);
 }

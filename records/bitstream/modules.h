@@ -27,6 +27,9 @@ struct ModuleList {
 /// Sees through wrappers, concatenation and padding.
 ModuleList findModules(std::string_view file);
 
+/// The text of the identification block that opens the file, such as "LLVM19.1.7". Empty if it has none.
+std::string producerOf(std::string_view file);
+
 /// A bare file that holds this module alone.
 std::string extractModule(const ModuleExtent &module);
 

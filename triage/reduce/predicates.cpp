@@ -4,6 +4,7 @@
 #include "oracle/check.h"
 #include "records/bitstream/modules.h"
 #include "records/lint/dialect_rules.h"
+#include "triage/faults.h"
 #include "triage/finding_folder.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -55,9 +56,16 @@ Predicate showsSignature(const std::string &signature, const Examination &origin
   const std::span<const std::string_view> checks = oracle::checkNames();
   if (const auto last = std::ranges::find(checks, finding ? finding->check : ""); last != checks.end())
     options.only.assign(checks.begin(), last + 1);
+  // Of another implementation's checks, each stands alone but for those that compare, and some start programs.
+  if (finding && oracle::subjectOf(options.target.parties))
+    options.only =
+        checksAlike(finding->check).empty() ? std::vector{std::string(checks.front())} : checksAlike(finding->check);
   const Crash *crash = original.findCrash(signature);
   if (!crash || crash->verdict != oracle::Verdict::Timeout)
     limitTime(options, original);
+  const oracle::Verdict verdict = original.report.verdict;
+  if (verdict == oracle::Verdict::Rejected || verdict == oracle::Verdict::Invalid)
+    options.only = {"accepts"};
   return [=, valid = original.valid](support::Pool &pool, const std::string &candidate,
                                      const std::function<void(bool)> &done) {
     examine(pool, candidate, options, [=](const Examination &examination) {

@@ -1,10 +1,10 @@
 // The comparison of printed modules, expectations, the headers of cases, and what the seeds cover.
 #include "conformance/cases.h"
-#include "conformance/compare.h"
 #include "conformance/expectations.h"
 #include "corpus/corpus.h"
+#include "oracle/known.h"
+#include "oracle/text_diff/compare.h"
 #include "records/bitstream/stream.h"
-#include "triage/installed_llvm.h"
 
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -17,7 +17,8 @@ namespace bitwring::conformance {
 namespace {
 
 std::string verdict(std::string_view expected, std::string_view actual) {
-  return name(compareModules(expected, actual, records::NewestRelease).status);
+  const oracle::TextDiff difference = oracle::compareTexts(expected, actual, records::NewestRelease);
+  return difference.same() ? "pass" : std::string(name(difference.effect));
 }
 
 std::string body(const std::string &lines, const std::string &rest = "") {
@@ -229,7 +230,7 @@ TEST(Seeds, CoverEveryRecordThatTheLinkedReleaseWrites) {
         seen.insert(records::makeKind(open.back(), entry.code));
     }
   }
-  const records::Release linked = {static_cast<std::uint8_t>(triage::linkedLlvmMajor())};
+  const records::Release linked = {static_cast<std::uint8_t>(oracle::llvmRelease())};
   std::vector<std::string> missing;
   for (const records::Row &row : records::rows()) {
     if (row.since > linked || row.until < linked || records::codeOf(row.kind) >= 0xF0 || seen.contains(row.kind))

@@ -259,7 +259,7 @@ protected:
   std::vector<std::string> pending() const { return support::listFolder(board.path(Scoreboard::Pending)); }
 
   support::ScratchFolder scratch;
-  std::unique_ptr<Folder> folder = llvm::cantFail(Folder::open(scratch.path(), 2));
+  std::unique_ptr<Folder> folder = llvm::cantFail(Folder::open(scratch.path(), 2, "LLVM"));
   Scoreboard &board = folder->board();
   Slot &slot = board.slot(0);
 };

@@ -1,0 +1,90 @@
+// A folder of LLVM's programs, with a process for each step.
+#include "implementations/kinds.h"
+#include "implementations/last_words.h"
+#include "records/bitstream/modules.h"
+#include "support/trouble.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace bitwring::implementations {
+namespace {
+
+using oracle::Answer;
+using oracle::Request;
+using Step = Request::Step;
+
+/// verify-uselistorder tries assembly as well as bitcode, stops at the first that fails, and leaves the file of that
+/// attempt in `folder`.
+Answer judgeShuffling(const support::Outcome &outcome, const std::string &folder) {
+  const llvm::StringRef said = outcome.err;
+  Answer answer = answerOf(outcome);
+  if (said.contains("failed to initialize") || said.contains("failed to write"))
+    throw support::CouldNotRun("verify-uselistorder could not run: " + answer.message);
+  const auto isAssembly = [](const std::string &file) { return file.ends_with(".ll"); };
+  if (said.contains("LLVM ERROR: ") && llvm::any_of(support::listFolder(folder), isAssembly))
+    return notOffered("verify-uselistorder stops at a fault of assembly, before it has tried every order");
+  if (said.contains("use-list order changed"))
+    return {.ending = support::Ending::Refused, .stage = "write", .message = "the order of a use-list changed"};
+  return answer;
+}
+
+Answer runTool(const Entry &entry, std::string_view input, const Request &request) {
+  Words words = toolWords(entry, input, request);
+  const std::string name = std::exchange(words.front(), entry.tool(words.front()));
+  if (name != "opt" && name != "llvm-as" && !llvm::sys::fs::exists(words.front()))
+    return notOffered(entry.name + " has no " + name);
+  support::Job job = {.command = words, .input = std::string(input), .limits = request.limits};
+  if (request.step == Step::ShuffleUses) {
+    const support::ScratchFolder folder;
+    job.directory = job.scratch = folder.path();
+    return judgeShuffling(support::run(std::move(job)), folder.path());
+  }
+  support::Outcome outcome = support::run(std::move(job));
+  if (!outcome.succeeded() && llvm::StringRef(outcome.err).contains("unrecognized architecture"))
+    return notOffered("opt does not know the module's triple");
+  Answer answer = answerOf(outcome);
+  (request.print ? answer.text : answer.bitcode) = std::move(outcome.out);
+  return answer;
+}
+
+} // namespace
+
+Words toolWords(const Entry &entry, std::string_view input, const Request &request) {
+  switch (request.step) {
+  case Step::Link:
+    return {"llvm-link", "-S", "-disable-lazy-loading", "-"};
+  case Step::LinkLazily:
+    return {"llvm-link", "-S", "-"};
+  case Step::Summarise:
+    return {"opt", "-module-summary"};
+  case Step::ReadSummary:
+    return {"llvm-dis"};
+  case Step::ShuffleUses:
+    return {"verify-uselistorder"};
+  case Step::Read:
+    break;
+  }
+  if (!request.write)
+    return {"opt", request.print ? "-S" : "-disable-output"};
+  // `opt` infers a missing layout from the triple, and with it each missing alignment. `llvm-as` and a library do not,
+  // and the writer must agree with what prints.
+  const llvm::StringRef text = input;
+  const bool infers = entry.library.empty() && text.contains("target triple") && !text.contains("target datalayout");
+  return {records::startsLikeBitcode(input) || infers ? "opt" : "llvm-as"};
+}
+
+unsigned offersOfTools(const Entry &entry) {
+  const auto with = [&](const char *tool, unsigned offer) {
+    return llvm::sys::fs::exists(entry.tool(tool)) ? offer : 0;
+  };
+  return with("llvm-link", oracle::offer::Links) | with("verify-uselistorder", oracle::offer::ShufflesUses) |
+         with("llvm-dis", oracle::offer::Summarises);
+}
+
+Answer takeWithTools(const Entry &entry, std::string_view input, const Request &request) {
+  if (!request.write || !request.print)
+    return runTool(entry, input, request);
+  return printThenWrite(request, [&](const Request &half) { return runTool(entry, input, half); });
+}
+
+} // namespace bitwring::implementations

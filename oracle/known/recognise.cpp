@@ -1,0 +1,63 @@
+// Holds a finding to the `recognise_*` keys of each reproducer.
+#include "oracle/known/recognise.h"
+
+#include "oracle/known/screens.h"
+#include "records/bitstream/modules.h"
+#include "records/graph/link.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Regex.h"
+
+#include <fnmatch.h>
+
+namespace bitwring::oracle {
+namespace {
+
+constexpr std::string_view As = "/as/";
+
+bool hasShape(const Reproducer &reproducer, const Evidence &evidence) {
+  const auto screen = std::ranges::find(screens(), reproducer.screen, &Screen::name);
+  return screen != screens().end() && llvm::any_of(evidence.files, [&](std::string_view file) {
+           if (records::startsLikeBitcode(file))
+             return screen->matchesRecords && screen->matchesRecords(records::link(file).graph);
+           return screen->matchesText && screen->matchesText(file);
+         });
+}
+
+bool recognises(const Reproducer &reproducer, const Evidence &evidence) {
+  const auto fits = [signature = std::string(evidence.signature)](const std::string &pattern) {
+    return fnmatch(pattern.c_str(), signature.c_str(), 0) == 0;
+  };
+  const auto matches = [](const std::string &pattern, std::string_view text) {
+    return llvm::Regex(pattern, llvm::Regex::Newline).match(text);
+  };
+  if (llvm::none_of(reproducer.recogniseSignatures, fits))
+    return false;
+  if (reproducer.recogniseMessage.empty() && reproducer.recogniseModule.empty())
+    return hasShape(reproducer, evidence);
+  return (reproducer.recogniseMessage.empty() || matches(reproducer.recogniseMessage, evidence.message)) &&
+         (reproducer.recogniseModule.empty() || matches(reproducer.recogniseModule, evidence.text()));
+}
+
+} // namespace
+
+const Reproducer *recognise(const KnownFindings *known, const Evidence &evidence, unsigned release) {
+  const KnownFindings &builtIn = KnownFindings::builtIn();
+  if (builtIn.find(evidence.signature, release))
+    return nullptr;
+  for (const Reproducer &reproducer : (known && !known->reproducers().empty() ? *known : builtIn).reproducers())
+    if (!reproducer.recogniseSignatures.empty() && reproducer.appliesTo(release) && recognises(reproducer, evidence))
+      return &reproducer;
+  return nullptr;
+}
+
+std::string signatureAs(std::string_view head, const Reproducer &reproducer) {
+  return std::string(head).append(As).append(reproducer.name);
+}
+
+bool isSignatureAs(std::string_view signature, const Reproducer &reproducer) {
+  return signature.ends_with(reproducer.name) &&
+         signature.substr(0, signature.size() - reproducer.name.size()).ends_with(As);
+}
+
+} // namespace bitwring::oracle
