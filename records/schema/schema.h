@@ -21,7 +21,7 @@ struct Release {
   /// "3.8" or "19".
   std::string text() const;
 };
-inline constexpr Release OldestRelease{3, 0}, NewestRelease{22, 0}, NoEnd{255, 0};
+inline constexpr Release OldestRelease{3, 0}, NewestRelease{23, 0}, NoEnd{255, 0};
 
 /// The release that an identification string such as "LLVM19.1.7" names.
 std::optional<Release> releaseOfProducer(std::string_view producer);
