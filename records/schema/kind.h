@@ -42,7 +42,7 @@ enum class Kind : std::uint16_t {
 
   ModuleBlock = 0x08FF, Version = 0x0801, Triple, DataLayout, ModuleAsm, SectionName, DependentLibrary, GlobalVariable,
   Function, AliasOld, PurgeValues, GcName, Comdat, SymbolTableOffset, Alias, MetadataValuesUnused, SourceFilename, Hash,
-  IFunc,
+  IFunc, AsmProperty, GuidList,
 
   AttributeListsBlock = 0x09FF, AttributeListOld = 0x0901, AttributeList,
   AttributeGroupsBlock = 0x0AFF, AttributeGroup = 0x0A03,

@@ -150,6 +150,8 @@ void addModuleRows(Table &table) {
   table.add(Kind::Triple, "triple", {text("text")});
   table.add(Kind::DataLayout, "datalayout", {text("text")});
   table.add(Kind::ModuleAsm, "asm", {text("text")});
+  // A key, a zero byte and a value, for the assembly that follows.
+  table.add(Kind::AsmProperty, "asm_property", {text("text")}).since(23);
   table.add(Kind::SourceFilename, "source_filename", {text("text")}).since(3, 9);
   table.add(Kind::SectionName, "section", {text("name")}).defines(Space::Section);
   table.add(Kind::GcName, "gc", {text("name")}).defines(Space::Gc);
