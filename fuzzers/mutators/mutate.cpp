@@ -61,7 +61,7 @@ public:
       Graph &lean = linked->graph;
       lean.layout = {};
       // A summary would go stale with the first edit.
-      for (const Kind summary : {Kind::SummaryBlock, Kind::FullLtoSummaryBlock})
+      for (const Kind summary : {Kind::SummaryBlock, Kind::FullLtoSummaryBlock, Kind::GuidList})
         lean.remove(lean.child(lean.module(), summary));
       if (linked->ok()) {
         removeUnused(lean);

@@ -167,6 +167,9 @@ void addModuleRows(Table &table) {
   table.add(Kind::SymbolTableOffset, "symbols_offset", {offset("offset")}).is(trait::Derived).since(3, 8);
   table.add(Kind::Hash, "hash", {number("words", Max32).repeat()}).is(trait::Derived).since(3, 9);
 
+  // The high and the low half of a GUID for each value id. Only a summary's reader looks, and beside one ids stay.
+  table.add(Kind::GuidList, "guids", {number("words", Max32).unused().repeat()}).since(23);
+
   addGlobals(table);
   addNameTables(table);
 }
