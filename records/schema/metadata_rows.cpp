@@ -89,7 +89,7 @@ public:
   void addTypes() {
     debugTypeRow(Kind::DIBasicType, "DIBasicType",
                  {header(SizedHeader), Tag, Name, Size, SizeNode, Align, Encoding, Flags.since(8), Inhabitants,
-                  number("dataSize", Max32).since(22)});
+                  number("dataSize", Max32).since(22), File.since(23), Line.since(23), Scope.since(23)});
     debugTypeRow(Kind::DIFixedPointType, "DIFixedPointType",
                  {header(SizedHeader), Tag, Name, Size, SizeNode, Align, Encoding, Flags,
                   choice("kind", FixedPointKinds), number("factor"), numbers("numerator", Coding::WideInt),
