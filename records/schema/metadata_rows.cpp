@@ -93,7 +93,7 @@ public:
     debugTypeRow(Kind::DIFixedPointType, "DIFixedPointType",
                  {header(SizedHeader), Tag, Name, Size, SizeNode, Align, Encoding, Flags,
                   choice("kind", FixedPointKinds), number("factor"), numbers("numerator", Coding::WideInt),
-                  numbers("denominator", Coding::WideInt)})
+                  numbers("denominator", Coding::WideInt), File.since(23), Line.since(23), Scope.since(23)})
         .since(21);
     debugTypeRow(
         Kind::DIStringType, "DIStringType",
