@@ -29,6 +29,7 @@ constexpr Part Language[] = {{"code", 0, 16}, {"versioned", 63, 1, true, {22}}};
 constexpr Enumerator ChecksumKinds[] = {{0, "none"}, {1, "md5"}, {2, "sha1"}, {3, "sha256", {11}}};
 constexpr Enumerator EmissionKinds[] = {{0, "none"}, {1, "full"}, {2, "line_tables"}, {3, "directives", {8}}};
 constexpr Enumerator NameTableKinds[] = {{0, "default"}, {1, "gnu"}, {2, "none"}, {3, "apple", {17}}};
+constexpr Enumerator LanguageDialects[] = {{0, "none"}, {1, "simt"}, {2, "tile"}};
 constexpr Enumerator FixedPointKinds[] = {{0, "binary"}, {1, "decimal"}, {2, "rational"}};
 // clang-format on
 
@@ -199,7 +200,8 @@ public:
            boolean("rangesBaseAddress").since(8),
            string("sysroot").since(11),
            string("sdk").since(11),
-           number("sourceLanguageVersion", Max32).since(22)})
+           number("sourceLanguageVersion", Max32).since(22),
+           choice("dialect", LanguageDialects).since(23)})
         .is(trait::Unit);
     local(Kind::DILexicalBlock, "DILexicalBlock", {Header, LocalScope, File, Line, number("column", Max16)});
     local(Kind::DILexicalBlockFile, "DILexicalBlockFile", {Header, LocalScope, File, number("discriminator", Max32)});
