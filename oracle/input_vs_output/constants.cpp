@@ -17,7 +17,7 @@ namespace {
 
 unsigned widthOf(const Graph &graph, NodeId type) {
   const NodeId scalar = scalarType(graph, type);
-  if (graph.kind(scalar) == Kind::TypeInteger)
+  if (graph.kind(scalar) == Kind::TypeInteger || graph.kind(scalar) == Kind::TypeByte)
     return graph.numberOf(scalar, FieldId::Width);
   const unsigned bits = floatBits(graph.kind(scalar));
   return bits != 0 ? bits : 64;
@@ -30,6 +30,8 @@ std::optional<Words> bitsOf(const Graph &graph, NodeId node, unsigned width) {
     return Words();
   case Kind::ConstInteger:
   case Kind::ConstWideInteger:
+  case Kind::ConstByte:
+  case Kind::ConstWideByte:
     return wideInteger(graph.operands(node), width);
   case Kind::ConstFloat:
     return cutTo({graph.numberAt(node, 0), graph.numberAt(node, 1)}, width);

@@ -38,6 +38,9 @@ private:
     case Kind::TypeInteger:
       out += "i" + number(type, FieldId::Width);
       return;
+    case Kind::TypeByte:
+      out += "b" + number(type, FieldId::Width);
+      return;
     case Kind::TypePointer:
       out += "ptr" + space(type);
       return;

@@ -62,7 +62,10 @@ public:
       return null();
     case Kind::ConstInteger:
     case Kind::ConstWideInteger:
-      return integer();
+      return integer(Kind::TypeInteger, "an integer type");
+    case Kind::ConstByte:
+    case Kind::ConstWideByte:
+      return integer(Kind::TypeByte, "a byte type");
     case Kind::ConstFloat:
       return real();
     case Kind::ConstAggregate:
@@ -105,14 +108,14 @@ private:
            "a type with a zero");
   }
 
-  void integer() {
-    if (!expect(check.scalarKind(type) == Kind::TypeInteger, "an integer type"))
+  void integer(Kind scalar, std::string_view wanted) {
+    if (!expect(check.scalarKind(type) == scalar, wanted))
       return;
     if (kind == Kind::TypeVector)
       check.since({19}, {node}, "an integer constant of vector type");
     const std::uint64_t bits = graph.numberAt(scalarType(graph, type), 0);
     const std::int64_t value = unpackSigned(graph.numberAt(node, 0));
-    if (operands.empty() && graph.kind(node) == Kind::ConstWideInteger)
+    if (operands.empty() && graph.row(node).fieldIndex(FieldId::Words))
       check.error("operand-count", {node}, "has no words");
     else if (bits != 0 && bits < 63 && (value >> (bits - 1) < -1 || value >> bits > 0))
       check.warning("odd-operand", {node, operands.data()}, "does not fit in {}", {type});
@@ -150,15 +153,16 @@ private:
       check.expectType({node, &operands[i]}, members.empty() ? element : members[i].node());
   }
 
+  /// Zero unless it is an integer or a byte.
+  std::uint64_t widthOfElement() const { return graph.numberOf(elementType(graph, type), FieldId::Width); }
+
   void string() {
-    if (expect(kind == Kind::TypeArray && check.isInteger(elementType(graph, type), 8), "an array of i8"))
+    if (expect(kind == Kind::TypeArray && widthOfElement() == 8, "an array of i8"))
       hasLength(graph.textOf(node, FieldId::Text).size(), graph.kind(node) == Kind::ConstCString);
   }
 
   void data() {
-    const NodeId element = elementType(graph, type);
-    const std::uint64_t bits =
-        graph.kind(element) == Kind::TypeInteger ? graph.numberAt(element, 0) : floatBits(graph.kind(element));
+    const std::uint64_t bits = widthOfElement() + floatBits(graph.kind(elementType(graph, type)));
     if (expect(isSequence() && (bits == 8 || bits == 16 || bits == 32 || bits == 64),
                "an array or fixed vector of 8- to 64-bit numbers"))
       hasLength(operands.size());

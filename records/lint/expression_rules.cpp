@@ -188,6 +188,9 @@ private:
     const auto lanes = [&](NodeId type) { return graph.kind(type) == Kind::TypeVector ? graph.numberAt(type, 0) : 1; };
     if (graph.numberOf(source, FieldId::Scalable) != graph.numberOf(result, FieldId::Scalable))
       return false;
+    // Bytes hold anything, and only the data layout knows a pointer's width.
+    if (check.scalarKind(source) == Kind::TypeByte || check.scalarKind(result) == Kind::TypeByte)
+      return true;
     // Across address spaces, the reader goes by way of an integer.
     if (isPointer(check.scalarKind(source)) || isPointer(check.scalarKind(result)))
       return isPointer(check.scalarKind(source)) && isPointer(check.scalarKind(result)) &&

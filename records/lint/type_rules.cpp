@@ -66,6 +66,7 @@ void checkType(Checker &check, NodeId type) {
   };
   switch (check.graph.kind(type)) {
   case Kind::TypeInteger:
+  case Kind::TypeByte:
     nonZero(FieldId::Width);
     break;
   case Kind::TypeTypedPointer:
@@ -84,7 +85,9 @@ void checkType(Checker &check, NodeId type) {
         check.graph.textOf(element.target(), FieldId::Name) != "llvm.test.vectorelement")
       expectPart(
           check, element,
-          [](Kind kind) { return kind == Kind::TypeInteger || floatBits(kind) != 0 || isPointer(kind); },
+          [](Kind kind) {
+            return kind == Kind::TypeInteger || kind == Kind::TypeByte || floatBits(kind) != 0 || isPointer(kind);
+          },
           "a vector's element");
     if (const At scalable = check.field(type, FieldId::Scalable); scalable.number() != 0)
       check.since({9}, scalable, "a scalable vector");

@@ -21,6 +21,8 @@ void addConstantRows(Table &table) {
   add(Kind::ConstPoison, "poison").since(12);
   add(Kind::ConstInteger, "integer", {signedNumber("value")});
   add(Kind::ConstWideInteger, "wide_integer", {signedNumber("words").repeat()});
+  add(Kind::ConstByte, "byte", {signedNumber("value")}).since(23);
+  add(Kind::ConstWideByte, "wide_byte", {signedNumber("words").repeat()}).since(23);
   add(Kind::ConstFloat, "float", {number("bits"), number("moreBits").optional()});
   add(Kind::ConstAggregate, "aggregate", {constant("elements").repeat()});
   add(Kind::ConstString, "string", {text("text")});

@@ -51,7 +51,8 @@ enum class Kind : std::uint16_t {
   ConstAggregate, ConstString, ConstCString, ConstBinop, ConstCast, ConstGepOld, ConstSelect, ConstExtractElement,
   ConstInsertElement, ConstShuffle, ConstCompare, ConstAsmOld, ConstShuffleEx, ConstInboundsGep, ConstBlockAddress,
   ConstData, ConstAsmOld2, ConstGepInRangeOld, ConstUnop, ConstPoison, ConstDsoLocalEquivalent, ConstAsmOld3, ConstNoCfi,
-  ConstAsm, ConstGepInRange, ConstGep, ConstPtrAuth, ConstPtrAuth2, UnknownConstant = 0x0BFE,
+  ConstAsm, ConstGepInRange, ConstGep, ConstPtrAuth, ConstPtrAuth2, ConstByte, ConstWideByte,
+  UnknownConstant = 0x0BFE,
 
   FunctionBlock = 0x0CFF, DeclareBlocks = 0x0C01, Binop, Cast, GepOld, SelectOld, ExtractElement, InsertElement, Shuffle,
   CompareOld, Ret, Br, Switch, Invoke, Unreachable = 0x0C0F, Phi, Alloca = 0x0C13, Load, VaArg = 0x0C17, StoreOld,
@@ -79,7 +80,7 @@ enum class Kind : std::uint16_t {
   TypesBlock = 0x11FF, TypeCount = 0x1101, TypeVoid, TypeFloat, TypeDouble, TypeLabel, TypeOpaque, TypeInteger,
   TypeTypedPointer, TypeFunctionOld, TypeHalf, TypeArray, TypeVector, TypeX86Fp80, TypeFp128, TypePpcFp128, TypeMetadata,
   TypeX86Mmx, TypeStruct, TypeName, TypeNamedStruct, TypeFunction, TypeToken, TypeBFloat, TypeX86Amx, TypePointer,
-  TypeTarget, UnknownType = 0x11FE,
+  TypeTarget, TypeByte, UnknownType = 0x11FE,
 
   UseListsBlock = 0x12FF, UseList = 0x1201, BasicBlockUseList,
   ModulePathsBlock = 0x13FF,

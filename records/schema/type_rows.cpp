@@ -26,6 +26,7 @@ void addTypeRows(Table &table) {
   add(Kind::TypeX86Mmx, "x86_mmx").until(19);
   add(Kind::TypeX86Amx, "x86_amx").since(12);
   add(Kind::TypeInteger, "integer", {number("width", 1U << 23).enforced()});
+  add(Kind::TypeByte, "byte", {number("width", 1U << 23).enforced()}).since(23);
   add(Kind::TypePointer, "pointer", {number("addressSpace", Max24).enforced()}).since(13);
   add(Kind::TypeTypedPointer, "typed_pointer", {type("pointee"), number("addressSpace", Max24).enforced().optional()})
       .until(16);
