@@ -11,7 +11,7 @@ constexpr Enumerator RmwOperations[] = {
     {0, "xchg"}, {1, "add"}, {2, "sub"}, {3, "and"}, {4, "nand"}, {5, "or"}, {6, "xor"}, {7, "max"}, {8, "min"},
     {9, "umax"}, {10, "umin"}, {11, "fadd", {9}}, {12, "fsub", {9}}, {13, "fmax", {15}}, {14, "fmin", {15}},
     {15, "uinc_wrap", {16}}, {16, "udec_wrap", {16}}, {17, "usub_cond", {20}}, {18, "usub_sat", {20}},
-    {19, "fmaximum", {21}}, {20, "fminimum", {21}}};
+    {19, "fmaximum", {21}}, {20, "fminimum", {21}}, {21, "fmaximumnum", {23}}, {22, "fminimumnum", {23}}};
 constexpr Enumerator Clauses[] = {{0, "catch"}, {1, "filter"}};
 constexpr Part CallFlags[] = {
     {"tail", 0}, {"callingConvention", 1, 10}, {"musttail", 14}, {"explicitType", 15, 1, true}, flag("notail", 16, {3, 8}),
