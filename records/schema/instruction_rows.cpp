@@ -11,7 +11,16 @@ constexpr Enumerator RmwOperations[] = {
     {0, "xchg"}, {1, "add"}, {2, "sub"}, {3, "and"}, {4, "nand"}, {5, "or"}, {6, "xor"}, {7, "max"}, {8, "min"},
     {9, "umax"}, {10, "umin"}, {11, "fadd", {9}}, {12, "fsub", {9}}, {13, "fmax", {15}}, {14, "fmin", {15}},
     {15, "uinc_wrap", {16}}, {16, "udec_wrap", {16}}, {17, "usub_cond", {20}}, {18, "usub_sat", {20}},
-    {19, "fmaximum", {21}}, {20, "fminimum", {21}}, {21, "fmaximumnum", {23}}, {22, "fminimumnum", {23}}};
+    {19, "fmaximum", {21}}, {20, "fminimum", {21}}, {21, "fmaximumnum", {23}}, {22, "fminimumnum", {23}},
+    // Each again with bit 5, for a vector whose elements are each atomic.
+    {32, "xchg_elementwise", {23}}, {33, "add_elementwise", {23}}, {34, "sub_elementwise", {23}},
+    {35, "and_elementwise", {23}}, {36, "nand_elementwise", {23}}, {37, "or_elementwise", {23}},
+    {38, "xor_elementwise", {23}}, {39, "max_elementwise", {23}}, {40, "min_elementwise", {23}},
+    {41, "umax_elementwise", {23}}, {42, "umin_elementwise", {23}}, {43, "fadd_elementwise", {23}},
+    {44, "fsub_elementwise", {23}}, {45, "fmax_elementwise", {23}}, {46, "fmin_elementwise", {23}},
+    {47, "uinc_wrap_elementwise", {23}}, {48, "udec_wrap_elementwise", {23}}, {49, "usub_cond_elementwise", {23}},
+    {50, "usub_sat_elementwise", {23}}, {51, "fmaximum_elementwise", {23}}, {52, "fminimum_elementwise", {23}},
+    {53, "fmaximumnum_elementwise", {23}}, {54, "fminimumnum_elementwise", {23}}};
 constexpr Enumerator Clauses[] = {{0, "catch"}, {1, "filter"}};
 constexpr Part CallFlags[] = {
     {"tail", 0}, {"callingConvention", 1, 10}, {"musttail", 14}, {"explicitType", 15, 1, true}, flag("notail", 16, {3, 8}),

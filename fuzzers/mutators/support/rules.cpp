@@ -250,6 +250,7 @@ private:
     case Kind::AtomicRmw:
     case Kind::AtomicRmwOld:
       return isAtomicType(type) && !is(FieldId::Ordering, {"notatomic", "unordered"}) &&
+             !enumeratorOf(graph, node, FieldId::Operation).ends_with("_elementwise") &&
              (is(FieldId::Operation, {"xchg"}) ||
               (enumeratorOf(graph, node, FieldId::Operation).starts_with('f') ? isFloat(graph, type)
                                                                               : isInteger(graph, type)));
