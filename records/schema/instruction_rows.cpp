@@ -30,6 +30,8 @@ constexpr Part InvokeFlags[] = {{"callingConvention", 0, 10}, {"explicitType", 1
 constexpr Part FastMath[] = {
     {"unsafe", 0, 1, true}, {"nnan", 1}, {"ninf", 2}, {"nsz", 3}, {"arcp", 4}, flag("contract", 5, {5}),
     flag("afn", 6, {6}), flag("reassoc", 7, {6})};
+constexpr Part FastMathAboveNneg[] = {
+    {"nnan", 2}, {"ninf", 3}, {"nsz", 4}, {"arcp", 5}, {"contract", 6}, {"afn", 7}, {"reassoc", 8}};
 constexpr Part AllocaFlags[] = {
     {"align", 0, 5}, {"inalloca", 5}, {"explicitType", 6, 1, true}, flag("swifterror", 7, {3, 9}),
     {"alignHigh", 8, 3, false, {14}}};
@@ -48,10 +50,13 @@ constexpr OperatorFlags Operators[] = {
     {FastMath, {"binop", "unop", "compare", "compare_old"}, On::Floats},
     {FastMath, {"select"}, On::Floats, {9}},
     {FastMath, {"phi"}, On::Floats, {10}},
-    {FastMath, {"fptrunc", "fpext"}, On::Anything, {20}}};
+    {FastMath, {"fptrunc", "fpext"}, On::Anything, {20}},
+    {FastMath, {"sitofp"}, On::Anything, {23}},
+    {FastMathAboveNneg, {"uitofp"}, On::Anything, {23}}};
 // clang-format on
 
 constexpr Draft Volatile = boolean("volatile"), Ordering = choice("ordering", Orderings);
+constexpr Draft CastFlags = {{.name = "flags", .max = 0x1FF, .optional = true, .holdsOperatorFlags = true}};
 constexpr Draft Scope = id("syncScope", Space::SyncScope);
 
 class Instructions {
@@ -62,7 +67,7 @@ public:
     value(Kind::Binop, "binop",
           {typed("lhs"), relative("rhs"), choice("opcode", BinaryOpcodes).enforced(), OperatorFlagsField});
     value(Kind::Unop, "unop", {typed("value"), choice("opcode", UnaryOpcodes).enforced(), OperatorFlagsField}).since(8);
-    value(Kind::Cast, "cast", {typed("value"), type(), choice("opcode", CastOpcodes).enforced(), OperatorFlagsField});
+    value(Kind::Cast, "cast", {typed("value"), type(), choice("opcode", CastOpcodes).enforced(), CastFlags});
     value(Kind::Compare, "compare",
           {typed("lhs"), relative("rhs"), choice("predicate", Predicates).enforced(), OperatorFlagsField});
     value(Kind::CompareOld, "compare_old",
