@@ -124,6 +124,7 @@ constexpr Attribute Attributes[] = {
     {{103, "dead_on_return", {21}}, Flag, OnParameter, Of::Pointer},
     {{104, "sanitize_alloc_token", {22}}},
     {{105, "nocreateundeforpoison", {22}}},
+    {{106, "denormal_fpenv", {23}}, Integer},
 };
 
 constexpr auto Keys = [] {

@@ -49,6 +49,8 @@ std::uint64_t chooseInteger(Mutation &m, std::string_view key) {
     return random.pick({1, 2, 4, 9, 17, 33});
   if (key == "captures")
     return random.pick({0, 1, 3, 4, 12, 15}) << 4 | random.pick({3, 15});
+  if (key == "denormal_fpenv")
+    return random.between(1, 0xFF);
   if (key == "memory")
     return random.below(m.release() < Release{21} ? 64 : 256);
   return key == "uwtable" ? random.between(1, 2)
