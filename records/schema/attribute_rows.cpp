@@ -125,6 +125,7 @@ constexpr Attribute Attributes[] = {
     {{104, "sanitize_alloc_token", {22}}},
     {{105, "nocreateundeforpoison", {22}}},
     {{106, "denormal_fpenv", {23}}, Integer},
+    {{107, "nooutline", {23}}},
 };
 
 constexpr auto Keys = [] {
