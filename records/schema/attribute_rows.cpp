@@ -126,6 +126,7 @@ constexpr Attribute Attributes[] = {
     {{105, "nocreateundeforpoison", {22}}},
     {{106, "denormal_fpenv", {23}}, Integer},
     {{107, "nooutline", {23}}},
+    {{108, "flatten", {23}}},
 };
 
 constexpr auto Keys = [] {
