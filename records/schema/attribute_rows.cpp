@@ -127,6 +127,7 @@ constexpr Attribute Attributes[] = {
     {{106, "denormal_fpenv", {23}}, Integer},
     {{107, "nooutline", {23}}},
     {{108, "flatten", {23}}},
+    {{109, "noipa", {23}}},
 };
 
 constexpr auto Keys = [] {
