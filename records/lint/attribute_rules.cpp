@@ -31,8 +31,10 @@ public:
     const bool wasFlag = name == "byval" || name == "sret" || name == "inalloca";
     const bool typeless = (form == AttributeForm::Flag && wasFlag) ||
                           (form == AttributeForm::TypeMissing && usual == AttributeForm::Type);
-    if (form != usual && !typeless && !(form == AttributeForm::Flag && name == "uwtable"))
+    if (form != usual && !typeless && !(form == AttributeForm::Flag && isFlagIn(key, OldestRelease)))
       return check.error("attribute", at(0), "'{}' cannot have the form '{}'", {name, formName()});
+    if (form == usual && isFlagIn(key, {22}))
+      check.since({23}, at(0), "'dead_on_return' with a size");
     check.facts(group).wantsPointee |= typeless;
     check.facts(group).givesElementType |= name == "elementtype";
     place();

@@ -121,7 +121,7 @@ constexpr Attribute Attributes[] = {
     {{100, "nodivergencesource", {20}}},
     {{101, "sanitize_type", {20}}},
     {{102, "captures", {20}}, Integer, OnParameter, Of::Pointer},
-    {{103, "dead_on_return", {21}}, Flag, OnParameter, Of::Pointer},
+    {{103, "dead_on_return", {21}}, Integer, OnParameter, Of::Pointer},
     {{104, "sanitize_alloc_token", {22}}},
     {{105, "nocreateundeforpoison", {22}}},
     {{106, "denormal_fpenv", {23}}, Integer},

@@ -286,6 +286,12 @@ enum class AttributeForm : std::uint8_t { Flag, Integer, String = 3, StringPair,
 /// The form in which the newest release writes the attribute with this "key".
 std::optional<AttributeForm> formOfAttribute(std::uint64_t key);
 
+/// Whether that release writes as a flag what later ones give an integer.
+constexpr bool isFlagIn(std::uint64_t key, Release release) {
+  constexpr std::uint64_t UnwindTable = 33, DeadOnReturn = 103;
+  return (key == UnwindTable && release < Release{15}) || (key == DeadOnReturn && release < Release{23});
+}
+
 /// From LLVM 21, the top byte of a `memory` attribute tells how its other bits are laid out.
 constexpr std::uint64_t memoryAttributeVersion(Release release) {
   return release >= Release{21} ? std::uint64_t{1} << 56 : 0;

@@ -81,8 +81,7 @@ Givens chooseAttribute(Mutation &m, NodeId list, std::uint64_t slot, NodeId type
       (place != OnFunction && !suitsType(m.graph, key.name, type)) || conflicts(m.graph, list, key.name))
     return {};
 
-  const AttributeForm form =
-      key.name == "uwtable" && m.release() < Release{15} ? AttributeForm::Flag : *formOfAttribute(key.value);
+  const AttributeForm form = isFlagIn(key.value, m.release()) ? AttributeForm::Flag : *formOfAttribute(key.value);
   Givens givens{{FieldId::Form, static_cast<unsigned>(form)}, {FieldId::Key, key.value}};
   if (form == AttributeForm::Integer) {
     givens.emplace_back(FieldId::Integer, chooseInteger(m, key.name));
