@@ -294,7 +294,7 @@ constexpr bool isFlagIn(std::uint64_t key, Release release) {
 
 /// From LLVM 21, the top byte of a `memory` attribute tells how its other bits are laid out.
 constexpr std::uint64_t memoryAttributeVersion(Release release) {
-  return release >= Release{21} ? std::uint64_t{1} << 56 : 0;
+  return std::uint64_t{release >= Release{23} ? 2U : release >= Release{21} ? 1U : 0U} << 56;
 }
 /// Two for each kind of memory that the release tells apart.
 constexpr unsigned memoryAttributeBits(Release release) {
