@@ -78,7 +78,8 @@ NodeId Mutation::createMetadata(const Row &row, NodeId body) {
     } else if (field.coding == Coding::WideInt) {
       givens.insert(givens.end(), {{field.id, std::uint64_t{1} << 32 | 32}, {field.id, 0}});
     } else if (field.space == Space::Metadata &&
-               (isRequired(row.kind, field) || (isDefinition && field.id == FieldId::Unit))) {
+               (isRequired(row.kind, field) || (isDefinition && field.id == FieldId::Unit) ||
+                (row.is(trait::Subprogram) && field.id == FieldId::Type && release() >= Release{23}))) {
       givens.emplace_back(field.id,
                           chooseMetadata(row.kind == Kind::DIGenericSubrange ? trait::Expression : field.wants, body));
     }

@@ -182,7 +182,8 @@ private:
       return partOf(graph, subprogram, FieldId::SpFlags, FieldId::Definition) != 0 ||
              graph.numberOf(subprogram, FieldId::IsDefinition) != 0;
     };
-    if ((!has(FieldId::File) && number(FieldId::Line) != 0) || isDefinition(link(FieldId::Declaration)))
+    if ((!has(FieldId::File) && number(FieldId::Line) != 0) || isDefinition(link(FieldId::Declaration)) ||
+        (m.release() >= Release{23} && !has(FieldId::Type)))
       return false;
     return isDefinition(node) ? graph.isDistinct(node) && (has(FieldId::Unit) || !graph.find(node, FieldId::Unit))
                               : !has(FieldId::Unit) && !has(FieldId::Declaration) && !flag(FieldId::AllCallsDescribed);
