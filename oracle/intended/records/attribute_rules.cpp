@@ -105,7 +105,7 @@ bool isOddAttribute(const BothFiles &files, const Change &change) {
   const ListedAttribute &had = *change.had;
   const Row &group = rowOf(Kind::AttributeGroup);
   if (!group.fields[*group.fieldIndex(records::FieldId::Key)].allows(had.key, files.release) ||
-      formOfAttribute(had.key) != had.form)
+      (isFlagIn(had.key, files.release) ? AttributeForm::Flag : formOfAttribute(had.key)) != had.form)
     return true;
   if (had.form == AttributeForm::Range) { // A full range says nothing.
     const auto bounds = boundsOf(had.value);
