@@ -32,6 +32,8 @@ Cause assertionCause(llvm::StringRef function, llvm::StringRef condition) {
     cause.text += " [To = " + parts[3].str() + "]";
     cause.symptom = (condition.contains("incompatible") ? "bad-cast-to-" : "null-cast-to-") + parts[3].str();
   } else {
+    if (llvm::Regex("\\[(with )?X = (llvm::)?([A-Za-z0-9_]+)").match(function, &parts))
+      cause.text += " [To = " + parts[3].str() + "]";
     std::string words = (llvm::Regex("\"([^\"]+)\"[) ]*$").match(condition, &parts) ? parts[1] : condition).str();
     std::ranges::replace_if(words, [](char c) { return !llvm::isAlnum(c) && c != '\''; }, ' ');
     cause.symptom = oracle::symptomOf(words);

@@ -180,6 +180,7 @@ void Worker::startAfresh() const { sessions.erase(serial); }
 
 Worker::Heard Worker::send(worker::Order order, std::string_view input) {
   order.size = input.size();
+  sched_getaffinity(0, sizeof order.cores, &order.cores);
   const std::string message = std::string(reinterpret_cast<const char *>(&order), sizeof order).append(input);
   // A session that ends without a word may have been killed from outside. If the next does too, it is the input's
   // doing.

@@ -79,7 +79,9 @@ Report examine(std::string_view input, const Options &options) {
             writer->name + " does not write it: " + written.message};
   if (!records::startsLikeBitcode(written.bitcode))
     return {Verdict::Rejected, writer->name + " wrote no bitcode"};
-  return examineAsGiven(written.bitcode, options);
+  Options ofWritten = options;
+  ofWritten.wellFormedInput = nullptr;
+  return examineAsGiven(written.bitcode, ofWritten);
 }
 
 std::span<const std::string_view> checkNames() {

@@ -111,8 +111,12 @@ void Exchange::takeAgain() {
   if (settings.onWritten)
     settings.onWritten(written);
   enter("reread");
+  // Where the input's own records can be held to B, B' says little more.
+  const bool needsSecondWriting =
+      wants("module") || wants("contracts") || wants("use-lists") || !whyNotComparable(*this).empty();
   if (subject().has(Reads))
-    second = ask(written, {.write = subject().has(Rewrites), .print = subject().has(IsLlvm) && wants("module")});
+    second = ask(written, {.write = subject().has(Rewrites) && needsSecondWriting,
+                           .print = subject().has(IsLlvm) && wants("module")});
   if (!witness || !records::startsLikeBitcode(written))
     return;
   const std::optional<Release> writer = producerOf(writtenRecords());

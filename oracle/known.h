@@ -74,8 +74,8 @@ struct Reproducer {
   bool isBuiltIn = false;
 
   /// `failsIn` lists the release. One that neither list has counts if it lies between two that fail, or if it is newer
-  /// than any that this project has met and the newest of those fails.
-  /// Zero stands for an implementation that states no release, to which all of a user's apply.
+  /// than any that this project has met and the newest of those fails. So does one from `untoldIn` on, with no clean
+  /// one between. Zero stands for an implementation that states no release, to which all of a user's apply.
   bool appliesTo(unsigned release) const;
 };
 

@@ -11,6 +11,10 @@
 #include <functional>
 #include <span>
 
+namespace bitwring::records {
+struct Linked;
+} // namespace bitwring::records
+
 namespace bitwring::oracle {
 
 class Codec;
@@ -46,6 +50,8 @@ struct Options {
   /// For each step that they take. Zero means no limit.
   std::chrono::milliseconds stepTime = std::chrono::seconds(60);
   std::uint64_t stepMemoryMb = 2560;
+  /// The input's records, from a caller that has linked them already and found them well-formed. May be null.
+  const records::Linked *wellFormedInput = nullptr;
   /// Called with the first bitcode that is written.
   std::function<void(std::string_view bitcode)> onWritten;
 };

@@ -14,6 +14,8 @@ Trip::Trip(std::string_view input, const Options &options, records::Release rele
     : inputBytes(input), settings(options), isText(!records::startsLikeBitcode(input)), table(release) {}
 
 const records::Linked &Trip::inputRecords() {
+  if (settings.wellFormedInput)
+    return *settings.wellFormedInput;
   if (!linkedInput)
     linkedInput = isText ? records::Linked() : records::link(inputBytes);
   return *linkedInput;

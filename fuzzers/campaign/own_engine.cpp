@@ -11,6 +11,9 @@
 
 #include "llvm/ADT/StringSet.h"
 
+#include <malloc.h>
+#include <sched.h>
+
 namespace bitwring::fuzzers {
 namespace {
 
@@ -37,6 +40,30 @@ public:
 private:
   std::vector<std::shared_ptr<const std::string>> all, smallest{AllCounters};
   std::size_t joined = 0;
+};
+
+/// To wake an idle core for each step would take a third of the time. So a worker keeps to one, and the implementation
+/// follows it there. Now and then it is free for one input, for the system to find it a better core.
+class Seat {
+public:
+  Seat() { sched_getaffinity(0, sizeof allowed, &allowed); }
+
+  void beforeInput() {
+    const Clock::time_point now = Clock::now();
+    if (isTaken && now < until)
+      return;
+    cpu_set_t cores = isTaken ? allowed : cpu_set_t();
+    if (!isTaken)
+      CPU_SET(sched_getcpu(), &cores);
+    sched_setaffinity(0, sizeof cores, &cores);
+    isTaken = !isTaken;
+    until = now + std::chrono::milliseconds(50);
+  }
+
+private:
+  cpu_set_t allowed = {};
+  bool isTaken = false;
+  Clock::time_point until;
 };
 
 /// Opaque pointers were an experiment before LLVM 15, whose bitcode no release promised to read.
@@ -80,6 +107,8 @@ std::vector<support::NamedFile> seedsFor(const Settings &settings) {
 
 void runOwnEngine(const Settings &settings, Membership member, const std::vector<support::NamedFile> &seeds,
                   std::size_t maxSize, std::uint64_t seed) {
+  // Each input frees whole graphs, and the next asks for the same sizes again.
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   const Target &target = targets()[member.slot().target];
   CustomMutator mutator(target.input, member);
   if (extensionOf(target.input) == ".bc" && !seeds.empty()) {
@@ -90,12 +119,14 @@ void runOwnEngine(const Settings &settings, Membership member, const std::vector
   }
   Runner runner(target, member, &settings.parties);
   Parents parents;
+  Seat seat;
   records::Random random(seed);
   // As libFuzzer does, it offers each mutant again a few times, and the mutator mostly keeps to its parent.
   constexpr unsigned MutantsInARow = 5;
   for (std::string input;;) {
     const std::string_view offered = input.empty() || random.oneIn(MutantsInARow) ? parents.pick(random) : input;
     input = mutator.next(offered, random.oneIn(2) ? parents.pick(random) : "", maxSize, random.next());
+    seat.beforeInput();
     clearCounters();
     if (!input.empty() && runner.run(input, mutator.handover()) &&
         (!runner.wasStale() || input.size() < mutator.parentSize()))

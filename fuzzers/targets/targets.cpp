@@ -56,7 +56,7 @@ bool hasWrongOffset(std::string_view input, const records::Layout &layout) {
          });
 }
 
-oracle::Report examineScreened(std::string_view input, const TargetOptions &options, const oracle::Options &chosen) {
+oracle::Report examineScreened(std::string_view input, const TargetOptions &options, oracle::Options chosen) {
   if (options.screenIllFormed || options.screenKnownCrashes || !options.features.empty()) {
     const records::Linked linked = records::link(input);
     if (options.screenIllFormed && (!records::wellFormed(linked) || hasWrongOffset(input, linked.graph.layout)))
@@ -73,6 +73,8 @@ oracle::Report examineScreened(std::string_view input, const TargetOptions &opti
         return {oracle::Verdict::Rejected, "screened out: " + fault->name};
     if (!options.features.empty())
       mutators::markFeatures(linked.graph, options.features);
+    chosen.wellFormedInput = options.screenIllFormed ? &linked : nullptr;
+    return oracle::examine(input, chosen);
   }
   return oracle::examine(input, chosen);
 }

@@ -5,6 +5,7 @@
 #include "implementations/worker/library.h"
 
 #include "implementations/worker/coverage.h"
+#include "support/descriptor.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -12,6 +13,8 @@
 #include <utility>
 
 #include <dlfcn.h>
+#include <fstream>
+#include <sys/mman.h>
 #include <unistd.h>
 
 namespace bitwring::implementations::worker {
@@ -58,6 +61,7 @@ struct Api {
   BITWRING_CALL(required, verify, "VerifyModule", int(Module, int, char **));
   BITWRING_CALL(required, write, "WriteBitcodeToMemoryBuffer", Buffer(Module));
   BITWRING_CALL(required, print, "PrintModuleToString", char *(Module));
+  BITWRING_CALL(required, printToFile, "PrintModuleToFile", int(Module, const char *, char **));
   BITWRING_CALL(required, debugVersionOf, "GetModuleDebugMetadataVersion", unsigned(Module));
   BITWRING_CALL(required, stripDebugInfo, "StripModuleDebugInfo", int(Module));
   BITWRING_CALL(optional, link, "LinkModules2", int(Module, Module));
@@ -116,13 +120,29 @@ public:
     }
     if (order.print) {
       enter(Stage::Print);
-      result.text = api.take(api.print(module));
+      result.text = print();
     }
     enter(Stage::Free);
     return result;
   }
 
 private:
+  /// The printer leaves a zero byte in an attribute's name as it is, and a C string ends there.
+  std::string print() const {
+    std::string text = api.take(api.print(module));
+    if (text.ends_with('\n'))
+      return text;
+    const support::Descriptor file(memfd_create("printed", MFD_CLOEXEC));
+    const std::string path = "/proc/self/fd/" + std::to_string(file.get());
+    if (char *message = nullptr; api.printToFile(module, path.c_str(), &message))
+      return text + api.take(message);
+    text.clear();
+    std::ifstream printed(path, std::ios::binary);
+    for (std::string part; std::getline(printed, part, '\0');)
+      text += (text.empty() ? "" : "\\00") + part;
+    return text;
+  }
+
   bool load(Task task, const std::string &input) {
     // The name is the default source file name, and the one that a tool gives its standard input.
     Buffer buffer = api.newBuffer(input.c_str(), input.size(), "<stdin>", /*RequiresNullTerminator=*/1);

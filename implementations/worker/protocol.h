@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <sched.h>
 #include <string_view>
 
 namespace bitwring::implementations::worker {
@@ -31,6 +32,8 @@ struct Order {
   /// Processor time and memory. Zero means no limit.
   std::uint64_t milliseconds = 0, memoryMb = 0;
   std::uint64_t size = 0;
+  /// The client's own. Where that is one core, both take turns on it, and neither has to wake another.
+  cpu_set_t cores = {};
 };
 
 enum class Stage : std::uint8_t { Read, Verify, Write, Print, Free };

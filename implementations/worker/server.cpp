@@ -143,6 +143,9 @@ void limit(decltype(RLIMIT_AS) resource, rlim_t value) {
 /// LLVM's verifier, parser and printer recurse along chains of metadata, which only a large input can make long.
 void impose(const Order &order, std::uint64_t mappedAtFirst) {
   static std::uint64_t memoryMb = 0;
+  static cpu_set_t cores;
+  if (!CPU_EQUAL(&cores, &order.cores))
+    sched_setaffinity(0, sizeof cores, &(cores = order.cores));
   ticksLeft = order.milliseconds == 0 ? 0 : order.milliseconds / TickMilliseconds + 2;
   const std::uint64_t wanted = std::clamp(order.size * 512, 8 * Mebibyte, MostStack);
   if (wanted == stackSize && order.memoryMb == memoryMb)

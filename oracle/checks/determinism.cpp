@@ -108,6 +108,8 @@ void checkDeterminism(RoundTrip &trip) {
 void checkDeterminism(Exchange &trip) {
   if (trip.bitcode().empty())
     return trip.skip(trip.subject().name + " writes nothing for this input");
+  if (!trip.has(Needs::VerifiedReread))
+    return trip.skip("the written module is not read back");
   const bool hasAssembly = trip.inputIsText() ? llvm::StringRef(trip.input()).contains("module asm")
                                               : !assemblyOf(trip.inputRecords().graph).empty();
   compareWritings(trip, hasAssembly, [&]() -> std::optional<std::string> {

@@ -28,8 +28,9 @@ public:
       const records::Rewrites culprits = narrow(chosen, difference);
       // A misread abbreviation damages whichever field it happens to hold, so the field tells nothing.
       const bool inBits = !culprits.empty() && culprits.back()->onStream != nullptr;
-      report(records::rewrite(graph, culprits, seed).value_or(""), inBits ? blameBits(culprits) : "", difference,
-             recipeOf(culprits));
+      trip.reportOn(records::rewrite(graph, culprits, seed).value_or(""),
+                    inBits ? blameBits(culprits) : difference.symptom, recipeOf(culprits) + ": " + difference.message,
+                    effectOf("encodings/" + difference.symptom));
     }
   }
 
@@ -38,11 +39,6 @@ protected:
   virtual std::vector<Difference> tryReading(std::string_view bitcode, std::string_view recipe) const = 0;
   /// B itself shows it.
   virtual bool isOwnFault(const Difference & /*difference*/) const { return false; }
-  virtual void report(std::string bitcode, const std::string &inBits, const Difference &difference,
-                      const std::string &recipe) {
-    trip.reportOn(std::move(bitcode), inBits.empty() ? difference.symptom : inBits, recipe + ": " + difference.message,
-                  effectOf("encodings/" + difference.symptom));
-  }
   virtual std::string recipeOf(const records::Rewrites &chosen) const {
     return "after `bitwring rewrite --seed " + std::to_string(seed) + " --only " +
            (chosen.empty() ? std::string(records::rewrites()[0].name) : records::names(chosen)) + "`";
@@ -139,13 +135,12 @@ public:
   }
 
 private:
-  static constexpr std::string_view Death = "death/";
-
-  std::vector<Difference> tryReading(std::string_view bitcode, std::string_view /*recipe*/) const override {
+  std::vector<Difference> tryReading(std::string_view bitcode, std::string_view recipe) const override {
     const Answer answer = exchange.ask(bitcode, exchange.showing());
+    // Its cause tells one death from another, and each may take long, so none is narrowed down.
     if (answer.died())
-      return {{deaths.try_emplace(std::string(Death) + answer.symptom, answer).first->first, answer.message}};
-    if (!answer.offered())
+      exchange.reportDeath(answer, "encodings", "", ", " + llvm::Twine(recipe), std::string(bitcode));
+    if (answer.died() || !answer.offered())
       return {};
     if (!answer.isValid())
       return {{symptomOf(answer), "the reader refuses the module: " + answer.message}};
@@ -160,18 +155,8 @@ private:
     return differences;
   }
 
-  void report(std::string bitcode, const std::string &inBits, const Difference &difference,
-              const std::string &recipe) override {
-    if (difference.symptom.starts_with(Death))
-      exchange.reportDeath(deaths.at(difference.symptom), "encodings", inBits, ", " + recipe, std::move(bitcode));
-    else
-      EncodingsCheck::report(std::move(bitcode), inBits, difference, recipe);
-  }
-
   Exchange &exchange;
   const std::string &expected;
-  /// By their symptoms.
-  mutable std::map<std::string, Answer> deaths;
 };
 
 } // namespace

@@ -175,8 +175,11 @@ void checkLazy(RoundTrip &trip) {
 }
 
 void checkLazy(Exchange &trip) {
-  // An old file meets the upgrades of the lazy path, which B does not.
-  const std::string_view bitcode = trip.inputIsText() ? trip.bitcode() : trip.input();
+  // An older file meets the upgrades of the lazy path, which B does not. One of the same age may lack what its writer
+  // is meant to add for a lazy reader.
+  const bool isOlder =
+      !trip.inputIsText() && records::releaseOfProducer(trip.inputRecords().graph.producer()) < trip.subject().release;
+  const std::string_view bitcode = isOlder || trip.bitcode().empty() ? trip.input() : trip.bitcode();
   const Answer lazy = trip.ask(bitcode, {.step = Request::Step::LinkLazily, .print = true});
   const Answer eager = trip.ask(bitcode, {.step = Request::Step::Link, .print = true});
   if (!lazy.offered())

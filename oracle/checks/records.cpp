@@ -16,7 +16,7 @@ std::string whyNotComparable(Trip &trip) {
   if (!producer || producer->major != trip.exemptions().release.major || input.graph.version() < 2)
     return "another release than the one under test wrote the file";
   // Only a well-formed file has a meaning to lose.
-  return records::wellFormed(input) ? "" : "lint finds an error in the input";
+  return trip.options().wellFormedInput || records::wellFormed(input) ? "" : "lint finds an error in the input";
 }
 
 void checkRecords(RoundTrip &trip) {

@@ -85,28 +85,31 @@ std::vector<Loss> RecordComparer::run() && {
   for (const auto &[pair, a, b] : bodies)
     compareBody(pair, a, b);
 
-  markMergedEnumKinds();
+  markMerged(Kind::DICompositeType, FieldId::EnumKind);
+  markMerged(Kind::DIFixedPointType, FieldId::Flags);
   return std::move(losses);
 }
 
-/// Types that differ only in their enumKind are known to be made one, which must not hide any other loss of it. The
-/// twin that is kept may be one that nothing uses.
-void RecordComparer::markMergedEnumKinds() {
-  const auto isOfEnumKind = [](const Loss &loss) { return loss.symptom.ends_with(name(FieldId::EnumKind)); };
-  if (std::ranges::none_of(losses, isOfEnumKind))
+/// Types of this kind that differ only in this field are known to be made one, which must not hide any other loss of
+/// it. The twin that is kept may be one that nothing uses.
+void RecordComparer::markMerged(Kind kind, FieldId field) {
+  const auto isOfField = [&](const Loss &loss) {
+    return in.kind(loss.in) == kind && loss.symptom.ends_with(name(field));
+  };
+  if (std::ranges::none_of(losses, isOfField))
     return;
-  const auto keyOf = [](const Graph &graph, NodeId type) {
+  const auto keyOf = [&](const Graph &graph, NodeId type) {
     return std::tuple(graph.numberOf(type, FieldId::Tag), graph.numberOf(type, FieldId::Line),
                       graph.textOf(graph.linkOf(type, FieldId::Name), FieldId::Text),
-                      graph.numberOf(type, FieldId::EnumKind, UINT32_MAX));
+                      graph.numberOf(type, field, UINT32_MAX));
   };
   std::set<decltype(keyOf(in, NodeId::None))> uniqued;
   in.forEach([&](NodeId node) {
-    if (in.kind(node) == Kind::DICompositeType && !in.isDistinct(node))
+    if (in.kind(node) == kind && !in.isDistinct(node))
       uniqued.insert(keyOf(in, node));
   });
   for (Loss &loss : losses)
-    if (isOfEnumKind(loss) && !in.isDistinct(loss.in) && uniqued.contains(keyOf(out, loss.out)))
+    if (isOfField(loss) && !in.isDistinct(loss.in) && uniqued.contains(keyOf(out, loss.out)))
       loss.symptom += "/merged";
 }
 

@@ -60,7 +60,7 @@ private:
 
   // globals.cpp
   void pairGlobals(records::Kind kind, std::string_view what);
-  void markMergedEnumKinds();
+  void markMerged(records::Kind kind, records::FieldId field);
   void compareModuleTexts();
   void compareNamedMetadata();
   static AttachmentMap readAttachments(const records::Graph &graph);

@@ -45,8 +45,18 @@ const Reproducer *recognise(const KnownFindings *known, const Evidence &evidence
   const KnownFindings &builtIn = KnownFindings::builtIn();
   if (builtIn.find(evidence.signature, release))
     return nullptr;
+  // One with no signature is a fault between two releases, and may be listed for the writer's.
+  const auto applies = [&](const Reproducer &reproducer) {
+    const auto wroteIt = [&](std::string_view file) {
+      return records::startsLikeBitcode(file) &&
+             reproducer.appliesTo(
+                 records::releaseOfProducer(records::producerOf(file)).value_or(records::OldestRelease).major);
+    };
+    return reproducer.appliesTo(release) ||
+           (release != 0 && reproducer.signatures.empty() && llvm::any_of(evidence.files, wroteIt));
+  };
   for (const Reproducer &reproducer : (known && !known->reproducers().empty() ? *known : builtIn).reproducers())
-    if (!reproducer.recogniseSignatures.empty() && reproducer.appliesTo(release) && recognises(reproducer, evidence))
+    if (!reproducer.recogniseSignatures.empty() && applies(reproducer) && recognises(reproducer, evidence))
       return &reproducer;
   return nullptr;
 }

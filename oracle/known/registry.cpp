@@ -90,7 +90,8 @@ bool Reproducer::appliesTo(unsigned release) const {
   if (above == failsIn.begin())
     return false;
   unsigned below = *std::prev(above);
-  if (above == failsIn.end() && below < NewestTriedRelease)
+  if (above == failsIn.end() && below < NewestTriedRelease &&
+      llvm::none_of(untoldIn, [&](unsigned untold) { return untold <= release; }))
     return false;
   unsigned limit = above == failsIn.end() ? release : *above;
   return llvm::none_of(cleanIn, [&](unsigned clean) { return below < clean && clean <= limit; });
@@ -218,8 +219,9 @@ void KnownFindings::add(Reproducer reproducer) {
 
 const Reproducer *KnownFindings::find(std::string_view signature, unsigned release, bool wellFormed) const {
   for (const Reproducer &reproducer : all)
-    if ((llvm::is_contained(reproducer.signatures, signature) || isSignatureAs(signature, reproducer)) &&
-        reproducer.appliesTo(release) && (reproducer.wellFormed || !wellFormed))
+    if (isSignatureAs(signature, reproducer) ||
+        (llvm::is_contained(reproducer.signatures, signature) && reproducer.appliesTo(release) &&
+         (reproducer.wellFormed || !wellFormed)))
       return &reproducer;
   return nullptr;
 }

@@ -99,13 +99,15 @@ std::string kindOf(const Line &line) {
   if (line.size() > 1 && line[1].text == ":")
     return "label";
   if (line.size() > 2 && line[1].text == "=")
-    return first.starts_with("%")   ? line[2].text.str()
+    return first.starts_with("%")   ? (has(line, "call") ? "call" : line[2].text.str())
            : first.starts_with("@") ? (has(line, "ifunc")   ? "ifunc"
                                        : has(line, "alias") ? "alias"
                                                             : "variable")
            : first.starts_with("!") ? "named"
            : first.starts_with("$") ? "comdat"
                                     : first.str();
+  if (first.ends_with("tail"))
+    return "call";
   return first == "!"                                                       ? "tuple"
          : isKeyword(first.ltrim("!#").empty() ? first : first.ltrim("!#")) ? first.ltrim("!#").str()
                                                                             : "line";
@@ -130,11 +132,24 @@ std::string wordAt(const Line &before, const Line &after, std::size_t place) {
   return letters == "i" ? "type" : letters.str();
 }
 
+/// The printer gives the address of a node or a type that it has no number for.
+std::string withoutAddresses(StringRef text) {
+  std::string plain;
+  for (std::size_t at = 0; (at = text.find("0x")) != StringRef::npos;) {
+    plain += text.take_front(at + 2);
+    text = text.drop_front(at + 2);
+    if (plain.ends_with("<0x") || plain.ends_with("%\"type 0x"))
+      text = text.drop_while(llvm::isHexDigit);
+  }
+  return plain + text.str();
+}
+
 class TextComparer {
 public:
   TextComparer(std::string_view expectedText, std::string_view actualText, records::Release reader,
                std::string_view bitcode)
-      : texts{Printed(expectedText), Printed(actualText), bitcode} {
+      : plain{withoutAddresses(expectedText), withoutAddresses(actualText)},
+        texts{Printed(plain[0]), Printed(plain[1]), bitcode} {
     intended::Exemptions exemptions(reader);
     applyPrintedRules(exemptions, texts);
     result.leftOut = texts.leftOut;
@@ -240,6 +255,7 @@ private:
       result.all.push_back({std::move(symptom), std::move(message), effect});
   }
 
+  std::array<std::string, 2> plain;
   intended::BothTexts texts;
   const Printed &expected = texts.expected, &actual = texts.actual;
   llvm::DenseMap<StringRef, StringRef> forward, backward;
