@@ -32,7 +32,7 @@ void tryLlvm(Entrant &llvm, const std::string &scratch) {
   constexpr std::string_view Program = "define i32 @main() {\n  ret i32 7\n}\n";
   for (const auto &[outage, request] :
        {std::pair(&llvm.readOutage, Request{.print = true}), {&llvm.writeOutage, {.write = true}}})
-    if (const Answer answer = llvm.take(Program, request); !answer.succeeded())
+    if (const Answer answer = llvm.take(Program, request, scratch); !answer.succeeded())
       *outage = failureOf("start", answer, lineOf(llvm, Program, request) + " < /dev/null");
   // One that dies or gives another answer does so of the cases too, and fails them.
   if (const Answer ran = execute(llvm, Program, scratch); !ran.offered())

@@ -46,7 +46,8 @@ struct Entrant : implementations::Entry {
     return role == Role::Commands ? !write.empty() || !rewrite.empty() : role != Role::Lint && !isReferee;
   }
   /// Under its own limits.
-  oracle::Answer take(std::string_view input, oracle::Request request) const {
+  oracle::Answer take(std::string_view input, oracle::Request request, const std::string &scratch = {}) const {
+    request.scratch = scratch;
     request.limits = limits;
     return running->take(input, request);
   }

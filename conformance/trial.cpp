@@ -56,7 +56,7 @@ const Answer &Trial::take(const Entrant &who, std::string_view input, const orac
   auto key = std::tuple(&who, request.step, request.write, request.print, request.keepUseLists, std::string(input));
   if (const auto known = answers.find(key); known != answers.end())
     return known->second;
-  return answers.emplace(std::move(key), who.take(input, request)).first->second;
+  return answers.emplace(std::move(key), who.take(input, request, scratch.path())).first->second;
 }
 
 const Answer &Trial::printed(const Entrant &llvm, std::string_view module) {

@@ -44,7 +44,7 @@ void Trial::runChecks(const Entrant &reader, std::string_view input, const std::
   const Remembering remembering(*reader.running, [&](std::string_view bytes, Request request) {
     // The trial has mostly had it printed already.
     request.print |= request.step == Step::Read && !request.write;
-    return request.riddleHeap ? reader.take(bytes, request) : take(reader, bytes, request);
+    return request.riddleHeap ? reader.take(bytes, request, scratch.path()) : take(reader, bytes, request);
   });
   const oracle::Parties parties = {&remembering};
   const oracle::Report seen = oracle::examine(input, {.only = checks, .parties = &parties});

@@ -33,7 +33,8 @@ Answer runTool(const Entry &entry, std::string_view input, const Request &reques
   const std::string name = std::exchange(words.front(), entry.tool(words.front()));
   if (name != "opt" && name != "llvm-as" && !llvm::sys::fs::exists(words.front()))
     return notOffered(entry.name + " has no " + name);
-  support::Job job = {.command = words, .input = std::string(input), .limits = request.limits};
+  support::Job job = {
+      .command = words, .input = std::string(input), .scratch = request.scratch, .limits = request.limits};
   if (request.step == Step::ShuffleUses) {
     const support::ScratchFolder folder;
     job.directory = job.scratch = folder.path();

@@ -52,6 +52,8 @@ struct Request {
   /// What a command's `{input}` is called, if not `input.bc` or `input.ll`.
   std::string fileName = {};
   support::Limits limits = {};
+  /// Where an LLVM's tools keep temporary files, if not in the system's folder.
+  std::string scratch = {};
 };
 
 struct Answer {

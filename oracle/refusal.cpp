@@ -108,7 +108,10 @@ std::string whyNotOwed(std::string_view bitcode, std::optional<records::Release>
   const records::LintReport report = records::lint(bitcode);
   if (std::max(report.oldest, records::releaseOfProducer(report.producer).value_or(report.oldest)) > *reader)
     return "the file is newer than a reader of LLVM " + reader->text();
-  return report.newest < *reader ? "the file is for no reader after LLVM " + report.newest.text() : "";
+  // LLVM promises to read all since 3.0. Where a later release does not, that is its fault.
+  return report.newest < *reader && report.newest.major <= 3
+             ? "the file is for no reader after LLVM " + report.newest.text()
+             : "";
 }
 
 } // namespace bitwring::oracle

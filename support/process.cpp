@@ -427,7 +427,10 @@ void catchInterrupts() {
   // Every time, since `timeout` sends its signal twice.
   action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP})
-    sigaction(signal, &action, nullptr);
+    // Under `nohup`, the user has asked for it to go on.
+    if (struct sigaction before = {};
+        sigaction(signal, &action, &before) == 0 && signal == SIGHUP && before.sa_handler == SIG_IGN)
+      sigaction(signal, &before, nullptr);
 }
 
 bool interrupted() { return wasInterrupted; }

@@ -116,7 +116,10 @@ void checkDeterminism(Exchange &trip) {
     Answer again = trip.ask(trip.input(), {.write = true, .riddleHeap = true});
     if (again.succeeded())
       return std::move(again.bitcode);
-    trip.reportFailure(again, "a second run refuses what the first took");
+    if (trip.inputIsText() && again.stage == "read" && trip.subject().has(offer::IsLlvm))
+      trip.skip("LLVM's parser, which is not under test, took the text only once");
+    else
+      trip.reportFailure(again, "a second run refuses what the first took");
     return std::nullopt;
   });
 }

@@ -77,7 +77,8 @@ std::string producerOf(std::string_view file) {
   Cursor cursor(file, unwrap(file, file).bitcode);
   Entry entry;
   std::vector<std::uint64_t> operands;
-  if (!cursor.next(entry, operands) || BlockId(entry.code) != BlockId::Identification)
+  const bool hasMagic = cursor.next(entry, operands);
+  if (!hasMagic || !cursor.next(entry, operands) || BlockId(entry.code) != BlockId::Identification)
     return {};
   for (operands.clear(); cursor.next(entry, operands) && entry.type != Entry::Type::EndBlock; operands.clear())
     if (entry.type == Entry::Type::Record && entry.code == codeOf(Kind::Producer))

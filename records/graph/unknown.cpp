@@ -34,9 +34,19 @@ Unknown findUnknown(const Linked &linked, Release writer, const IsMeant &isMeant
           row.kind == Kind::UnknownRecord && (block.kind == Kind::FunctionBlock || block.kind == Kind::MetadataBlock);
       return;
     }
+    // What a later release was the first to write means something else from this one.
+    if (writer < row.since && !isBlock(row.kind) && codeOf(row.kind) < codeOf(Kind::Argument)) {
+      add(node, block.name, "record " + std::to_string(codeOf(row.kind)));
+      unknown.mayHoldIds = true;
+      return;
+    }
     for (const Operand &operand : graph.operands(node)) {
       const Field &field = graph.field(node, operand);
       const std::uint64_t value = operand.number();
+      if (writer < field.since) {
+        add(node, row.name, "more operands");
+        unknown.mayHoldIds = true;
+      }
       if (field.role == Role::Enum && field.nameOf(value).empty() && isMeant(row, field, value))
         add(node, row.name, std::string(field.name) + " " + std::to_string(value));
       if (value == 0 || (field.role != Role::Flags && !field.holdsOperatorFlags))
