@@ -129,7 +129,10 @@ void Exchange::takeAgain() {
 }
 
 Answer Exchange::ask(std::string_view bytes, Request request) {
-  Answer answer = ask(subject(), bytes, std::move(request));
+  Answer answer = ask(subject(), bytes, request);
+  // LLVM's printer is not under test, and dies of some modules that verify.
+  if (request.print = false; answer.died() && answer.stage == "print")
+    answer = ask(subject(), bytes, request);
   outcome.timeElsewhere += answer.time;
   ++outcome.steps;
   return answer;
@@ -151,7 +154,7 @@ std::optional<std::string> Exchange::printedInput() {
   if (!witness && !first.text.empty())
     return first.text;
   Answer answer = witness ? ask(*witness, inputBytes, {.print = true}) : ask(inputBytes, {.print = true});
-  return answer.isValid() ? std::optional(std::move(answer.text)) : std::nullopt;
+  return answer.isValid() && !answer.text.empty() ? std::optional(std::move(answer.text)) : std::nullopt;
 }
 
 Answer Exchange::printed(Answer answer) const {

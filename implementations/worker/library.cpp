@@ -136,11 +136,8 @@ private:
     const std::string path = "/proc/self/fd/" + std::to_string(file.get());
     if (char *message = nullptr; api.printToFile(module, path.c_str(), &message))
       return text + api.take(message);
-    text.clear();
     std::ifstream printed(path, std::ios::binary);
-    for (std::string part; std::getline(printed, part, '\0');)
-      text += (text.empty() ? "" : "\\00") + part;
-    return text;
+    return {std::istreambuf_iterator<char>(printed), {}};
   }
 
   bool load(Task task, const std::string &input) {

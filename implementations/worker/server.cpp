@@ -21,6 +21,7 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 namespace bitwring::implementations::worker {
@@ -227,7 +228,13 @@ void serve(const Backend &backend) {
   // The first call loads the unwinder, which a signal handler could not.
   void *frame = nullptr;
   backtrace(&frame, 1);
-  std::signal(SIGCHLD, SIG_IGN);
+  // A session that is waited for counts in its command's processor time.
+  std::signal(SIGCHLD, [](int) {
+    const int before = errno;
+    while (waitpid(-1, nullptr, WNOHANG) > 0) {
+    }
+    errno = before;
+  });
   const pid_t self = getpid();
   const std::uint64_t mapped = mappedBytes();
   while ((client = nextSocket()) >= 0) {

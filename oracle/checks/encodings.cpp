@@ -150,6 +150,8 @@ private:
     if (!shown.isValid())
       return {{"invalid/" + symptomOf(shown.message), "what comes of it is no module: " + shown.message}};
     std::vector<Difference> differences;
+    if (shown.text.empty())
+      return differences;
     for (TextDiff::One &one : compareTexts(expected, shown.text, exchange.exemptions().release).all)
       differences.push_back({"printed/" + one.symptom, std::move(one.message)});
     return differences;

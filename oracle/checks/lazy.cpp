@@ -190,6 +190,8 @@ void checkLazy(Exchange &trip) {
     trip.skip("the linker fails without lazy loading too: " + eager.message.substr(0, eager.message.find('\n')));
   else if (!lazy.isValid())
     trip.reportFailure(lazy, "loaded lazily, the linker refuses what it accepts at once");
+  else if (eager.text.empty() || lazy.text.empty())
+    trip.skip("LLVM's printer dies of the module");
   else
     trip.report(compareTexts(eager.text, lazy.text, *trip.subject().release));
 }

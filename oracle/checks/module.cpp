@@ -25,7 +25,7 @@ void checkModule(Exchange &trip) {
                                                 : trip.refereesAnswer();
   const std::optional<std::string> expected = trip.printedInput();
   if (!expected || !back.offered() || (back.isValid() && back.text.empty()))
-    return trip.skip("nothing here prints both the input and what came of it");
+    return trip.skip("the input and what came of it could not both be printed");
   if (!back.isValid()) {
     // Without a release of its own, its text may be in the syntax of any.
     if (trip.subject().release != trip.referee()->release)

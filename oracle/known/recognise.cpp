@@ -6,6 +6,7 @@
 #include "records/graph/link.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
 #include <fnmatch.h>
@@ -29,7 +30,8 @@ bool recognises(const Reproducer &reproducer, const Evidence &evidence) {
     return fnmatch(pattern.c_str(), signature.c_str(), 0) == 0;
   };
   const auto matches = [](const std::string &pattern, std::string_view text) {
-    return llvm::Regex(pattern, llvm::Regex::Newline).match(text);
+    // The printer escapes every zero byte but those in an attribute's name.
+    return llvm::Regex(pattern, llvm::Regex::Newline).match(llvm::join(llvm::split(text, '\0'), "\\x00"));
   };
   if (llvm::none_of(reproducer.recogniseSignatures, fits))
     return false;

@@ -1,2 +1,2 @@
 !all = !{!1}
-!1 = distinct !DISubprogram(spFlags: 1471545907)
+!1 = distinct !DISubprogram(type: !DISubroutineType(types: null), spFlags: 1471545907)

@@ -7,4 +7,4 @@ define ptr @f() personality ptr null {
 !1 = !DIFile(filename: "0", directory: "")
 !2 = !{i32 2, !"Debug Info Version", i32 3}
 !3 = !DILocation(scope: !4, atomGroup: 8589934592)
-!4 = distinct !DISubprogram(unit: !0, keyInstructions: true)
+!4 = distinct !DISubprogram(type: !DISubroutineType(types: null), unit: !0, keyInstructions: true)

@@ -34,7 +34,8 @@ bool isHalfOfPair(const BothFiles &files, const Change &change) {
   return isCleared(change) &&
          ((isOf(files, change, Kind::DIImportedEntity, records::FieldId::Line) && lacks(records::FieldId::File)) ||
           (isOf(files, change, Kind::DICompositeType, records::FieldId::Associated) &&
-           lacks(records::FieldId::Allocated)));
+           lacks(records::FieldId::Allocated)) ||
+          (isOf(files, change, Kind::DebugLoc, records::FieldId::AtomGroup) && lacks(records::FieldId::AtomRank)));
 }
 
 bool isOtherHalfOfWord(const BothFiles &files, const Change &change) {
