@@ -1,5 +1,5 @@
 // `accepts`: a file that a witness verifies is read, and verifies. Beside a baseline, that holds too for what each of
-// the two writes. It goes by bytes and text alone, so one form serves every implementation.
+// the two writes. It goes by bytes alone, so one form serves every implementation.
 #include "oracle/check.h"
 #include "oracle/exchange.h"
 #include "oracle/refusal.h"
@@ -87,7 +87,7 @@ void checkRefusal(Trip &trip) {
 void checkReading(Trip &trip, std::string_view prefix, llvm::function_ref<Answer(std::string_view, Request)> ask,
                   std::string_view own, std::string_view others, const std::string &reader, const std::string &writer,
                   std::optional<Release> sharedRelease) {
-  const Request request = {.print = sharedRelease.has_value()};
+  const Request request = {.write = sharedRelease.has_value()};
   const Answer expected = own.empty() ? Answer() : ask(own, request), actual = ask(others, request);
   if (!expected.isValid() || !actual.offered())
     return;
@@ -95,10 +95,17 @@ void checkReading(Trip &trip, std::string_view prefix, llvm::function_ref<Answer
     return reportRefusal(
         trip, prefix, [&](std::string_view bytes) { return ask(bytes, {}); }, others, actual,
         reader + " cannot read what " + writer + " writes");
-  if (!own.empty() && sharedRelease)
-    for (const TextDiff::One &one : compareTexts(expected.text, actual.text, *sharedRelease).all)
-      trip.report(std::string(prefix) + "printed/" + one.symptom,
-                  reader + " reads another module in what " + writer + " writes, " + one.message,
+  if (own.empty() || expected.bitcode == actual.bitcode)
+    return;
+  const records::Linked before = records::link(expected.bitcode), after = records::link(actual.bitcode);
+  if (!records::wellFormed(before) || !after.ok())
+    return trip.skip(reader + " writes records that cannot be compared");
+  intended::Exemptions uncounted(*sharedRelease);
+  for (const Loss &loss : compareRecords(before.graph, after.graph, uncounted))
+    // Each reader has its own name for a module that states none, and `records` sees the loss of one that does.
+    if (loss.symptom != "module/source_filename")
+      trip.report(std::string(prefix) + loss.symptom,
+                  reader + " reads another module in what " + writer + " writes: " + loss.message(before.graph),
                   {Cause::Kind::WriterAtFault});
 }
 
