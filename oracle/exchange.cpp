@@ -38,6 +38,23 @@ Verdict verdictOf(const Answer &failure) {
   return failure.effect() == Effect::Invalid ? Verdict::Invalid : Verdict::Rejected;
 }
 
+/// LLVM's printer takes any constant in a subrange for an integer of at most 64 bits, and prints what lies there.
+bool isPrintable(const records::Graph &graph) {
+  using records::FieldId;
+  using records::Kind;
+  bool printable = true;
+  graph.forEach([&](records::NodeId node) {
+    if (graph.kind(node) != Kind::DISubrange)
+      return;
+    for (const records::Operand &bound : graph.operands(node))
+      if (const records::NodeId value = graph.linkOf(bound.node(), FieldId::Value);
+          graph.kind(bound.node()) == Kind::MdValue)
+        printable &= (graph.kind(value) == Kind::ConstInteger || graph.kind(value) == Kind::ConstNull) &&
+                     graph.kind(graph.type(value)) == Kind::TypeInteger && graph.numberAt(graph.type(value), 0) <= 64;
+  });
+  return printable;
+}
+
 std::optional<Release> producerOf(const records::Linked &file) {
   return records::releaseOfProducer(file.graph.producer());
 }
@@ -129,6 +146,8 @@ void Exchange::takeAgain() {
 }
 
 Answer Exchange::ask(std::string_view bytes, Request request) {
+  if (request.print && subject().has(IsLlvm))
+    request.print = isPrintable((written.empty() ? inputRecords() : writtenRecords()).graph);
   Answer answer = ask(subject(), bytes, request);
   // LLVM's printer is not under test, and dies of some modules that verify.
   if (request.print = false; answer.died() && answer.stage == "print")

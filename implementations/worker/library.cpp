@@ -12,8 +12,8 @@
 #include <memory>
 #include <utility>
 
+#include <algorithm>
 #include <dlfcn.h>
-#include <fstream>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -60,7 +60,6 @@ struct Api {
   BITWRING_CALL(required, readLazily, "GetBitcodeModuleInContext2", int(Context, Buffer, Module *));
   BITWRING_CALL(required, verify, "VerifyModule", int(Module, int, char **));
   BITWRING_CALL(required, write, "WriteBitcodeToMemoryBuffer", Buffer(Module));
-  BITWRING_CALL(required, print, "PrintModuleToString", char *(Module));
   BITWRING_CALL(required, printToFile, "PrintModuleToFile", int(Module, const char *, char **));
   BITWRING_CALL(required, debugVersionOf, "GetModuleDebugMetadataVersion", unsigned(Module));
   BITWRING_CALL(required, stripDebugInfo, "StripModuleDebugInfo", int(Module));
@@ -127,17 +126,17 @@ public:
   }
 
 private:
-  /// The printer leaves a zero byte in an attribute's name as it is, and a C string ends there.
+  /// By way of a file, since the printer leaves a zero byte in an attribute's name as it is, and a C string ends there.
   std::string print() const {
-    std::string text = api.take(api.print(module));
-    if (text.ends_with('\n'))
-      return text;
     const support::Descriptor file(memfd_create("printed", MFD_CLOEXEC));
-    const std::string path = "/proc/self/fd/" + std::to_string(file.get());
-    if (char *message = nullptr; api.printToFile(module, path.c_str(), &message))
-      return text + api.take(message);
-    std::ifstream printed(path, std::ios::binary);
-    return {std::istreambuf_iterator<char>(printed), {}};
+    char *message = nullptr;
+    if (api.printToFile(module, ("/proc/self/fd/" + std::to_string(file.get())).c_str(), &message)) {
+      refuse(api.take(message));
+      std::exit(1);
+    }
+    std::string text(lseek(file.get(), 0, SEEK_END), '\0');
+    text.resize(std::max<ssize_t>(pread(file.get(), text.data(), text.size(), 0), 0));
+    return text;
   }
 
   bool load(Task task, const std::string &input) {

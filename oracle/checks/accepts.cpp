@@ -34,9 +34,10 @@ struct Witness {
 
 Witness askWitnesses(Trip &trip, const records::LintReport &linted) {
   const Parties &parties = trip.parties();
-  if (parties.from)
+  if (parties.from && !parties.from->has(offer::Reads))
     return {parties.from, parties.from->name};
-  const Implementation *witness = parties.baseline;
+  // A writer that cannot read its own output does not vouch for it.
+  const Implementation *witness = parties.from ? parties.from : parties.baseline;
   // A lenient reader does not make an ill-formed file valid.
   if (!witness && !linted.errors.empty())
     return {};

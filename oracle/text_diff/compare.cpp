@@ -122,7 +122,9 @@ std::string wordAt(const Line &before, const Line &after, std::size_t place) {
   const Line &longer = after.size() > before.size() ? after : before;
   if (place < longer.size() && longer[place].text == ",")
     ++place;
-  for (std::size_t at = std::min(place + 1, longer.size() - 1); at > 0 && longer[at].text != ","; --at)
+  for (std::size_t at =
+           std::min(place + (place + 1 < longer.size() && longer[place + 1].text == ":"), longer.size() - 1);
+       at > 0 && longer[at].text != ","; --at)
     if (longer[at].text == ":" && isKeyword(longer[at - 1].text))
       return longer[at - 1].text.str();
   const StringRef word = place < longer.size() ? longer[place].text : "";
