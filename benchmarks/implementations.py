@@ -43,7 +43,7 @@ def start_rate(command: list[str], module: Path, seconds: float) -> float:
     reads = [(os.POSIX_SPAWN_OPEN, 0, str(module), os.O_RDONLY, 0)]
     starts, begin = 0, time.monotonic()
     while (elapsed := time.monotonic() - begin) < seconds:
-        os.waitpid(os.posix_spawn(program, command, {}, file_actions=reads), 0)
+        os.waitpid(os.posix_spawn(program, command, os.environ, file_actions=reads), 0)
         starts += 1
     os.sched_setaffinity(0, cores)
     return starts / elapsed

@@ -53,9 +53,9 @@ Answer runTool(const Entry &entry, std::string_view input, const Request &reques
 Words toolWords(const Entry &entry, std::string_view input, const Request &request) {
   switch (request.step) {
   case Step::Link:
-    return {"llvm-link", "-S", "-disable-lazy-loading", "-"};
+    return {"llvm-link", request.write ? "-f" : "-S", "-disable-lazy-loading", "-"};
   case Step::LinkLazily:
-    return {"llvm-link", "-S", "-"};
+    return {"llvm-link", request.write ? "-f" : "-S", "-"};
   case Step::Summarise:
     return {"opt", "-module-summary"};
   case Step::ReadSummary:

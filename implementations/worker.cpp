@@ -71,6 +71,11 @@ public:
   bool hear(void *into, std::size_t size) {
     return move(size, [&](std::size_t done) { return read(socket, static_cast<char *>(into) + done, size - done); });
   }
+  /// A blocked `read` would be woken for nothing each time that the session takes in some of the order.
+  void awaitReply() const {
+    pollfd wanted = {socket, POLLIN, 0};
+    poll(&wanted, 1, Tick.count());
+  }
   bool isBlocked() const { return ticksLeft == 0; }
 
 private:
@@ -189,6 +194,7 @@ Worker::Heard Worker::send(worker::Order order, std::string_view input) {
     Heard heard;
     // One that dies while it listens has still replied.
     conversation.say(message);
+    conversation.awaitReply();
     bool isWhole = !conversation.isBlocked() && conversation.hear(&heard.reply, sizeof heard.reply);
     for (std::size_t part = 0; isWhole && part < worker::PartCount; ++part) {
       heard.parts[part].resize(heard.reply.sizes[part]);

@@ -109,6 +109,7 @@ void runOwnEngine(const Settings &settings, Membership member, const std::vector
                   std::size_t maxSize, std::uint64_t seed) {
   // Each input frees whole graphs, and the next asks for the same sizes again.
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
   const Target &target = targets()[member.slot().target];
   CustomMutator mutator(target.input, member);
   if (extensionOf(target.input) == ".bc" && !seeds.empty()) {

@@ -15,6 +15,7 @@
 
 #include <dlfcn.h>
 #include <execinfo.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -171,6 +172,9 @@ std::uint64_t microsecondsUsed() {
   records::Random random(0);
   oracle::Ballast ballast;
   for (std::string input;;) {
+    // A blocked `read` would be woken for nothing each time that the client takes in some of the last reply.
+    pollfd socket = {client, POLLIN, 0};
+    TEMP_FAILURE_RETRY(poll(&socket, 1, -1));
     Order order;
     receive(&order, sizeof order);
     impose(order, mappedAtFirst);
@@ -235,6 +239,9 @@ void serve(const Backend &backend) {
     }
     errno = before;
   });
+  // Each order frees a whole context, and the next asks for the same sizes again.
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
   const pid_t self = getpid();
   const std::uint64_t mapped = mappedBytes();
   while ((client = nextSocket()) >= 0) {

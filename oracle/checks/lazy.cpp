@@ -148,6 +148,18 @@ void importDeclarations(RoundTrip &trip, LazyCheck &check, std::string_view inde
                 ReaderOptions::Defaults, &**expected});
 }
 
+/// Some upgrades need every body, such as those of ARC's calls and of NVPTX's annotations. A lazy link leaves them to
+/// whoever next reads the result.
+bool agreeOnceReadWhole(Exchange &trip, std::string_view bitcode) {
+  const auto linkAndRead = [&](Request::Step step) {
+    return trip.ask(trip.ask(bitcode, {.step = step, .write = true}).bitcode, {.print = true}).text;
+  };
+  if (!trip.hazard().empty())
+    return false;
+  const std::string eager = linkAndRead(Request::Step::Link), lazy = linkAndRead(Request::Step::LinkLazily);
+  return !eager.empty() && compareTexts(eager, lazy, *trip.subject().release).same();
+}
+
 } // namespace
 
 void checkLazy(RoundTrip &trip) {
@@ -192,7 +204,7 @@ void checkLazy(Exchange &trip) {
     trip.reportFailure(lazy, "loaded lazily, the linker refuses what it accepts at once");
   else if (eager.text.empty() || lazy.text.empty())
     trip.skip("LLVM's printer dies of the module");
-  else
+  else if (!isOlder || eager.text == lazy.text || !agreeOnceReadWhole(trip, bitcode))
     trip.report(compareTexts(eager.text, lazy.text, *trip.subject().release));
 }
 

@@ -140,6 +140,8 @@ std::string whyNoSummary(records::Release writer, llvm::StringRef printed) {
   static const llvm::Regex Unnamed("^(@[0-9]+ =|(define|declare) [^@]*@[0-9]+\\()", llvm::Regex::Newline);
   if (writer < records::Release{3, 9} || (printed.contains("@0") && Unnamed.match(printed)))
     return "the writer makes none before LLVM 3.9, nor of a global that has no name";
+  if (printed.contains("\nmodule asm") && !printed.contains("\ntarget triple"))
+    return "the analysis needs a triple to parse the module's assembly";
   return {};
 }
 

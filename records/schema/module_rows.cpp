@@ -168,7 +168,8 @@ void addModuleRows(Table &table) {
   table.add(Kind::Hash, "hash", {number("words", Max32).repeat()}).is(trait::Derived).since(3, 9);
 
   // The high and the low half of a GUID for each value id. Only a summary's reader looks, and beside one ids stay.
-  table.add(Kind::GuidList, "guids", {number("words", Max32).unused().repeat()}).since(23);
+  table.add(Kind::GuidList, "guids", {number("guid", Max32).unused().repeat(2), number("guidLow", Max32).unused()})
+      .since(23);
 
   addGlobals(table);
   addNameTables(table);

@@ -15,6 +15,7 @@ void LLVMSetSection(void *global, const char *section);
 void *LLVMCreateMemoryBufferWithMemoryRangeCopy(const char *bytes, size_t size, const char *name);
 const char *LLVMGetBufferStart(void *buffer);
 size_t LLVMGetBufferSize(void *buffer);
+int LLVMCreateMemoryBufferWithContentsOfFile(const char *path, void **buffer, char **message);
 
 static int is(const char *fault) { return getenv("FAULT") && strcmp(getenv("FAULT"), fault) == 0; }
 
@@ -44,7 +45,11 @@ void *LLVMWriteBitcodeToMemoryBuffer(void *module) {
   void *marked = LLVMGetNamedGlobal(module, "marked");
   if (marked && is("varies"))
     LLVMSetAlignment(marked, 1U << ++writings % 8);
-  void *written = REAL(LLVMWriteBitcodeToMemoryBuffer)(module);
+  void *written = NULL;
+  char *message = NULL;
+  if (marked && is("substitutes") && !LLVMCreateMemoryBufferWithContentsOfFile("substitute.bc", &written, &message))
+    return written;
+  written = REAL(LLVMWriteBitcodeToMemoryBuffer)(module);
   if (!marked || !is("truncates"))
     return written;
   return LLVMCreateMemoryBufferWithMemoryRangeCopy(LLVMGetBufferStart(written), LLVMGetBufferSize(written) / 8 * 4, "");
