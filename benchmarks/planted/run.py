@@ -17,7 +17,7 @@ from functools import cache
 from pathlib import Path
 
 PROJECT = Path(__file__).parents[2]
-CHECKS = re.findall(r'^BITWRING_CHECK\("(.*?)"', (PROJECT / "oracle/checks.def").read_text(), re.MULTILINE)
+CHECKS = re.findall(r'^BITWRING_[A-Z_]+\("(.*?)"', (PROJECT / "oracle/checks.def").read_text(), re.MULTILINE)
 TOOLS = {"text": "llvm-as, llvm-dis", "uses": "verify-uselistorder", "diff": "llvm-diff", "fuzzer": "llvm-dis-fuzzer"}
 # Inputs for telling whether a fault that the corpus does not show changes anything at all.
 LLVM_TESTS = ["Assembler", "Bitcode", "DebugInfo/Generic", "Feature", "ThinLTO/X86"]
