@@ -56,7 +56,7 @@ std::vector<Fault> groupByFault(const std::vector<const StoredFinding *> &findin
 
 std::vector<std::string> checksAlike(std::string_view check) {
   // What one check sees in memory, another may see in bytes or text.
-  const std::vector<std::string> comparing = {"reread", "module", "values", "forward-refs", "records"};
+  std::vector<std::string> comparing = {"reread", "module", "values", "forward-refs", "records"};
   if (llvm::is_contained(comparing, check))
     return comparing;
   return llvm::is_contained(oracle::checkNames(), check) ? std::vector{std::string(check)} : std::vector<std::string>();

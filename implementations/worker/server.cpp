@@ -224,7 +224,7 @@ Result refuse(std::string_view error) {
 }
 
 Result refuseAsInvalid(std::string_view complaint) {
-  dprintf(STDERR_FILENO, "%.*s\n", static_cast<int>(std::min<std::size_t>(complaint.size(), 2000)), complaint.data());
+  dprintf(STDERR_FILENO, "%s\n", std::string(complaint.substr(0, 2000)).c_str());
   return refuse("input module is broken!");
 }
 
