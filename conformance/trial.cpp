@@ -263,10 +263,16 @@ void Trial::checkMeaning(const Entrant &writer, const Entrant &reader, Result &r
     return compareTexts(expected, with, *reader.release, output.bitcode);
   };
 
+  // The parser strips some old debug info that the bitcode reader upgrades.
+  const auto isReference = [&](const Answer &parsed) {
+    return parsed.succeeded() && (!parsed.stripped || printed(reader, output.bitcode).stripped);
+  };
+
   // What the reader makes of the case itself, where it can parse it.
   std::optional<TextDiff> direct;
   if (subject.isAssembly() || (subject.isBitcode() && writer.role != Role::Author))
-    if (const Answer &expected = printed(reader, subject.contents); expected.succeeded())
+    if (const Answer &expected = printed(reader, subject.contents);
+        subject.isAssembly() ? isReference(expected) : expected.succeeded())
       direct = compare(expected.text, actual);
   const auto reportDirect = [&] {
     report(result, reader, "text", *direct, diffLine(onSource(reader, {.print = true}), output.line + print));
@@ -284,21 +290,21 @@ void Trial::checkMeaning(const Entrant &writer, const Entrant &reader, Result &r
   const std::string restated = hasOrigin ? printed(*origin, output.bitcode).text : "";
   const auto compareWithOrigin = [&] {
     const Answer &expected = printed(reader, restated);
-    return expected.succeeded() ? compare(expected.text, actual) : compareSymbols(restated, actual, *reader.release);
+    return isReference(expected) ? compare(expected.text, actual) : compareSymbols(restated, actual, *reader.release);
   };
 
   if (direct && !direct->same()) {
     if (hasOrigin && printed(*origin, subject.contents).succeeded()) {
       if (!compare(printed(*origin, subject.contents).text, restated).same())
         direct->detail += "\n" + origin->name + " does not read this bitcode back as written either.";
-      else if (TextDiff second = compareWithOrigin(); printed(reader, restated).succeeded() && second.same())
+      else if (TextDiff second = compareWithOrigin(); isReference(printed(reader, restated)) && second.same())
         direct = std::move(second);
     }
     reportDirect();
   } else if (hasOrigin) {
     const std::string restating = output.line + printLine(*origin);
     report(result, reader, "text", compareWithOrigin(),
-           diffLine(restating + (printed(reader, restated).succeeded() ? print : ""), output.line + print));
+           diffLine(restating + (isReference(printed(reader, restated)) ? print : ""), output.line + print));
   } else if (direct) {
     reportDirect();
   } else if (output.oldest.major < reader.release->major || subject.isAssembly()) {
