@@ -1,4 +1,5 @@
 // bitwring check: runs the oracle on every module under some paths.
+#include "cli/check_summary.h"
 #include "cli/examining.h"
 #include "cli/parties.h"
 #include "inputs/inputs.h"
@@ -7,7 +8,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <map>
 #include <memory>
 
 namespace bitwring::cli {
@@ -42,15 +42,8 @@ public:
     print(text);
 
     status.add(examination);
-    ++modules;
-    ++verdicts[report.verdict];
-    for (const oracle::Finding &finding : report.findings) {
-      Symptom &symptom = symptoms.try_emplace(finding.signature, Symptom{finding, input.name}).first->second;
-      if (symptom.finding.known && !finding.known)
-        symptom = {finding, input.name, symptom.count};
-      ++symptom.count;
-    }
-    progress.update(tally());
+    summary.add(input, report);
+    progress.update(summary.tally());
   }
 
   void addError(const std::string &name, const std::string &problem) {
@@ -60,28 +53,14 @@ public:
 
   Exit finish() {
     progress.clear();
-    if (modules > 1 && !flags.json) {
-      print("\n" + tally() + "\n");
-      for (const auto &[signature, symptom] : symptoms)
-        print("  " + support::printableLine(signature) + " (" + novelty(symptom.finding) + ") in " +
-              support::counted(symptom.count, "module") + ", first " + support::printableLine(symptom.firstInput) +
-              "\n");
-    }
-    std::vector<const oracle::Finding *> findings;
-    for (const auto &[signature, symptom] : symptoms)
-      findings.push_back(&symptom.finding);
+    if (summary.modules() > 1 && !flags.json)
+      print("\n" + summary.text(parties));
     if (!flags.json)
-      print(incompatibility(findings, parties));
+      print(incompatibility(summary.findings(), parties));
     return status.exit();
   }
 
 private:
-  struct Symptom {
-    oracle::Finding finding;
-    std::string firstInput;
-    std::size_t count = 0;
-  };
-
   std::string describe(const std::string &name, const triage::Examination &examination,
                        triage::LintSummary linted) const {
     const oracle::Report &report = examination.report;
@@ -107,21 +86,11 @@ private:
     return text + skipLines(report, 2) + lintLines(linted, 2);
   }
 
-  std::string tally() const {
-    std::vector<std::string> parts;
-    parts.reserve(verdicts.size());
-    for (const auto &[verdict, count] : verdicts)
-      parts.push_back(std::to_string(count) + " " + std::string(oracle::name(verdict)));
-    return support::counted(modules, "module") + ": " + llvm::join(parts, ", ");
-  }
-
   const CheckFlags &flags;
   const oracle::Parties *parties;
   support::Progress progress;
   Status status;
-  std::size_t modules = 0;
-  std::map<Verdict, std::size_t> verdicts;
-  std::map<std::string, Symptom> symptoms;
+  CheckSummary summary;
 };
 
 Exit check(const CheckFlags &flags) {

@@ -2,6 +2,7 @@
 #include "records/diff/diff.h"
 #include "cli/converting.h"
 #include "records/bitstream/modules.h"
+#include "records/forms/modernise.h"
 #include "records/graph/link.h"
 #include "support/terminal.h"
 
@@ -13,6 +14,7 @@ namespace {
 
 struct DiffFlags {
   std::string first, second;
+  bool forms = false;
   unsigned limit = records::DiffOptions().limit;
 };
 
@@ -21,7 +23,7 @@ struct Module {
   records::Graph graph;
 };
 
-std::vector<Module> modulesOf(const std::string &path, Status &status) {
+std::vector<Module> modulesOf(const std::string &path, bool keepForms, Status &status) {
   std::vector<Module> modules;
   for (const inputs::Input &file : loadWhole(path, status)) {
     const std::size_t count = std::max<std::size_t>(records::findModules(file.bytes).modules.size(), 1);
@@ -30,6 +32,8 @@ std::vector<Module> modulesOf(const std::string &path, Status &status) {
       for (const records::Problem &problem : linked.problems)
         if (problem.rule == "stream" || problem.rule == "no-module")
           status.refuse(file.name, "bit " + std::to_string(problem.bit) + ": " + problem.message);
+      if (!keepForms && linked.ok())
+        records::modernise(linked.graph, records::NewestRelease);
       modules.push_back(
           {file.name + (count > 1 ? "(module " + std::to_string(i + 1) + ")" : ""), std::move(linked.graph)});
     }
@@ -43,7 +47,8 @@ Exit runDiff(const DiffFlags &flags) {
   if (flags.first == "-" && flags.second == "-")
     return fail("only one of the files can be standard input");
   Status status;
-  const std::vector<Module> first = modulesOf(flags.first, status), second = modulesOf(flags.second, status);
+  const std::vector<Module> first = modulesOf(flags.first, flags.forms, status),
+                            second = modulesOf(flags.second, flags.forms, status);
   if (!status.isClean())
     return status.exit();
   if (first.size() != second.size()) {
@@ -72,6 +77,7 @@ Command diffCommand() {
           "Show what differs between two files, numbering and encoding aside",
           {{"A", &flags->first, "A file of any container, a member such as lib.a(x.o), or -", "", true},
            {"B", &flags->second, "The file to compare it with", "", true},
+           {"--forms", &flags->forms, "Also show where the files only spell a thing as different releases do"},
            {"--limit", &flags->limit, "Show at most this many differences of each module", "N"}},
           [flags] { return runDiff(*flags); }};
 }

@@ -21,7 +21,7 @@ Exit report(ReportFlags options) {
   if (options.updateExpectations && options.expectations.empty())
     return fail("--update-expectations needs --expectations FILE");
   const bool choosesWork = !options.configurations.empty() || !options.cases.empty() || !options.only.empty() ||
-                           !options.use.empty() || !options.shard.empty() || options.neon ||
+                           !options.use.empty() || !options.shard.empty() || options.neon || options.intrinsics ||
                            !options.exportFolder.empty();
   if (options.merge == options.shards.empty())
     return fail(options.merge
@@ -55,6 +55,7 @@ Command reportCommand() {
                       PartyFlags::configOption(options->configurations),
                       {"--cases", &options->cases, "More cases, as .ll or bitcode", "DIR"},
                       {"--neon", &options->neon, "Add every NEON intrinsic, as written by each installed clang"},
+                      {"--intrinsics", &options->intrinsics, "Add a probe of every retired intrinsic"},
                       {"--only", &options->only, "Only these cases, such as 'phi-*' or 'cases/*'", "PATTERN"},
                       {"--use", &options->use, "Only these implementations, such as 'llvm-{19,22}'", "PATTERN"},
                       {"--expectations", &options->expectations, "The failures that are not new", "FILE"},

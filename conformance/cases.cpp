@@ -3,6 +3,7 @@
 
 #include "corpus/corpus.h"
 #include "corpus/neon/generator.h"
+#include "corpus/probes.h"
 #include "inputs/inputs.h"
 #include "oracle/known.h"
 #include "oracle/module_assembly.h"
@@ -161,6 +162,17 @@ llvm::Error addNeonCases(std::vector<Case> &cases, const std::string &work, unsi
       }
     }
   return llvm::Error::success();
+}
+
+void addIntrinsicCases(std::vector<Case> &cases) {
+  std::set<std::string> names;
+  // A name that several releases changed goes to the oldest form.
+  for (const records::RetiredIntrinsic &intrinsic : records::retiredIntrinsics()) {
+    std::string name(intrinsic.base);
+    if (!names.insert(name).second)
+      name += "@" + intrinsic.last.text();
+    cases.push_back({std::move(name), "intrinsics", ".bc", corpus::probeOf(intrinsic), "probes", intrinsic.last});
+  }
 }
 
 std::string fileNameOf(std::string_view name) {

@@ -9,7 +9,8 @@ namespace bitwring::conformance {
 struct Case {
   /// The file's stem. No two cases of a report share one.
   std::string name;
-  /// Where it comes from: "corpus/TOPIC", "upgrades", "reproducers", "cases", "neon" or an implementation's name.
+  /// Where it comes from: "corpus/TOPIC", "upgrades", "reproducers", "cases", "neon", "intrinsics" or an
+  /// implementation's name.
   std::string group;
   /// ".ll", ".bc", or what a configured writer takes.
   std::string extension;
@@ -23,6 +24,7 @@ struct Case {
   /// When not empty, why no program but LLVM's readers may be given it.
   std::string hazard;
 
+  bool isProbe() const { return group == "intrinsics"; }
   bool isAssembly() const { return extension == ".ll"; }
   bool isBitcode() const { return extension == ".bc"; }
 };
@@ -36,6 +38,9 @@ llvm::Expected<std::vector<Case>> gatherCases(const Words &folders, const std::v
 
 /// Adds what each installed clang makes of every NEON intrinsic. The modules are kept in `work`.
 llvm::Error addNeonCases(std::vector<Case> &cases, const std::string &work, unsigned jobs);
+
+/// Adds the probe of each retired intrinsic, under that one's name.
+void addIntrinsicCases(std::vector<Case> &cases);
 
 /// `name` as one part of a path or a URL, and different for each name.
 std::string fileNameOf(std::string_view name);

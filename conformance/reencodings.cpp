@@ -1,5 +1,5 @@
 // The legal re-encodings that every reader is given. Each costs a reading for every case and reader, so the rewrites
-// are gathered into three writers.
+// are gathered into four writers.
 #include "conformance/lineup.h"
 #include "oracle/known/screens.h"
 #include "records/graph/link.h"
@@ -14,6 +14,8 @@ namespace {
 std::string writerOf(llvm::StringRef rewrite) {
   if (rewrite == "no-abbreviations" || rewrite == "long-forms" || rewrite == "old-type-refs")
     return "reencoded-plain";
+  if (rewrite.starts_with("old-"))
+    return "reencoded-old";
   if (rewrite.starts_with("shuffle-") || rewrite.starts_with("hoist-") || rewrite.starts_with("sink-"))
     return "reencoded-order";
   return "reencoded-stream";

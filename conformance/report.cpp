@@ -53,6 +53,8 @@ llvm::Expected<Plan> makePlan(const ReportOptions &options, const std::string &o
   if (options.neon)
     if (llvm::Error error = addNeonCases(plan.cases, out + "/cache/neon", options.jobs))
       return error;
+  if (options.intrinsics)
+    addIntrinsicCases(plan.cases);
   for (const Case &each : plan.cases) {
     plan.caseNames.insert(each.name);
     plan.lineup.names.insert(each.author);
@@ -111,7 +113,7 @@ void excuseKnownFaults(Results &results, const Plan &plan, const ReportOptions &
       usersOwn.add(reproducer);
   std::set<std::string_view> usersCases;
   for (const Case &each : plan.cases)
-    if (each.group == "cases")
+    if (each.group == "cases" || each.isProbe())
       usersCases.insert(each.name);
   for (Result &result : results.results) {
     if (!result.isUnexpected())
@@ -126,8 +128,15 @@ void excuseKnownFaults(Results &results, const Plan &plan, const ReportOptions &
       for (const auto &[name, entrant] : {std::pair(&asRelease.writer, &writer), {&asRelease.reader, &reader}})
         if (entrant->kind == implementations::Entry::Kind::Linked)
           *name = "llvm-" + entrant->release->text();
-      exact.excuse(asRelease);
-      result.excuse = asRelease.excuse;
+      // A known fault of the upgrade touches any old file that has its trigger, so it goes by signature here too.
+      Result upgrading = result;
+      std::erase_if(upgrading.problems, [](const Problem &problem) { return problem.check != "upgrade"; });
+      const std::string forUpgrade = excuseOf(upgrading, writer, reader, oracle::KnownFindings::builtIn());
+      std::erase_if(asRelease.problems,
+                    [&](const Problem &problem) { return problem.check == "upgrade" && !forUpgrade.empty(); });
+      if (!asRelease.problems.empty() || forUpgrade.empty())
+        exact.excuse(asRelease);
+      result.excuse = asRelease.problems.empty() && !forUpgrade.empty() ? forUpgrade : asRelease.excuse;
     }
     if (result.excuse.empty())
       result.excuse = excuseOf(result, writer, reader, isOurs ? usersOwn : known);

@@ -17,7 +17,7 @@ struct ReportOptions {
   std::string out, exportFolder;
   std::vector<std::string> configurations, cases, only, use, shards;
   std::string shard, expectations, campaign;
-  bool updateExpectations = false, neon = false, merge = false;
+  bool updateExpectations = false, neon = false, intrinsics = false, merge = false;
   unsigned jobs = 0;
   /// For the campaign's findings, and for results that no built-in expectation covers.
   std::optional<oracle::KnownFindings> known;

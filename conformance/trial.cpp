@@ -33,6 +33,9 @@ bool isOwed(const Written &output, const Entrant &reader) {
 bool isTested(const Case &subject, const Entrant &writer, const Entrant &reader) {
   if (!writer.writes() || !reader.reads())
     return false;
+  if (subject.isProbe())
+    return writer.name == subject.author && reader.role != Role::Lint &&
+           subject.authorRelease < reader.release.value_or(records::NoEnd);
   if (writer.role == Role::Author)
     return subject.isBitcode() && subject.author == writer.name &&
            (!reader.isLlvm() || subject.authorRelease <= *reader.release);
@@ -73,7 +76,7 @@ std::string Trial::recognised(const Entrant &who, std::string_view input, std::s
     for (const Entrant &each : llvm::reverse(roster))
       if (each.isLlvm() && !each.readOutage && printed(each, subject.contents).succeeded())
         return printed(each, subject.contents).text;
-    return subject.contents;
+    return subject.isBitcode() ? std::string_view() : subject.contents;
   };
   const oracle::Reproducer *fault = oracle::recognise(nullptr, {signature, message, text, {subject.contents, input}},
                                                       who.release.value_or(records::Release()).major);
@@ -231,8 +234,16 @@ void Trial::judgeLlvm(const Entrant &writer, const Entrant &reader, Result &resu
       result.giveUp("read", read.message);
     return;
   }
-  checkMeaning(writer, reader, result);
+  if (!subject.isProbe())
+    checkMeaning(writer, reader, result);
   if (isReencoding || !isOwed(output, reader))
+    return;
+  // Where the printed modules differ, the records would mostly say the same again.
+  if (output.oldest < *reader.release && (isFailure(result.status) || !subject.hazard.empty()))
+    result.skip("upgrade", subject.hazard.empty() ? "the text differs already" : subject.hazard);
+  else if (output.oldest < *reader.release)
+    runChecks(reader, output.bitcode, output.line, {"upgrade"}, result);
+  if (subject.isProbe())
     return;
 
   const bool isOwn = &writer == &reader, isNewest = &reader == newestLlvm();

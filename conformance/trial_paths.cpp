@@ -30,6 +30,8 @@ std::string commandOf(std::string_view check, const Entrant &llvm, std::string_v
   const auto through = [&](const Request &request) { return line + " | " + lineOf(llvm, input, request); };
   if (check == "lazy")
     return "diff <(" + through({Step::Link}) + ") <(" + through({Step::LinkLazily}) + ")";
+  if (check == "upgrade")
+    return line + " | bitwring check --only upgrade --no-known --use " + llvm.name + " -";
   if (check == "use-lists")
     return through({Step::ShuffleUses});
   if (check == "summary")

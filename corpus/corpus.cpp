@@ -1,6 +1,9 @@
 // The built-in seeds.
 #include "corpus/corpus.h"
 
+#include "records/graph/link.h"
+#include "records/intrinsics/probe.h"
+
 #include <algorithm>
 
 namespace bitwring {
@@ -14,6 +17,11 @@ std::span<const EmbeddedFile> seeds() { return embeddedSeeds(); }
 
 std::span<const EmbeddedFile> seedSources() { return embeddedSeedSources(); }
 
-bool isSeed(std::string_view bytes) { return std::ranges::count(seeds(), bytes, &EmbeddedFile::contents) != 0; }
+bool isSeed(std::string_view bytes) {
+  return std::ranges::count(seeds(), bytes, &EmbeddedFile::contents) != 0 ||
+         records::probedBy(records::link(bytes).graph) != nullptr;
+}
+
+bool isOld(const EmbeddedFile &seed) { return seed.name.starts_with("legacy/") || seed.name.starts_with("frozen/"); }
 
 } // namespace bitwring::corpus

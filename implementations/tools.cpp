@@ -2,6 +2,7 @@
 #include "implementations/kinds.h"
 #include "implementations/last_words.h"
 #include "records/bitstream/modules.h"
+#include "records/graph/link.h"
 #include "support/trouble.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -48,6 +49,15 @@ Answer runTool(const Entry &entry, std::string_view input, const Request &reques
   return answer;
 }
 
+bool hasIdentifiedTypes(std::string_view bitcode) {
+  const records::Graph graph = records::link(bitcode).graph;
+  bool isFound = false;
+  graph.forEach([&](records::NodeId node) {
+    isFound |= graph.linkOf(node, records::FieldId::Identifier) != records::NodeId::None;
+  });
+  return isFound;
+}
+
 } // namespace
 
 Words toolWords(const Entry &entry, std::string_view input, const Request &request) {
@@ -71,6 +81,10 @@ Words toolWords(const Entry &entry, std::string_view input, const Request &reque
   // and the writer must agree with what prints.
   const llvm::StringRef text = input;
   const bool infers = entry.library.empty() && text.contains("target triple") && !text.contains("target datalayout");
+  // `opt` also merges debug-info types by their identifiers, as a linker would and no reader does.
+  if (records::startsLikeBitcode(input) && entry.library.empty() && entry.release > records::Release{3, 8} &&
+      hasIdentifiedTypes(input))
+    return {"opt", "-disable-debug-info-type-map"};
   return {records::startsLikeBitcode(input) || infers ? "opt" : "llvm-as"};
 }
 

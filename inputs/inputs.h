@@ -35,6 +35,8 @@ struct Input {
   std::string bytes;
   /// For `NoBitcode` and `Unreadable`, a few words to print after the name.
   std::string problem;
+  /// The archive or object that it is one part of. Empty where it is the whole file.
+  std::string container = {};
 
   bool isModule() const { return kind == Kind::Bitcode || kind == Kind::Assembly; }
 };

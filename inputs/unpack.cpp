@@ -81,6 +81,8 @@ std::vector<Input> unpack(const std::string &name, std::string bytes, Accept acc
       else
         inputs.push_back(
             {member.unreadable ? Kind::Unreadable : Kind::NoBitcode, name + member.suffix, "", member.problem});
+    for (Input &input : inputs)
+      input.container = input.name == name ? "" : name;
     if (inputs.empty())
       inputs.push_back({Kind::NoBitcode, name, std::move(bytes),
                         std::string(container) + " with no bitcode in it: compile with -flto or -fembed-bitcode"});

@@ -1,5 +1,6 @@
 # Records in against records out, with the exemptions for them. It links no LLVM.
-set(without_llvm wording.cpp input_vs_output/*.cpp intended/data_layout.cpp intended/exemptions.cpp intended/records/*.cpp)
+set(without_llvm wording.cpp input_vs_output/*.cpp intended/data_layout.cpp intended/exemptions.cpp intended/records/*.cpp
+  intended/upgrades/*.cpp)
 bitwring_library(input_vs_output FILES ${without_llvm} USES bitwring_records)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)

@@ -130,7 +130,7 @@ void Exchange::takeAgain() {
   enter("reread");
   // Where the input's own records can be held to B, B' says little more.
   const bool needsSecondWriting =
-      wants("module") || wants("contracts") || wants("use-lists") || !whyNotComparable(*this).empty();
+      wants("module") || wants("contracts") || wants("use-lists") || !ageOf(*this).isComparableBy(Age::Own);
   if (subject().has(Reads))
     second = ask(written, {.write = subject().has(Rewrites) && needsSecondWriting,
                            .print = subject().has(IsLlvm) && wants("module")});
@@ -222,20 +222,19 @@ Exchange::Losses Exchange::findLosses() {
   if (written.empty() || unknown().mayShiftIds || !writtenRecords().ok())
     return found;
   const records::Graph &output = writtenRecords().graph;
-  found.whyNotInput = whyNotComparable(*this);
-  if (found.whyNotInput.empty() && inputBytes != written) {
-    found.of = &inputRecords().graph;
-    found.all = compareRecords(*found.of, output, table);
+  table.areOwed = subject().has(IsLlvm);
+  if (ageOf(*this).whyNotComparable.empty() && inputBytes != written) {
+    found.all = compareRecords(inputRecords().graph, output, table);
     std::erase_if(found.all, [&](const Loss &loss) { return unknown().nodes.contains(loss.out); });
   }
-  if (!found.all.empty() || second.bitcode.empty() || second.bitcode == written ||
-      !records::wellFormed(writtenRecords()))
+  found.areOfInput = !found.all.empty();
+  if (found.areOfInput || second.bitcode.empty() || second.bitcode == written || !records::wellFormed(writtenRecords()))
     return found;
   const records::Linked again = records::link(second.bitcode);
   if (!again.ok())
     return found;
   intended::Exemptions needed(table.release);
-  found.of = &output;
+  needed.areOwed = table.areOwed;
   found.all = compareRecords(output, again.graph, needed);
   std::erase_if(found.all, [&](const Loss &loss) { return unknown().nodes.contains(loss.in); });
   found.upgradesOwnOutput = !needed.used().empty();

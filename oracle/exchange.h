@@ -40,11 +40,9 @@ public:
   const records::Unknown &unknown();
 
   struct Losses {
-    /// The input's graph, or B's where the input's lost nothing or could not be held to B.
-    const records::Graph *of = nullptr;
+    /// They are of the input, and not of B, which is held to B' where the input lost nothing or cannot be compared.
+    bool areOfInput = false;
     std::vector<Loss> all;
-    /// Why the input's own records were not compared, if they were not.
-    std::string whyNotInput;
     /// The reader changed B as LLVM intends, so B' may print otherwise.
     bool upgradesOwnOutput = false;
   };

@@ -67,9 +67,12 @@ struct Reproducer {
   /// The name of the shape by which the fault is kept from LLVM where it would end a fuzzer or hide others, or empty.
   std::string screen;
   /// How it is told where there is no module in memory, and a signature alone is too wide: patterns of signatures, and
-  /// regular expressions that the finding's message and the printed module match. With neither, it needs its screen.
+  /// regular expressions that the finding's message and the printed module match. With no key but the first, it needs
+  /// its screen.
   std::vector<std::string> recogniseSignatures;
   std::string recogniseMessage, recogniseModule;
+  /// The file must also declare an intrinsic that the stock release is known to break: see records/intrinsics/.
+  bool recogniseBrokenIntrinsic = false;
   /// It is one of this project's, which are about LLVM.
   bool isBuiltIn = false;
 

@@ -5,6 +5,7 @@
 #include "oracle/known/recognise.h"
 #include "oracle/module_assembly.h"
 #include "records/bitstream/modules.h"
+#include "records/lint/lint.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -19,6 +20,12 @@ const records::Linked &Trip::inputRecords() {
   if (!linkedInput)
     linkedInput = isText ? records::Linked() : records::link(inputBytes);
   return *linkedInput;
+}
+
+bool Trip::inputIsWellFormed() {
+  if (!isWellFormed)
+    isWellFormed = settings.wellFormedInput || records::wellFormed(inputRecords());
+  return *isWellFormed;
 }
 
 const std::string &Trip::hazard() {
@@ -57,7 +64,8 @@ void Trip::report(const llvm::Twine &symptom, const llvm::Twine &message, const 
   reportLazily(symptom, [&] { return message.str(); }, cause);
 }
 
-bool Trip::reportLazily(const llvm::Twine &symptom, llvm::function_ref<std::string()> message, const Cause &cause) {
+bool Trip::reportLazily(const llvm::Twine &symptom, llvm::function_ref<std::string()> message, const Cause &cause,
+                        std::optional<Effect> effect) {
   const std::string signature = (llvm::Twine(running) + "/" + symptom).str();
   if (const Finding *earlier = explanation(cause)) {
     if (!hasReported(symptom))
@@ -65,7 +73,7 @@ bool Trip::reportLazily(const llvm::Twine &symptom, llvm::function_ref<std::stri
     return false;
   }
   if (!hasReported(symptom))
-    reportOn({}, symptom, message());
+    reportOn({}, symptom, message(), effect);
   outcome.consequences.erase(signature);
   const auto made = std::ranges::find(outcome.findings, signature, &Finding::signature);
   for (const void *subject : {cause.subject, cause.operand})

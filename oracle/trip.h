@@ -41,6 +41,8 @@ public:
   bool inputIsText() const { return isText; }
   /// Empty for text.
   const records::Linked &inputRecords();
+  /// Lint finds no error in them.
+  bool inputIsWellFormed();
   /// B, the bitcode that was written for it. Empty if none was.
   std::string_view bitcode() const { return written; }
   /// Why no writer may be given the input. Empty if any may.
@@ -60,7 +62,8 @@ public:
   /// Records a finding with the signature "CHECK/`symptom`", unless there is one already or it is a consequence.
   void report(const llvm::Twine &symptom, const llvm::Twine &message, const Cause &cause = {});
   /// The same, for a message that costs something to make. False if it is a consequence.
-  bool reportLazily(const llvm::Twine &symptom, llvm::function_ref<std::string()> message, const Cause &cause = {});
+  bool reportLazily(const llvm::Twine &symptom, llvm::function_ref<std::string()> message, const Cause &cause = {},
+                    std::optional<Effect> effect = {});
   /// The same for a finding on a re-encoding of B, which it keeps.
   void reportOn(std::string reencoded, const llvm::Twine &symptom, const llvm::Twine &message,
                 std::optional<Effect> effect = {});
@@ -103,12 +106,25 @@ private:
   const Finding *explanation(const Cause &cause) const;
 
   std::optional<records::Linked> linkedInput;
+  std::optional<bool> isWellFormed;
   std::optional<std::string> whyNoWriter, printed;
   std::function<std::string()> printModule;
 };
 
-/// Why the input's records cannot be held to B's. Empty if they can.
-std::string whyNotComparable(Trip &trip);
+/// Which check holds the input's records to B's.
+struct Age {
+  enum Is : std::uint8_t {
+    Own,   ///< `records`: the release under test wrote it.
+    Older, ///< `upgrade`: an older release did, or a writer that is no LLVM.
+    Other, ///< Neither: it is text, or newer.
+  };
+  Is is = Other;
+  /// Empty if that check can.
+  std::string whyNotComparable;
+
+  bool isComparableBy(Is check) const { return is == check && whyNotComparable.empty(); }
+};
+Age ageOf(Trip &trip);
 
 /// The stage that tells a watching process that the input is valid.
 inline constexpr std::string_view ValidStage = "write";

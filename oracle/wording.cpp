@@ -21,8 +21,8 @@ std::string locate(const records::Graph &graph, records::NodeId node) {
   const records::Place place = placeOf(graph, node);
   const bool isNumbered = graph.number(node) != records::Graph::NoNumber;
   return (place.function.empty() ? "" : "in " + place.function + ", ") +
-         (isNumbered ? describeNode(graph, node) : std::string(graph.row(node).name)) + " at bit " +
-         std::to_string(place.bit);
+         (isNumbered ? describeNode(graph, node) : std::string(graph.row(node).name)) +
+         (place.bit == 0 ? "" : " at bit " + std::to_string(place.bit));
 }
 
 std::string inQuotes(std::string_view text) {

@@ -97,7 +97,7 @@ std::vector<support::NamedFile> seedsFor(const Settings &settings) {
       written.insert(stemOf(source));
   for (const EmbeddedFile &seed : corpus::seeds())
     if (!written.contains(stemOf(seed)) && oracle::whyNotOwed(seed.contents, release).empty() &&
-        (seed.name.starts_with("legacy/") || !write(seed)))
+        (corpus::isOld(seed) || !write(seed)))
       seeds.push_back({std::string(seed.name), std::string(seed.contents)});
   if (release && !writer && *release < *oracle::releaseOf(nullptr))
     llvm::errs() << "bitwring: warning: no installed LLVM is old enough to write seeds for " << first->name
@@ -116,7 +116,8 @@ void runOwnEngine(const Settings &settings, Membership member, const std::vector
     std::vector<EmbeddedFile> views(seeds.size());
     std::ranges::transform(seeds, views.begin(),
                            [](const support::NamedFile &file) { return EmbeddedFile{file.name, file.contents}; });
-    mutator.useSeeds(std::move(views));
+    mutator.useSeeds(std::move(views),
+                     settings.parties.from ? settings.parties.from->release : oracle::releaseOf(&settings.parties));
   }
   Runner runner(target, member, &settings.parties);
   Parents parents;

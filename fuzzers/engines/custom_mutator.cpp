@@ -2,6 +2,7 @@
 #include "fuzzers/engines/custom_mutator.h"
 
 #include "corpus/corpus.h"
+#include "corpus/probes.h"
 #include "fuzzers/engines/mutate_operations.h"
 #include "oracle/tracking/machine.h"
 #include "oracle/tracking/program.h"
@@ -69,6 +70,8 @@ std::vector<unsigned> startingWeights(InputKind kind) {
 CustomMutator::CustomMutator(InputKind inputKind, std::optional<Membership> membership, ByteMutation byteMutation)
     : kind(inputKind), member(membership), mutateBytes(std::move(byteMutation)), weights(startingWeights(kind)),
       seeds(builtInSeeds(kind)) {
+  if (extensionOf(kind) == ".bc")
+    probes = corpus::upgradedBy(corpus::seedsRelease());
   if (!member)
     return;
   arrivalsHeard = member->board->arrivalCount;
@@ -83,6 +86,19 @@ CustomMutator::CustomMutator(InputKind inputKind, std::optional<Membership> memb
       (folder == member->board->path(Scoreboard::Seeds) ? seedFiles : corpusFiles).push_back(entry->path());
   }
   givenSeeds.assign(seedFiles.begin(), seedFiles.end());
+}
+
+void CustomMutator::useSeeds(std::vector<EmbeddedFile> others, std::optional<records::Release> reader) {
+  seeds = std::move(others);
+  probes = corpus::upgradedBy(reader.value_or(records::OldestRelease));
+}
+
+std::string CustomMutator::drawOldFile() {
+  if (!probes.empty() && random.oneIn(3))
+    return corpus::probeOf(*random.pick(probes));
+  std::vector<EmbeddedFile> old;
+  std::ranges::copy_if(seeds, std::back_inserter(old), corpus::isOld);
+  return old.empty() || extensionOf(kind) != ".bc" ? "" : std::string(random.pick(old).contents);
 }
 
 bool CustomMutator::takes(InputKind theirs) const {
@@ -145,19 +161,25 @@ std::string CustomMutator::hand(std::string input, Handover::Origin origin, std:
 
 void CustomMutator::chooseParent(std::string_view offered) {
   // The user's seeds are what the user cares about, however large, so they get a fifth of the work.
-  constexpr std::uint64_t GivenShare = 5, FixedCost = 400;
+  // Old files get a tenth, since most of what they reach is reached at once and so keeps few of them in the corpus.
+  constexpr std::uint64_t GivenShare = 5, OldShare = 10, FixedCost = 400;
   // libFuzzer offers its last mutant again, even a dead one. Its parent is sound, and already decoded.
   const bool again = offered == lastMutant;
   if (!parentIsGiven && !givenSeeds.empty() && workOnGiven * GivenShare < work) {
     parent = contentsOf(random.pick(givenSeeds));
-    parentIsGiven = true;
+    std::tie(parentIsGiven, parentIsOld) = std::pair(true, false);
+  } else if (std::string old = !parentIsOld && workOnOld * OldShare < work && random.oneIn(2) ? drawOldFile() : "";
+             !old.empty()) {
+    parent = std::move(old);
+    std::tie(parentIsGiven, parentIsOld) = std::pair(false, true);
   } else if (again ? handover().accepted && random.oneIn(4)
                    : parent.empty() || isAffordable(offered.size(), kind, random)) {
     parent = offered;
-    parentIsGiven = false;
+    parentIsGiven = parentIsOld = false;
   }
   work += FixedCost + parent.size();
   workOnGiven += parentIsGiven ? FixedCost + parent.size() : 0;
+  workOnOld += parentIsOld ? FixedCost + parent.size() : 0;
 }
 
 std::string CustomMutator::next(std::string_view input, std::string_view donor, std::size_t maxSize,
@@ -174,6 +196,12 @@ std::string CustomMutator::next(std::string_view input, std::string_view donor, 
   if (random.oneIn(2))
     if (std::optional<std::string> bytes = nextOfCorpus(); bytes && usable(*bytes))
       return hand(std::move(*bytes), Handover::Origin::Corpus);
+
+  // Only a probe as it stands is held to what its intrinsic computed.
+  constexpr unsigned ProbeShare = 50;
+  if (probesGiven < probes.size() && random.oneIn(ProbeShare))
+    if (std::string bytes = corpus::probeOf(*probes[probesGiven++]); usable(bytes))
+      return hand(std::move(bytes), Handover::Origin::Corpus);
 
   chooseParent(input);
   std::optional<mutators::Mutant> mutant = mutate(parent, donor, maxSize);

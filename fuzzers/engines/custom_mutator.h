@@ -4,6 +4,7 @@
 #include "fuzzers/engines/scoreboard.h"
 #include "fuzzers/mutators/mutate.h"
 #include "fuzzers/targets/targets.h"
+#include "records/intrinsics/retired.h"
 #include "records/random.h"
 #include "support/embedded_file.h"
 
@@ -34,8 +35,9 @@ public:
 
   CustomMutator(InputKind kind, std::optional<Membership> member, ByteMutation mutateBytes = {});
 
-  /// In place of the built-in ones. Their bytes outlive it.
-  void useSeeds(std::vector<EmbeddedFile> others) { seeds = std::move(others); }
+  /// In place of the built-in ones. Their bytes outlive it. Probes are then those that `reader` upgrades, if it is
+  /// known.
+  void useSeeds(std::vector<EmbeddedFile> others, std::optional<records::Release> reader);
 
   /// The next input to run: no longer than `maxSize`, and empty if none could be made. `donor` may be empty.
   std::string next(std::string_view input, std::string_view donor, std::size_t maxSize, std::uint64_t seed);
@@ -47,8 +49,10 @@ public:
   std::size_t parentSize() const { return parent.size(); }
 
 private:
-  /// Keeps the last parent, or takes the input that the engine offers, or one of the user's seeds.
+  /// Keeps the last parent, or takes the input that the engine offers, or one of the user's seeds, or an old file.
   void chooseParent(std::string_view offered);
+  /// A probe, or a seed that an older release wrote. Empty if there is none.
+  std::string drawOldFile();
   std::optional<std::string> nextSeed();
   std::optional<std::string> nextOfCorpus();
   std::optional<mutators::Mutant> mutate(std::string_view input, std::string_view donor, std::size_t maxSize);
@@ -64,12 +68,13 @@ private:
   std::vector<unsigned> weights;
   std::string parent, lastMutant;
   std::vector<std::string> givenSeeds;
-  bool parentIsGiven = false;
+  bool parentIsGiven = false, parentIsOld = false;
   /// In bytes of the inputs mutated.
-  std::uint64_t work = 0, workOnGiven = 0;
+  std::uint64_t work = 0, workOnGiven = 0, workOnOld = 0;
 
   std::vector<EmbeddedFile> seeds;
-  std::size_t builtInSeedsGiven = 0;
+  std::vector<const records::RetiredIntrinsic *> probes;
+  std::size_t builtInSeedsGiven = 0, probesGiven = 0;
   std::deque<std::string> seedFiles, corpusFiles;
   std::uint64_t arrivalsHeard = 0;
 };

@@ -29,9 +29,10 @@ oracle::Options chooseChecks(std::string_view input, const TargetOptions &option
     const std::span<const std::string_view> names = oracle::checkNames();
     const bool all = !options.sampleChecks || drawsEveryCheck(input);
     chosen.only.assign(names.begin(), all ? names.end() : names.begin() + std::min(always, names.size()));
-    // The one costs nothing without a witness or a baseline. For another implementation, the other shows the most.
+    // The first costs nothing without a witness or a baseline, and the second is all that looks at an old file's
+    // meaning. For another implementation, the third shows the most.
     const oracle::Implementation *subject = oracle::subjectOf(chosen.parties);
-    for (const char *check : {"accepts", subject ? "records" : "accepts"})
+    for (const char *check : {"accepts", "upgrade", subject ? "records" : "accepts"})
       if (!llvm::is_contained(chosen.only, check))
         chosen.only.emplace_back(check);
     // Their tools take a hundred times as long, and have preconditions that the verifier does not check.

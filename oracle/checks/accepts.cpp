@@ -79,6 +79,8 @@ void checkRefusal(Trip &trip) {
   if (witness.implementation && witness.implementation->has(offer::Prints))
     trip.recogniseBy(
         [&trip, by = witness.implementation] { return trip.ask(*by, trip.input(), {.print = true}).text; });
+  else
+    trip.recogniseBy([] { return std::string(); });
   reportRefusal(trip, "", read, trip.input(), failure,
                 "the file is valid, says " + witness.name + ", but " + nameOf(&parties) +
                     (failure.effect() == Effect::Invalid ? " finds it invalid" : " refuses it"));
@@ -102,11 +104,12 @@ void checkReading(Trip &trip, std::string_view prefix, llvm::function_ref<Answer
   if (!records::wellFormed(before) || !after.ok())
     return trip.skip(reader + " writes records that cannot be compared");
   intended::Exemptions uncounted(*sharedRelease);
+  uncounted.areOwed = false;
   for (const Loss &loss : compareRecords(before.graph, after.graph, uncounted))
     // Each reader has its own name for a module that states none, and `records` sees the loss of one that does.
     if (loss.symptom != "module/source_filename")
       trip.report(std::string(prefix) + loss.symptom,
-                  reader + " reads another module in what " + writer + " writes: " + loss.message(before.graph),
+                  reader + " reads another module in what " + writer + " writes: " + loss.message,
                   {Cause::Kind::WriterAtFault});
 }
 

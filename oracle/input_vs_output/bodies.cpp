@@ -1,4 +1,4 @@
-// Pairs the arguments, blocks and instructions of two bodies by position, and compares all that hangs from them.
+// Pairs the arguments, blocks and instructions of two bodies, and compares all that hangs from them.
 #include "oracle/input_vs_output/record_comparer.h"
 
 #include <algorithm>
@@ -48,37 +48,71 @@ RecordComparer::Body RecordComparer::readBody(const Graph &graph, NodeId block) 
   return body;
 }
 
-bool RecordComparer::pairBody(Pair pair, const Body &a, const Body &b) {
-  if (isIntended({.of = Of::Body, .record = pair, .before = a.steps.size(), .after = b.steps.size()}))
-    return false;
-  if (a.arguments.size() != b.arguments.size() || a.blocks.size() != b.blocks.size() ||
-      a.steps.size() != b.steps.size()) {
-    const auto size = [](const Body &body) {
-      return std::to_string(body.steps.size()) + " in " + std::to_string(body.blocks.size()) + " blocks";
-    };
-    lose(pair, "instructions", size(a), size(b));
-    return false;
+void RecordComparer::takeOutEdgeBlocks(NodeId block, Body &body, std::size_t surplus) {
+  auto names = namesIn(out, block);
+  const auto isEdge = [&](NodeId mark) { return names[mark].starts_with("phi.constexpr"); };
+  if (std::ranges::count_if(body.blocks, isEdge) != static_cast<std::ptrdiff_t>(surplus))
+    return;
+  std::vector<Step> kept;
+  auto current = body.blocks.begin();
+  for (Step &step : body.steps) {
+    const NodeId instruction = step.instruction;
+    if (!isEdge(*current))
+      kept.push_back(std::move(step));
+    if (!out.row(instruction).is(trait::Terminator))
+      continue;
+    for (const Operand &operand : out.operands(instruction))
+      if (isEdge(*current))
+        edgeBlocks[*current].second = operand.node();
+      else if (out.kind(operand.node()) == Kind::BasicBlock && isEdge(operand.node()))
+        edgeBlocks[operand.node()].first = *current;
+    ++current;
   }
-  for (std::size_t i = 0; i < a.arguments.size(); ++i)
-    mateOf(a.arguments[i]) = b.arguments[i];
-  for (std::size_t i = 0; i < a.blocks.size(); ++i)
-    mateOf(a.blocks[i]) = b.blocks[i];
-  for (std::size_t i = 0; i < a.steps.size(); ++i)
-    mateOf(a.steps[i].instruction) = b.steps[i].instruction;
-  return true;
+  body.steps = std::move(kept);
+  std::erase_if(body.blocks, isEdge);
 }
 
-void RecordComparer::compareBody(Pair pair, const Body &a, const Body &b) {
-  for (std::size_t i = 0; i < a.steps.size(); ++i) {
-    compareStep(a.steps[i], b.steps[i]);
+RecordComparer::PairedBody RecordComparer::pairBody(Pair pair) {
+  const Body a = readBody(in, pair.in);
+  Body b = readBody(out, pair.out);
+  const auto expandsOnEdge = [&](const Step &step) {
+    return in.kind(step.instruction) == Kind::Phi && isIntended({.of = Of::Step, .record = {step.instruction}});
+  };
+  if (b.blocks.size() > a.blocks.size() && std::ranges::any_of(a.steps, expandsOnEdge)) {
+    takeOutEdgeBlocks(pair.out, b, b.blocks.size() - a.blocks.size());
+    // The input's own blocks may have the name that tells those apart.
+    if (a.blocks.size() != b.blocks.size())
+      return {};
+  }
+  PairedBody paired = {pair};
+  if (a.arguments.size() == b.arguments.size() && a.blocks.size() == b.blocks.size()) {
+    for (std::size_t i = 0; i < a.arguments.size(); ++i)
+      mateOf(a.arguments[i]) = b.arguments[i];
+    for (std::size_t i = 0; i < a.blocks.size(); ++i)
+      mateOf(a.blocks[i]) = b.blocks[i];
+    if (alignSteps(a, b, paired))
+      return paired;
+  }
+  const auto size = [](const Body &body) {
+    return std::to_string(body.steps.size()) + " in " + std::to_string(body.blocks.size()) + " blocks";
+  };
+  lose(pair, "instructions", size(a), size(b));
+  return {};
+}
+
+void RecordComparer::compareBody(const PairedBody &body) {
+  for (const auto &[a, b] : body.steps) {
+    compareStep(a, b);
     drain();
   }
-  compareNames(pair);
+  for (const Replacement &replacement : body.replaced)
+    compareReplacement(replacement);
+  compareNames(body.blocks);
 }
 
 void RecordComparer::compareStep(const Step &a, const Step &b) {
   const Pair pair{a.instruction, b.instruction};
-  if (in.kind(pair.in) != out.kind(pair.out) && !isIntended({.of = Of::Kind, .record = pair}))
+  if (in.kind(pair.in) != out.kind(pair.out))
     return loseLink(pair, "kind", pair);
   if (!isReplaced(pair)) {
     compareFields(pair);
@@ -104,7 +138,7 @@ void RecordComparer::compareTrailers(const Step &a, const Step &b) {
   if (mayChange("location", had, has))
     return;
   if (had != has)
-    lose({pair.in, had ? pair.out : b.location}, "location", had ? "one" : "none", has ? "one" : "none");
+    lose({pair.in, had ? pair.out : b.location}, "location", had ? "one" : "none", has ? "one" : "none", had);
   else if (std::exchange(mateOf(a.location), b.location) != b.location && !isReplaced({a.location, b.location}))
     compareFields({a.location, b.location});
 }
@@ -112,7 +146,7 @@ void RecordComparer::compareTrailers(const Step &a, const Step &b) {
 void RecordComparer::compareLists(Pair owner, std::string_view what, std::span<const NodeId> before,
                                   std::span<const NodeId> after) {
   if (before.size() != after.size())
-    return lose(owner, what, std::to_string(before.size()), std::to_string(after.size()));
+    return lose(owner, what, std::to_string(before.size()), std::to_string(after.size()), after.size() < before.size());
   const auto family = [](Kind kind) { return kind == Kind::DebugValueSimple ? Kind::DebugValue : kind; };
   for (std::size_t i = 0; i < before.size(); ++i) {
     const Pair pair{before[i], after[i]};
@@ -128,7 +162,7 @@ void RecordComparer::compareNames(Pair body) {
   if (before.empty() && after.empty())
     return;
   for (const NodeId node : in.children(body.in))
-    if (mateOf(node) != NodeId::None)
+    if (mateOf(node) != NodeId::None && !isReplacedCall(node))
       compareTexts({node, body.out}, FieldId::Name, "names", before[node], after[mateOf(node)]);
 }
 

@@ -18,16 +18,18 @@ struct Loss {
   records::NodeId in, out;
   /// "KIND/FIELD", such as "load/volatile".
   std::string symptom;
-  /// What follows the place in a message: the field and both values.
-  std::string detail;
-
-  std::string message(const records::Graph &input) const;
+  /// The place, the field and both values.
+  std::string message;
+  /// Only a hint or metadata is gone, which LLVM's policy allows an upgrade.
+  bool isDropped = false;
+  /// Of a call that was replaced: what it lost, from `records::trimming`.
+  unsigned trimming = 0;
 };
 inline constexpr std::size_t MaxLosses = 500;
 
 /// Follows links from the globals, the bodies and the named metadata, so what nothing uses may go. The input is
-/// well-formed, and the output was written by the release of `exemptions`.
-std::vector<Loss> compareRecords(const records::Graph &input, const records::Graph &output,
-                                 intended::Exemptions &exemptions);
+/// well-formed, and the output was written by the release of `exemptions`. Both are first put into that release's
+/// forms, and the input is given the upgrades that it is owed.
+std::vector<Loss> compareRecords(records::Graph input, records::Graph output, intended::Exemptions &exemptions);
 
 } // namespace bitwring::oracle

@@ -84,11 +84,86 @@ bool sameScalar(const Graph &in, NodeId before, const Graph &out, NodeId after) 
   return bitsOf(in, before, width) == bitsOf(out, after, width);
 }
 
+/// Looks through what only changes the type that a pointer points to.
+NodeId withoutCasts(const Graph &graph, NodeId constant) {
+  const bool isGep = isAnyOf(graph.kind(constant), {Kind::ConstGep, Kind::ConstGepOld, Kind::ConstInboundsGep});
+  const NodeId address = graph.linkOf(constant, isGep ? FieldId::Operands : FieldId::Value);
+  const auto movesNothing = [&](const Operand &operand) {
+    return graph.field(constant, operand).id != FieldId::Operands || operand.node() == address ||
+           integerValue(graph, operand.node()) == 0;
+  };
+  const std::optional<std::uint64_t> space = addressSpace(graph, graph.type(address));
+  return graph.row(address).is(trait::Global) && space == addressSpace(graph, graph.type(constant)) &&
+                 (isGep ? std::ranges::all_of(graph.operands(constant), movesNothing)
+                        : graph.kind(constant) == Kind::ConstCast)
+             ? address
+             : constant;
+}
+
+Kind instructionFor(Kind constant) {
+  constexpr std::pair<Kind, Kind> Expansions[] = {{Kind::ConstBinop, Kind::Binop},
+                                                  {Kind::ConstUnop, Kind::Unop},
+                                                  {Kind::ConstCast, Kind::Cast},
+                                                  {Kind::ConstSelect, Kind::Select},
+                                                  {Kind::ConstCompare, Kind::Compare},
+                                                  {Kind::ConstExtractElement, Kind::ExtractElement},
+                                                  {Kind::ConstInsertElement, Kind::InsertElement},
+                                                  {Kind::ConstShuffle, Kind::Shuffle},
+                                                  {Kind::ConstShuffleEx, Kind::Shuffle},
+                                                  {Kind::ConstGep, Kind::Gep},
+                                                  {Kind::ConstGepInRange, Kind::Gep},
+                                                  {Kind::ConstGepOld, Kind::Gep},
+                                                  {Kind::ConstGepInRangeOld, Kind::Gep},
+                                                  {Kind::ConstInboundsGep, Kind::Gep}};
+  const auto *found = std::ranges::find(Expansions, constant, &std::pair<Kind, Kind>::first);
+  return found == std::end(Expansions) ? Kind::UnknownRecord : found->second;
+}
+
 } // namespace
+
+void RecordComparer::compareExpansion(Pair user, std::string_view what, Pair target) {
+  const bool fits = in.kind(target.in) == Kind::ConstAggregate
+                        ? isAnyOf(out.kind(target.out), {Kind::InsertValue, Kind::InsertElement})
+                        : instructionFor(in.kind(target.in)) == out.kind(target.out);
+  if (!fits)
+    return loseLink(user, what, target);
+  if (seen.insert({target.in, target.out}).second)
+    pending.push_back(target);
+}
+
+/// An expression's fields have the names of its instruction's, but for an address's operands. An aggregate is built up
+/// one element at a time.
+void RecordComparer::compareExpanded(Pair pair) {
+  follow(pair, FieldId::Type, {in.type(pair.in), out.type(pair.out)});
+  if (in.kind(pair.in) == Kind::ConstAggregate) {
+    NodeId insertion = pair.out;
+    for (std::size_t i = in.operands(pair.in).size(); i-- != 0; insertion = out.linkAt(insertion, 0)) {
+      const std::optional<std::int64_t> position = out.kind(insertion) == Kind::InsertValue
+                                                       ? out.numberOf(insertion, FieldId::Indices)
+                                                       : integerValue(out, out.linkOf(insertion, FieldId::Index));
+      if (position != static_cast<std::int64_t>(i))
+        return lose(pair, "elements", "one at position " + std::to_string(i), "one elsewhere");
+      follow(pair, FieldId::Elements, {in.linkAt(pair.in, i), out.linkAt(insertion, 1)});
+    }
+    return;
+  }
+  if (in.kind(pair.in) != Kind::ConstGepInRange)
+    compareFields(pair);
+  std::size_t position = *rowOf(Kind::Gep).fieldIndex(FieldId::Pointer);
+  for (const Operand &operand : in.operands(pair.in))
+    if (in.field(pair.in, operand).id == FieldId::Operands)
+      follow(pair, FieldId::Operands, {operand.node(), out.linkAt(pair.out, position++)});
+}
 
 void RecordComparer::compareConstants(Pair user, std::string_view what, Pair target) {
   if (out.row(target.out).defines != Space::Value)
     return loseLink(user, what, target);
+  if (out.row(target.out).is(trait::Instruction))
+    return compareExpansion(user, what, target);
+  if (out.kind(out.type(target.out)) == Kind::TypePointer)
+    if (const NodeId address = withoutCasts(in, target.in);
+        address != target.in && out.kind(target.out) != in.kind(target.in))
+      return follow(user, FieldId::Value, {address, target.out}, what);
   if (isReplaced(target))
     return;
   mateOf(target.in) = target.out;
@@ -100,8 +175,7 @@ void RecordComparer::compareConstants(Pair user, std::string_view what, Pair tar
 
   const Change change{.of = Of::Constant, .record = user, .target = target};
   if (!isLiteral(in, target.in)) {
-    if (in.kind(target.in) == out.kind(target.out) ||
-        (!isLiteral(out, target.out) && isIntended({.of = Of::Kind, .record = target})))
+    if (in.kind(target.in) == out.kind(target.out))
       pending.push_back(target);
     else if (!isIntended(change))
       loseLink(user, what, target);

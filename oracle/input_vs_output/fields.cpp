@@ -1,8 +1,8 @@
 // Compares one record of the input with what it came back as, field by field.
 #include "oracle/input_vs_output/record_comparer.h"
 
+#include "records/edits/facts.h"
 #include "records/graph/integers.h"
-#include "records/graph/types.h"
 
 #include <algorithm>
 #include <utility>
@@ -34,23 +34,38 @@ std::string spell(const Field &field, std::uint64_t value) {
   return field.nameOf(value).empty() ? std::to_string(value) : std::string(field.nameOf(value));
 }
 
-/// Older metadata records keep a negative number as its complement, and not as its magnitude.
-std::uint64_t unrotateSign(std::uint64_t operand) { return operand & 1 ? ~(operand >> 1) : operand >> 1; }
-
 std::uint64_t bitsOf(const Part &part, std::uint64_t flags) { return (flags & part.mask()) >> part.shift; }
+
+/// An ending for the symptom of a change that is a known fault apart, so that it hides no other. Else empty.
+std::string_view faultApart(const intended::BothFiles &files, NodeId node, FieldId field) {
+  if (field == FieldId::CallingConvention && files.annotatedKernels.contains(node))
+    return "/annotated";
+  return field == FieldId::FailureOrdering && files.in.operands(node).front().forward() ? "/forward-pointer" : "";
+}
+
+/// Metadata, names, and the flags that only allow an optimisation.
+bool mayBeDropped(const Row &row, std::string_view what) {
+  return row.defines == Space::Metadata || row.is(trait::Trailer) ||
+         isAnyOf<std::string_view>(what, {"attachments", "location", "debug-records", "names", "named-metadata",
+                                          "flags", "tail", "inbounds", "nusw", "nuw", "nnan", "ninf", "nsz", "arcp",
+                                          "contract", "afn", "reassoc"});
+}
 
 } // namespace
 
-std::string Loss::message(const Graph &input) const { return locate(input, in) + " of the input, " + detail; }
-
 void RecordComparer::addLoss(Loss loss) {
-  if (++lossCount <= MaxLosses)
-    losses.push_back(std::move(loss));
+  if (++lossCount > MaxLosses)
+    return;
+  loss.message.insert(0, locate(in, loss.in) + " of the input, ");
+  losses.push_back(std::move(loss));
 }
 
-void RecordComparer::lose(Pair pair, std::string_view what, const std::string &inInput, const std::string &cameBack) {
+void RecordComparer::lose(Pair pair, std::string_view what, const std::string &inInput, const std::string &cameBack,
+                          bool isGone) {
   addLoss({pair.in, pair.out, labelOf(out, pair.out).append("/").append(what),
-           std::string(what) + ":\n  the input has " + inInput + "\n  it is written back as " + cameBack});
+           std::string(what.substr(0, what.find('/'))) + ":\n  the input has " + inInput +
+               "\n  it is written back as " + cameBack,
+           isGone && mayBeDropped(in.row(pair.in), what)});
 }
 
 void RecordComparer::compareFields(Pair pair) {
@@ -76,24 +91,14 @@ void RecordComparer::compareField(Pair pair, std::uint8_t position, bool repeats
       lose(pair, field.name, "one range", "another");
     return;
   }
-  if (row.kind == Kind::DIEnumerator && field.id == FieldId::Value)
-    return; // `compareMetadata` has compared it, whatever its layout.
-
-  FieldCursor before(in.operands(pair.in), position);
-  const Operand *a = before.next();
-  // Of a field and its later form, a record has one.
-  const auto isEarlierForm = [&](const Field &other) { return other.later == field.id && &other != &field; };
-  if (!a && field.condition.test != Condition::Test::Always &&
-      (field.later != FieldId::None || std::ranges::any_of(row.fields, isEarlierForm)))
-    return;
-  if (a && field.later != FieldId::None && !out.find(pair.out, field.id))
-    return compareWithLaterForm(pair, field, a->number());
+  if (field.id == FieldId::Value && in.find(pair.in, FieldId::BitWidth))
+    return; // `compareMetadata` has compared an enumerator's, however many words it takes.
   const std::optional<std::uint8_t> newPosition = &row == &newRow ? position : newRow.fieldIndex(field.id);
   if (!newPosition)
     return;
-  if (a && field.role != Role::Id && newRow.fields[*newPosition].role == Role::Id)
-    return compareWithLaterForm(pair, field, field.role == Role::Signed ? unrotateSign(a->number()) : a->number());
 
+  FieldCursor before(in.operands(pair.in), position);
+  const Operand *a = before.next();
   FieldCursor after(out.operands(pair.out), *newPosition);
   const Operand *b = after.next();
   if (!repeats)
@@ -101,17 +106,7 @@ void RecordComparer::compareField(Pair pair, std::uint8_t position, bool repeats
   for (; a && b; a = before.next(), b = after.next())
     compareOperands(pair, field, a, b);
   if (a || b)
-    lose(pair, field.name, "a list", a ? "a shorter one" : "a longer one");
-}
-
-/// Later layouts keep some numbers as constants, and some among their flags.
-void RecordComparer::compareWithLaterForm(Pair pair, const Field &field, std::uint64_t value) {
-  const FieldId later = field.later == FieldId::None ? field.id : field.later;
-  std::uint64_t kept = integerValue(out, out.linkOf(out.linkOf(pair.out, later), FieldId::Value)).value_or(0);
-  for (const Field &flags : out.row(pair.out).fields)
-    if (const auto part = std::ranges::find(flags.parts, later, &Part::id); part != flags.parts.end())
-      kept = bitsOf(*part, out.numberOf(pair.out, flags.id));
-  compareNumbers(pair, field, value, kept);
+    lose(pair, field.name, "a list", a ? "a shorter one" : "a longer one", a != nullptr);
 }
 
 void RecordComparer::compareOperands(Pair pair, const Field &field, const Operand *a, const Operand *b) {
@@ -128,7 +123,7 @@ void RecordComparer::compareOperands(Pair pair, const Field &field, const Operan
 void RecordComparer::compareTexts(Pair pair, FieldId field, std::string_view what, std::string_view a,
                                   std::string_view b) {
   if (a != b && !isIntended({.of = Of::Text, .record = pair, .field = field, .name = what, .oldText = a, .newText = b}))
-    lose(pair, what, inQuotes(a), inQuotes(b));
+    lose(pair, what, inQuotes(a), inQuotes(b), b.empty());
 }
 
 void RecordComparer::compareNumbers(Pair pair, const Field &field, std::uint64_t a, std::uint64_t b) {
@@ -145,7 +140,8 @@ void RecordComparer::compareNumbers(Pair pair, const Field &field, std::uint64_t
   };
   if (field.role != Role::Flags) {
     if (isLost(field.id, a, b))
-      lose(pair, field.name, spell(field, a), spell(field, b));
+      lose(pair, std::string(field.name).append(faultApart(files, pair.in, field.id)), spell(field, a), spell(field, b),
+           field.holdsOperatorFlags ? (b & ~a) == 0 : b == 0);
     return;
   }
   // One fault can change any of the many debug-info flags, and should still have one signature.
@@ -153,7 +149,7 @@ void RecordComparer::compareNumbers(Pair pair, const Field &field, std::uint64_t
   for (const Part &part : field.parts)
     if (!part.form && part.id != FieldId::Distinct && isLost(part.id, bitsOf(part, a), bitsOf(part, b)))
       lose(pair, isOneField ? field.name : part.name, std::string(part.name) + " = " + std::to_string(bitsOf(part, a)),
-           std::to_string(bitsOf(part, b)));
+           std::to_string(bitsOf(part, b)), bitsOf(part, b) == 0);
 }
 
 void RecordComparer::compareMetadata(Pair pair) {
@@ -163,11 +159,9 @@ void RecordComparer::compareMetadata(Pair pair) {
           {.of = Of::Number, .record = pair, .field = FieldId::Distinct, .before = wasDistinct, .after = !wasDistinct}))
     lose(pair, "distinct", wasDistinct ? "a distinct node" : "a uniqued node",
          wasDistinct ? "a uniqued one" : "a distinct one");
-  if (in.kind(pair.in) == Kind::DIEnumerator) {
-    const std::uint64_t width = out.numberOf(pair.out, FieldId::BitWidth, 64);
-    const auto valueOf = [width](const Graph &graph, NodeId node) {
-      return graph.find(node, FieldId::BitWidth) ? wideInteger(graph.operandsOf(node, FieldId::Value), width)
-                                                 : cutTo({unrotateSign(graph.numberOf(node, FieldId::Value))}, width);
+  if (in.find(pair.in, FieldId::BitWidth)) {
+    const auto valueOf = [width = out.numberOf(pair.out, FieldId::BitWidth)](const Graph &graph, NodeId node) {
+      return wideInteger(graph.operandsOf(node, FieldId::Value), width);
     };
     if (const Words before = valueOf(in, pair.in), after = valueOf(out, pair.out); before != after)
       lose(pair, "value", inHexadecimal(before), inHexadecimal(after));

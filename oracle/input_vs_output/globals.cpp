@@ -2,7 +2,9 @@
 #include "oracle/input_vs_output/record_comparer.h"
 
 #include "oracle/intended/data_layout.h"
-#include "records/graph/describe.h"
+#include "oracle/intended/upgrades/upgrade.h"
+#include "records/forms/modernise.h"
+#include "records/intrinsics/retired.h"
 
 #include <algorithm>
 #include <map>
@@ -44,7 +46,12 @@ std::map<std::string_view, NamedList> namedMetadataOf(const Graph &graph) {
 
 } // namespace
 
-std::vector<Loss> compareRecords(const Graph &input, const Graph &output, intended::Exemptions &exemptions) {
+std::vector<Loss> compareRecords(Graph input, Graph output, intended::Exemptions &exemptions) {
+  modernise(input, exemptions.release);
+  intended::applyUpgrades(exemptions, input);
+  modernise(output, exemptions.release);
+  if (intended::Exemptions uncounted(exemptions.release); !exemptions.areOwed)
+    intended::applyUpgrades(uncounted, output);
   return RecordComparer(input, output, exemptions).run();
 }
 
@@ -53,6 +60,10 @@ RecordComparer::RecordComparer(const Graph &input, const Graph &output, intended
       attachedIn(readAttachments(in)), attachedOut(readAttachments(out)) {}
 
 std::vector<Loss> RecordComparer::run() && {
+  for (const NodeId node : out.children(out.module()))
+    if (const std::string_view name = out.textOf(node, FieldId::Name);
+        out.row(node).is(trait::Global) && name.starts_with("llvm."))
+      reserved.emplace(withoutTypes(name), node);
   pairGlobals(Kind::GlobalVariable, "variables");
   pairGlobals(Kind::Function, "functions");
   pairGlobals(Kind::Alias, "aliases");
@@ -63,14 +74,12 @@ std::vector<Loss> RecordComparer::run() && {
   for (const NodeId node : out.children(out.module()))
     if (out.kind(node) == Kind::FunctionBlock)
       bodyOf[out.linkOf(node, FieldId::Function)] = node;
-  std::vector<std::tuple<Pair, Body, Body>> bodies;
+  std::vector<PairedBody> bodies;
   for (const NodeId node : in.children(in.module())) {
     const Pair pair{node, in.kind(node) == Kind::FunctionBlock ? bodyOf[mateOf(in.linkOf(node, FieldId::Function))]
                                                                : NodeId::None};
-    if (pair.out == NodeId::None)
-      continue;
-    if (Body a = readBody(in, pair.in), b = readBody(out, pair.out); pairBody(pair, a, b))
-      bodies.emplace_back(pair, std::move(a), std::move(b));
+    if (pair.out != NodeId::None)
+      bodies.push_back(pairBody(pair));
   }
 
   compareModuleTexts();
@@ -82,8 +91,9 @@ std::vector<Loss> RecordComparer::run() && {
     compareAttachments(global);
     drain();
   }
-  for (const auto &[pair, a, b] : bodies)
-    compareBody(pair, a, b);
+  for (const PairedBody &body : bodies)
+    compareBody(body);
+  compareDeclarations();
 
   markMerged(Kind::DICompositeType, FieldId::EnumKind);
   markMerged(Kind::DIFixedPointType, FieldId::Flags);
@@ -115,29 +125,24 @@ void RecordComparer::markMerged(Kind kind, FieldId field) {
 
 /// What LLVM upgrades changes its name or type, or goes. So its own names pair by both, and all others by position.
 void RecordComparer::pairGlobals(Kind kind, std::string_view what) {
-  std::map<std::string_view, NodeId> byName;
   std::set<std::string_view> upgraded;
-  for (const NodeId node : out.children(out.module()))
-    if (out.kind(node) == kind && out.textOf(node, FieldId::Name).starts_with("llvm."))
-      byName[out.textOf(node, FieldId::Name)] = node;
   const auto pairUp = [&](NodeId a, NodeId b) {
     mateOf(a) = b;
+    origins[index(b)] = a;
     globals.push_back({a, b});
   };
 
   std::vector<NodeId> before, after;
   for (const NodeId node : in.children(in.module())) {
-    if ((in.kind(node) == Kind::AliasOld ? Kind::Alias : in.kind(node)) != kind)
+    if (in.kind(node) != kind)
       continue;
     const std::string_view name = in.textOf(node, FieldId::Name);
     const bool isLlvms = name.starts_with("llvm.");
-    const NodeId namesake = isLlvms ? std::exchange(byName[name], NodeId::None) : NodeId::None;
-    const bool isAlike = namesake != NodeId::None && describeType(in, in.linkOf(node, FieldId::Type)) ==
-                                                         describeType(out, out.linkOf(namesake, FieldId::Type));
-    if (!isAlike && isIntended({.of = Of::Global, .record = {node, namesake}, .name = name}))
-      upgraded.insert(name);
-    else if (namesake != NodeId::None)
+    const NodeId namesake = isLlvms ? findIntrinsic(node) : NodeId::None;
+    if (namesake != NodeId::None)
       pairUp(node, namesake);
+    else if (isIntended({.of = Of::Global, .record = {node}, .name = name}))
+      upgraded.insert(name), withoutSuccessor.insert(node);
     else if (isLlvms)
       lose({node, out.module()}, what, inQuotes(name), "nothing");
     else
@@ -162,8 +167,14 @@ void RecordComparer::compareModuleTexts() {
     const std::string_view text = before ? in.text(*before) : "";
     const std::size_t earlier = losses.size();
     compareTexts({in.module(), out.module()}, FieldId::Text, rowOf(kind).name, text, after ? out.text(*after) : "");
-    if (kind == Kind::DataLayout && losses.size() != earlier)
+    if (kind != Kind::DataLayout)
+      continue;
+    if (losses.size() != earlier)
       losses.back().symptom += intended::knownLayoutFault(files.triple, text);
+    else if (const std::string_view part = intended::missingLayoutPart(files.triple, text, files.layout, files.release);
+             !part.empty() && exemptions.areOwed)
+      lose({in.module(), out.module()}, "datalayout/lacks-" + std::string(part.substr(0, part.find(':'))),
+           inQuotes(text) + ", which is owed " + inQuotes(part), inQuotes(files.layout));
   }
 }
 
@@ -176,7 +187,7 @@ void RecordComparer::compareNamedMetadata() {
     const bool differs = pair.out == NodeId::None || had != has;
     if (differs && !isIntended({.of = Of::List, .record = pair, .before = had, .after = has, .name = name})) {
       if (pair.out == NodeId::None)
-        lose({pair.in, out.module()}, "named-metadata", inQuotes(name), "nothing");
+        lose({pair.in, out.module()}, "named-metadata", inQuotes(name), "nothing", true);
       else
         lose(pair, "operands", std::to_string(had) + " operands", std::to_string(has));
     } else if (had <= has) {
@@ -228,7 +239,8 @@ void RecordComparer::compareAttachments(Pair owner) {
       continue;
     if (before.size() != after.size())
       lose({owner.in, isInstruction ? out.parent(owner.out) : owner.out}, "attachments",
-           std::to_string(before.size()) + " of kind " + inQuotes(kind), std::to_string(after.size()));
+           std::to_string(before.size()) + " of kind " + inQuotes(kind), std::to_string(after.size()),
+           after.size() < before.size());
     else
       for (std::size_t i = 0; i < before.size(); ++i)
         follow(owner, FieldId::Nodes, {before[i], after[i]}, "attachments");

@@ -33,7 +33,8 @@ void RecordComparer::loseLink(Pair user, std::string_view what, Pair target) {
     const Operand *text = graph.find(node, graph.row(node).is(trait::String) ? FieldId::Text : FieldId::Name);
     return text && text->is() == Operand::Is::Text ? inQuotes(graph.text(*text)) : describeNode(graph, node);
   };
-  lose(user, std::string(what).append(knownLoss(in, out, user, what)), words(in, target.in), words(out, target.out));
+  lose(user, std::string(what).append(knownLoss(in, out, user, what)), words(in, target.in), words(out, target.out),
+       target.out == NodeId::None);
 }
 
 void RecordComparer::drain() {
@@ -43,6 +44,8 @@ void RecordComparer::drain() {
     const Row &row = in.row(pair.in);
     if (row.defines == Space::Metadata)
       compareMetadata(pair);
+    else if (out.row(pair.out).is(trait::Instruction))
+      compareExpanded(pair);
     else if (row.kind == Kind::ConstAggregate || out.kind(pair.out) == Kind::ConstAggregate)
       compareElements(pair);
     else
@@ -59,6 +62,8 @@ void RecordComparer::follow(Pair user, FieldId field, Pair target, std::string_v
   } else if (out.kind(target.out) == Kind::MdValue && in.row(target.in).defines == Space::Value) {
     target.out = out.linkOf(target.out, FieldId::Value);
   }
+  if (const auto edge = edgeBlocks.find(target.out); edge != edgeBlocks.end())
+    target.out = in.kind(user.in) == Kind::Phi ? edge->second.first : edge->second.second;
   if (mateOf(target.in) == target.out && (target.in == NodeId::None || target.out != NodeId::None))
     return;
   if (isIntended({.of = Of::Link, .record = user, .field = field, .target = target}))
@@ -67,8 +72,8 @@ void RecordComparer::follow(Pair user, FieldId field, Pair target, std::string_v
 
   const Row &row = in.row(target.in);
   if (row.is(trait::Global) || blockOf(row.kind) == BlockId::Function) {
-    // One with no mate was upgraded, or is in a body that could not be paired.
-    if (mateOf(target.in) != NodeId::None)
+    // One with no mate was upgraded, or could not be paired. What a replaced call became may be a constant.
+    if (mateOf(target.in) != NodeId::None && !isReplacedCall(target.in))
       loseLink(user, what, target);
     return;
   }

@@ -30,18 +30,33 @@ private:
     std::vector<NodeId> arguments, blocks;
     std::vector<Step> steps;
   };
+  /// A call that the reader replaced, and the one that stands for it, if one does.
+  struct Replacement {
+    Step call;
+    std::optional<Step> successor;
+    /// It became instructions of which none has a location.
+    bool isUnplaced = false;
+  };
+  struct PairedBody {
+    Pair blocks;
+    std::vector<std::pair<Step, Step>> steps;
+    std::vector<Replacement> replaced;
+  };
+  class Aligner;
   /// Kinds by name and their nodes, for each instruction or global that has any.
   using AttachmentMap = std::unordered_map<NodeId, std::vector<std::pair<std::string_view, NodeId>>>;
 
   // fields.cpp: any record.
   void compareFields(Pair pair);
   void compareField(Pair pair, std::uint8_t position, bool repeats);
-  void compareWithLaterForm(Pair pair, const records::Field &field, std::uint64_t value);
   void compareOperands(Pair pair, const records::Field &field, const records::Operand *a, const records::Operand *b);
   void compareNumbers(Pair pair, const records::Field &field, std::uint64_t a, std::uint64_t b);
   void compareTexts(Pair pair, records::FieldId field, std::string_view what, std::string_view a, std::string_view b);
   void compareMetadata(Pair pair);
-  void lose(Pair pair, std::string_view what, const std::string &inInput, const std::string &cameBack);
+  /// `isGone` tells a mere loss from a change.
+  void lose(Pair pair, std::string_view what, const std::string &inInput, const std::string &cameBack,
+            bool isGone = false);
+  /// Puts the place before the message.
   void addLoss(Loss loss);
 
   // links.cpp
@@ -54,6 +69,8 @@ private:
   // constants.cpp
   void compareConstants(Pair user, std::string_view what, Pair target);
   void compareElements(Pair pair);
+  void compareExpanded(Pair pair);
+  void compareExpansion(Pair user, std::string_view what, Pair target);
 
   // attributes.cpp
   void compareAttributes(Pair user, Pair lists);
@@ -68,12 +85,23 @@ private:
 
   // bodies.cpp
   static Body readBody(const records::Graph &graph, NodeId block);
-  bool pairBody(Pair pair, const Body &a, const Body &b);
-  void compareBody(Pair pair, const Body &a, const Body &b);
+  void takeOutEdgeBlocks(NodeId block, Body &body, std::size_t surplus);
+  PairedBody pairBody(Pair pair);
+  void compareBody(const PairedBody &body);
   void compareStep(const Step &a, const Step &b);
   void compareTrailers(const Step &a, const Step &b);
   void compareLists(Pair owner, std::string_view what, std::span<const NodeId> before, std::span<const NodeId> after);
   void compareNames(Pair body);
+
+  // alignment.cpp
+  bool alignSteps(const Body &a, const Body &b, PairedBody &paired);
+  bool isReplacedCall(NodeId instruction);
+
+  // intrinsics.cpp
+  NodeId findIntrinsic(NodeId declaration);
+  void compareReplacement(const Replacement &replacement);
+  std::string_view lostAttribute(Pair calls);
+  void compareDeclarations();
 
   bool isIntended(const Change &change) { return excuses(exemptions, files, change); }
   /// The reader may give the record other contents altogether.
@@ -89,6 +117,12 @@ private:
   std::set<std::pair<NodeId, NodeId>> seen;
   std::vector<Pair> pending, globals;
   AttachmentMap attachedIn, attachedOut;
+  /// For a block that the reader put on an edge to work out a phi's operand, the blocks at its two ends.
+  std::unordered_map<NodeId, std::pair<NodeId, NodeId>> edgeBlocks;
+  /// LLVM's own globals of the output, by their names less any types.
+  std::multimap<std::string_view, NodeId> reserved;
+  /// Functions that were upgraded, and of whose calls none is known to live on.
+  std::set<NodeId> withoutSuccessor;
   std::vector<Loss> losses;
   std::size_t lossCount = 0;
 };

@@ -19,7 +19,7 @@ struct Change {
     // Asked before comparing, so a rule that holds leaves all of it uncompared.
     Global,     ///< `record`, called `name`, may be gone or replaced.
     Record,     ///< Any field of `record`.
-    Body,       ///< The block `record`, with `before` and `after` instructions.
+    Step,       ///< Instructions may stand before the instruction `record`, to work out its operands.
     Link,       ///< `field` of `record`, which leads to `target`.
     Attachment, ///< The `before` and `after` attachments of kind `name` on `record`. `target` is the first.
     Trailers,   ///< The "location" or the "debug-records" of the instruction `record`, likewise counted.
@@ -58,10 +58,9 @@ struct BothFiles {
   /// What each node of the input came back as, so far as the comparer has got.
   std::vector<NodeId> mates;
 
-  std::string_view triple;
-  std::multimap<std::string_view, NodeId> moduleFlags;
+  /// The input's triple, and the output's data layout.
+  std::string_view triple, layout;
   bool hasDebugVersion = false, hasLocations = false, hasArcMarker = false;
-  bool hasTypedPointers = false, hasOldStrings = false, hasOldVariables = false, hasOldExpressions = false;
   /// Some TBAA tag is not of the plain shapes that every verifier accepts.
   bool mayHaveMalformedTag = false;
   /// Members of identified types that share a name, and comdats that do.
@@ -70,10 +69,10 @@ struct BothFiles {
   std::set<NodeId> annotatedKernels;
   /// Instructions with an attachment of kind "dbg".
   std::set<NodeId> locatedByAttachment;
-  /// Subprograms that a compile unit lists, and the globals that old debug info names.
-  std::set<NodeId> listedSubprograms, namedByDebugInfo;
   /// For a subprogram, how many of its imports a compile unit lists.
   std::map<NodeId, std::size_t> localImports;
+  /// Whether a constant may become instructions, for those that have been asked about.
+  mutable std::map<NodeId, bool> expansions;
 
   /// Whether any record of the output has this name.
   bool outputNames(std::string_view name) const;

@@ -1,7 +1,11 @@
 // One row for each part that a target's layout has gained.
 #include "oracle/intended/data_layout.h"
 
-#include <algorithm>
+#include "oracle/intended/targets.h"
+#include "records/edits/facts.h"
+#include "records/forms/layouts.h"
+
+#include <charconv>
 
 namespace bitwring::oracle::intended {
 namespace {
@@ -41,22 +45,57 @@ constexpr Gain Gains[] = {
     {SystemZ, 22, "S64"},
 };
 
-Words split(std::string_view text, char separator) {
-  Words words;
-  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    end = std::min(text.find(separator, start), text.size());
-    words.push_back(text.substr(start, end - start));
-  }
-  return words;
-}
-
 bool lists(std::string_view words, std::string_view word) { return std::ranges::count(split(words, ' '), word) != 0; }
 
-bool isFor(std::string_view targets, std::string_view triple) {
-  return std::ranges::any_of(split(targets, ' '), [&](std::string_view start) { return triple.starts_with(start); });
+/// The numbers that follow the last part that begins so, such as "i64:".
+std::vector<unsigned> numbersOf(std::string_view layout, std::string_view start) {
+  std::vector<unsigned> numbers;
+  for (const std::string_view part : split(layout, '-'))
+    if (part.starts_with(start)) {
+      numbers.clear();
+      for (const std::string_view word : split(part.substr(start.size()), ':'))
+        std::from_chars(word.data(), word.data() + word.size(), numbers.emplace_back());
+    }
+  return numbers;
 }
 
 } // namespace
+
+std::string_view missingLayoutPart(std::string_view triple, std::string_view before, std::string_view after,
+                                   records::Release release) {
+  const auto isGiven = [&](const records::TargetLayout &each) {
+    return each.triple == triple && each.layout == before;
+  };
+  if (std::ranges::none_of(records::targetLayouts(), isGiven))
+    return {};
+  const Words own = split(records::layoutIn(triple, release), '-'), kept = split(after, '-');
+  for (const Gain &gain : Gains)
+    for (const std::string_view part : split(gain.parts, ' '))
+      if (gain.since <= release.major && startsWithAny(triple, gain.targets) && std::ranges::count(own, part) != 0 &&
+          std::ranges::count(kept, part) == 0)
+        return part;
+  return {};
+}
+
+std::optional<ScalarLayout> layoutOf(const records::Graph &graph, records::NodeId type, std::string_view layout) {
+  if (addressSpace(graph, type) == 0) {
+    const std::vector<unsigned> stated = numbersOf(layout, layout.find("p0:") == std::string_view::npos ? "p:" : "p0:");
+    return stated.size() < 2 ? ScalarLayout{64, 64, 64}
+                             : ScalarLayout{stated[0], stated[1], stated[stated.size() > 2 ? 2 : 1]};
+  }
+  const auto bits = static_cast<unsigned>(scalarBits(graph, type));
+  if (scalarType(graph, type) != type || !records::isAnyOf(bits, {8, 16, 32, 64}))
+    return std::nullopt;
+  const std::vector<unsigned> stated =
+      numbersOf(layout, (isFloat(graph, type) ? "f" : "i") + std::to_string(bits) + ":");
+  return stated.empty() ? ScalarLayout{bits, bits == 64 && isInteger(graph, type) ? 32 : bits, bits}
+                        : ScalarLayout{bits, stated.front(), stated.back()};
+}
+
+unsigned programSpaceOf(std::string_view layout) {
+  const std::vector<unsigned> stated = numbersOf(layout, "P");
+  return stated.empty() ? 0 : stated.front();
+}
 
 bool isLayoutUpgrade(std::string_view triple, std::string_view before, std::string_view after,
                      records::Release release) {
@@ -68,7 +107,7 @@ bool isLayoutUpgrade(std::string_view triple, std::string_view before, std::stri
       continue;
     }
     const Gain *gain = std::ranges::find_if(Gains, [&](const Gain &each) {
-      return each.since <= release.major && isFor(each.targets, triple) && lists(each.parts, part);
+      return each.since <= release.major && startsWithAny(triple, each.targets) && lists(each.parts, part);
     });
     if (gain == std::end(Gains))
       return false;
@@ -80,11 +119,11 @@ bool isLayoutUpgrade(std::string_view triple, std::string_view before, std::stri
 std::string_view knownLayoutFault(std::string_view triple, std::string_view layout) {
   if (triple.starts_with("amdgcn") && (layout.ends_with("ni:7") || layout.ends_with("ni:7:8")))
     return "/non-integral-last";
-  if (isFor("powerpc ppc ppu sparc mips wasm", triple) &&
+  if (startsWithAny(triple, "powerpc ppc ppu sparc mips wasm") &&
       std::ranges::any_of(split(layout, '-'),
                           [](std::string_view part) { return part.starts_with("i64:64") && part != "i64:64"; }))
     return "/long-i64-part";
-  return isFor(SystemZ, triple) && !layout.empty() && layout != "E" && !layout.starts_with("E-")
+  return startsWithAny(triple, SystemZ) && !layout.empty() && layout != "E" && !layout.starts_with("E-")
              ? "/not-big-endian-first"
              : "";
 }

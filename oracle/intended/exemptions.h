@@ -23,6 +23,8 @@ public:
   explicit Exemptions(records::Release reader) : release(reader) {}
 
   records::Release release;
+  /// The reader is an LLVM, so it must make each upgrade. Any other may also leave a record as it is.
+  bool areOwed = true;
 
   /// Asks `rule` if the exemption at this place in the table holds, and counts a hit if it says so.
   template <typename Rule> bool tryRule(std::size_t place, Rule rule) {

@@ -1,9 +1,12 @@
 // Holds a finding to the `recognise_*` keys of each reproducer.
 #include "oracle/known/recognise.h"
 
+#include "oracle/intended/upgrades/upgrade.h"
 #include "oracle/known/screens.h"
 #include "records/bitstream/modules.h"
+#include "records/forms/modernise.h"
 #include "records/graph/link.h"
+#include "records/intrinsics/retired.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -25,9 +28,23 @@ bool hasShape(const Reproducer &reproducer, const Evidence &evidence) {
          });
 }
 
-bool recognises(const Reproducer &reproducer, const Evidence &evidence) {
+bool hasBrokenIntrinsic(std::string_view file, unsigned release) {
+  using namespace records;
+  Graph graph = link(file).graph;
+  gatherNames(graph);
+  const std::optional<Release> writer = intended::writerOf(graph);
+  // A release of LLVM 3 is known here by its major number alone.
+  const Release reader = {static_cast<std::uint8_t>(release), static_cast<std::uint8_t>(release == 3 ? 9 : 0)};
+  return writer && llvm::any_of(graph.children(graph.module()), [&](NodeId node) {
+           const RetiredIntrinsic *retired = findRetired(graph.textOf(node, FieldId::Name), *writer);
+           return retired && retired->readingBy(reader).is == StockReading::Is::Broken;
+         });
+}
+
+bool recognises(const Reproducer &reproducer, const Evidence &evidence, unsigned release) {
   const auto fits = [signature = std::string(evidence.signature)](const std::string &pattern) {
-    return fnmatch(pattern.c_str(), signature.c_str(), 0) == 0;
+    return fnmatch(pattern.c_str(), signature.c_str(), 0) == 0 ||
+           fnmatch(pattern.c_str(), twinOf(signature).c_str(), 0) == 0;
   };
   const auto matches = [](const std::string &pattern, std::string_view text) {
     // The printer escapes every zero byte but those in an attribute's name.
@@ -35,7 +52,10 @@ bool recognises(const Reproducer &reproducer, const Evidence &evidence) {
   };
   if (llvm::none_of(reproducer.recogniseSignatures, fits))
     return false;
-  if (reproducer.recogniseMessage.empty() && reproducer.recogniseModule.empty())
+  if (reproducer.recogniseBrokenIntrinsic &&
+      llvm::none_of(evidence.files, [&](std::string_view file) { return hasBrokenIntrinsic(file, release); }))
+    return false;
+  if (!reproducer.recogniseBrokenIntrinsic && reproducer.recogniseMessage.empty() && reproducer.recogniseModule.empty())
     return hasShape(reproducer, evidence);
   return (reproducer.recogniseMessage.empty() || matches(reproducer.recogniseMessage, evidence.message)) &&
          (reproducer.recogniseModule.empty() || matches(reproducer.recogniseModule, evidence.text()));
@@ -58,9 +78,16 @@ const Reproducer *recognise(const KnownFindings *known, const Evidence &evidence
            (release != 0 && reproducer.signatures.empty() && llvm::any_of(evidence.files, wroteIt));
   };
   for (const Reproducer &reproducer : (known && !known->reproducers().empty() ? *known : builtIn).reproducers())
-    if (!reproducer.recogniseSignatures.empty() && applies(reproducer) && recognises(reproducer, evidence))
+    if (!reproducer.recogniseSignatures.empty() && applies(reproducer) && recognises(reproducer, evidence, release))
       return &reproducer;
   return nullptr;
+}
+
+std::string twinOf(std::string_view signature) {
+  const auto [check, rest] = llvm::StringRef(signature).split('/');
+  return check == "records"   ? ("upgrade/" + rest).str()
+         : check == "upgrade" ? ("records/" + rest).str()
+                              : std::string(signature);
 }
 
 std::string signatureAs(std::string_view head, const Reproducer &reproducer) {

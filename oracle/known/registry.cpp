@@ -138,6 +138,7 @@ llvm::Expected<Reproducer> parseReproducer(std::string_view path, std::string_vi
     if (!pattern->empty() && !llvm::Regex(*pattern).isValid())
       keys.complain(key, "a regular expression");
   }
+  keys.optional("recognise_broken_intrinsic", reproducer.recogniseBrokenIntrinsic, "true or false");
   keys.optional("reach", reproducer.reach, ReachNames);
   keys.optional("duplicate_of", reproducer.duplicateOf, "a string");
   keys.optional("cosmetic", reproducer.cosmetic, "true or false");
@@ -218,10 +219,11 @@ void KnownFindings::add(Reproducer reproducer) {
 }
 
 const Reproducer *KnownFindings::find(std::string_view signature, unsigned release, bool wellFormed) const {
+  const std::string twin = twinOf(signature);
   for (const Reproducer &reproducer : all)
     if (isSignatureAs(signature, reproducer) ||
-        (llvm::is_contained(reproducer.signatures, signature) && reproducer.appliesTo(release) &&
-         (reproducer.wellFormed || !wellFormed)))
+        ((llvm::is_contained(reproducer.signatures, signature) || llvm::is_contained(reproducer.signatures, twin)) &&
+         reproducer.appliesTo(release) && (reproducer.wellFormed || !wellFormed)))
       return &reproducer;
   return nullptr;
 }

@@ -2,8 +2,11 @@
 #include "oracle/known/screens.h"
 
 #include "oracle/llvm/compat.h"
+#include "records/edits/facts.h"
+#include "records/graph/describe.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 #include <algorithm>
 #include <bit>
@@ -213,6 +216,35 @@ bool mayYieldLabel(std::string_view text) {
   });
 }
 
+std::string_view calleeOf(const Graph &graph, NodeId call) {
+  const NodeId callee = graph.linkOf(call, FieldId::Callee);
+  return graph.kind(callee) == Kind::Function ? nameOfGlobal(graph, callee) : "";
+}
+
+bool hasWidePredicate(const Graph &graph, NodeId call) {
+  static const llvm::Regex Comparison(R"(^llvm\.x86\.(xop\.vpcomu?[bwdq]$|avx512\.mask\.u?cmp\.[bwdq]\.))");
+  const std::span<const records::Operand> arguments = graph.operandsOf(call, FieldId::Arguments);
+  return arguments.size() > 2 && static_cast<std::uint64_t>(integerValue(graph, arguments[2].node()).value_or(0)) > 7 &&
+         Comparison.match(calleeOf(graph, call));
+}
+
+bool callsOldBf16Twice(const Graph &graph) {
+  std::set<NodeId> called;
+  bool isTwice = false;
+  graph.forEach([&](NodeId node) {
+    const llvm::StringRef name =
+        graph.kind(node) == Kind::Call && isInteger(graph, graph.type(node)) ? calleeOf(graph, node) : "";
+    if (name.starts_with("llvm.nvvm.") && name.contains(".bf16"))
+      isTwice |= !called.insert(graph.linkOf(node, FieldId::Callee)).second;
+  });
+  return isTwice;
+}
+
+bool mayBundleArcCall(std::string_view text) {
+  static const llvm::Regex Call(R"(@(objc_|clang\.arc\.use).*\[ *")", llvm::Regex::Newline);
+  return llvm::StringRef(text).contains("clang.arc.") && Call.match(text);
+}
+
 bool always(const Graph & /*graph*/, NodeId /*node*/) { return true; }
 
 bool takesNamedStruct(const Graph &graph, NodeId function) {
@@ -230,6 +262,9 @@ constexpr Screen Screens[] = {
     {"field-of-wrong-kind", AllOfLlvm, hasFieldOfWrongKind},
     {"wrapped-token", AllOfLlvm, any<wrapsToken, Kind::MdValue>, mayWrapToken},
     {"label-as-result", AllOfLlvm, nullptr, mayYieldLabel},
+    {"wide-x86-predicate", AllOfLlvm, any<hasWidePredicate, Kind::Call>},
+    {"bf16-called-twice", AllOfLlvm, callsOldBf16Twice},
+    {"arc-call-with-bundle", AllOfLlvm, nullptr, mayBundleArcCall},
     {"chained-block-addresses", "lazy", mayChainBlockAddresses},
     {"value-of-several-nodes", Importing, mayLoadValueTwice},
     {"defaulted-without-strings", Importing, mayMisreadDefaulted},

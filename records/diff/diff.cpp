@@ -264,8 +264,8 @@ private:
     if (repeats && first.size() != second.size())
       return report(first.size() > second.size() ? What::Dropped : What::Added, records, field.name,
                     "a list of " + std::to_string(first.size()), "a list of " + std::to_string(second.size()));
-    // What a record ends without is zero, null or empty.
-    const Operand absent = field.role == Role::Id ? Operand::makeLink(0, None) : Operand::makeNumber(0, 0);
+    // What a record ends without is null, empty or the schema's default.
+    const Operand absent = field.role == Role::Id ? Operand::makeLink(0, None) : Operand::makeNumber(0, field.absent);
     const std::size_t before = found.size();
     for (std::size_t i = 0; i < std::max(first.size(), second.size()) && found.size() == before; ++i) {
       compareOperands(records, field, i < first.size() ? first[i] : absent, i < second.size() ? second[i] : absent);

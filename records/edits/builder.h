@@ -30,6 +30,8 @@ public:
 
   /// Built on first use.
   TypeIndex &types();
+  /// Call after changing a type in place.
+  void forgetTypes() { typeIndex.reset(); }
   /// The release whose writer the module names, or else the oldest that writes all its rows.
   Release release();
   /// Whether that release writes a row or an enumerator.

@@ -143,7 +143,16 @@ private:
   }
 
   void writeModule(NodeId module) {
-    for (const NodeId node : graph.children(module)) {
+    std::vector<NodeId> nodes(graph.children(module).begin(), graph.children(module).end());
+    // From LLVM 3.8, names that follow the bodies come with offsets. Without those, a reader would meet the names of
+    // intrinsics too late.
+    const auto first = [&](Kind kind) {
+      return std::ranges::find(nodes, kind, [&](NodeId node) { return graph.kind(node); });
+    };
+    if (const auto body = first(Kind::FunctionBlock), names = first(Kind::ValueSymbolsBlock);
+        !withOffsets && writer.version() < 2 && !graph.producer().empty() && body < names && names != nodes.end())
+      std::rotate(body, names, names + 1);
+    for (const NodeId node : nodes) {
       writeNode(node);
       if (withOffsets && graph.kind(node) == Kind::Version)
         putPlaceholder(Kind::SymbolTableOffset, 1);

@@ -61,14 +61,6 @@ bool isPlainAccessTag(const Graph &graph, NodeId tag) {
   return metAccessType && isRoot(graph, type);
 }
 
-bool isScalarAccessTag(const BothFiles &files, const Change &change) {
-  if (change.name != "tbaa" || change.before != 1 || change.after != 1 ||
-      !files.in.row(change.record.in).is(trait::Instruction))
-    return false;
-  const std::vector<NodeId> parts = elementsOf(files.in, change.target.in);
-  return parts.size() < 3 || !files.in.row(parts[0]).is(trait::Node);
-}
-
 bool isBesideMalformedTag(const BothFiles &files, const Change &change) {
   return change.name == "tbaa" && change.after == 0 && files.mayHaveMalformedTag &&
          files.in.row(change.record.in).is(trait::Instruction);

@@ -68,35 +68,6 @@ NodeId functionOf(const Graph &graph, NodeId instruction) {
 
 constexpr std::string_view ImplicitSection = "implicit-section-name", UnsafeAtomics = "amdgpu-unsafe-fp-atomics";
 
-struct Respelling {
-  std::string_view old;
-  bool wasString;
-  std::string_view successor;
-  Release since;
-  bool onlyOfFunction = false;
-};
-constexpr Respelling Respellings[] = {{"no-frame-pointer-elim", true, "frame-pointer", {10}},
-                                      {"no-frame-pointer-elim-non-leaf", true, "frame-pointer", {10}},
-                                      {"null-pointer-is-valid", true, "null_pointer_is_valid", {11}},
-                                      {"readnone", false, "memory", {16}, true},
-                                      {"readonly", false, "memory", {16}, true},
-                                      {"writeonly", false, "memory", {16}, true},
-                                      {"argmemonly", false, "memory", {16}, true},
-                                      {"inaccessiblememonly", false, "memory", {16}, true},
-                                      {"inaccessiblemem_or_argmemonly", false, "memory", {16}, true},
-                                      {"nocapture", false, "captures", {21}}};
-
-bool isArm(std::string_view triple) {
-  return triple.starts_with("arm") || triple.starts_with("thumb") || triple.starts_with("aarch64") ||
-         triple.starts_with("xscale");
-}
-
-bool protectsBranches(std::string_view name) {
-  return name.starts_with("sign-return-address") ||
-         isAnyOf<std::string_view>(
-             name, {"branch-target-enforcement", "branch-protection-pauth-lr", "guarded-control-stack"});
-}
-
 } // namespace
 
 bool isOddAttribute(const BothFiles &files, const Change &change) {
@@ -124,10 +95,6 @@ bool isUnfitAttribute(const BothFiles &files, const Change &change) {
   return type == NodeId::None || !fits(files.out, type, *change.had, files.release);
 }
 
-bool isImpliedByPointer(const BothFiles &files, const Change &change) {
-  return files.hasTypedPointers && !change.had && change.has->form == AttributeForm::Type;
-}
-
 bool isStrictFpCall(const BothFiles &files, const Change &change) {
   const NodeId call = change.record.in;
   const auto isStrict = [&](NodeId holder) {
@@ -141,25 +108,6 @@ bool isStrictFpCall(const BothFiles &files, const Change &change) {
   return !isStrict(functionOf(files.in, call)) &&
          (isStrict(call) ||
           (files.in.kind(callee) == Kind::Function && (isStrict(callee) || isReserved(files.in, callee))));
-}
-
-bool isRespelledAttribute(const BothFiles &files, const Change &change) {
-  const ListedAttribute &attribute = change.attribute();
-  return std::ranges::any_of(Respellings, [&](const Respelling &respelling) {
-    const ListedAttribute *old = change.given->find(attribute.slot, respelling.wasString, respelling.old);
-    if (!old || files.release < respelling.since || (respelling.onlyOfFunction && attribute.slot != FunctionSlot))
-      return false;
-    if (old == change.had || !change.has || attribute.name != respelling.successor)
-      return old == change.had && !change.has;
-    // Where several spellings meet, the order of their groups decides.
-    const bool isTrue = textOf(files.in, *old) == "true";
-    if (!respelling.wasString || old->isRepeated || change.had)
-      return true;
-    return !attribute.isString ? isTrue
-                               : textOf(files.out, attribute) == (respelling.old.ends_with("leaf") ? "non-leaf"
-                                                                  : isTrue                         ? "all"
-                                                                                                   : "none");
-  });
 }
 
 bool isImplicitSection(const BothFiles &files, const Change &change) {
@@ -185,7 +133,13 @@ bool isUnsafeAtomicsAttachment(const BothFiles &files, const Change &change) {
 }
 
 bool isBranchProtection(const BothFiles &files, const Change &change) {
-  return change.attribute().isString && protectsBranches(change.attribute().name) && isArm(files.triple) &&
+  const auto isSwitchedOff = [&](std::string_view name) {
+    const ListedAttribute *given = change.given->find(FunctionSlot, true, name);
+    return given && isAnyOf<std::string_view>(textOf(files.in, *given), {"false", "none"});
+  };
+  const std::string_view name = change.attribute().name;
+  return (change.has || isSwitchedOff(name.ends_with("-key") ? "sign-return-address" : name)) &&
+         change.attribute().isString && protectsBranches(change.attribute().name) && isArm(files.triple) &&
          files.in.kind(change.record.in) == Kind::Function && !isDeclaration(files.in, change.record.in);
 }
 

@@ -2,6 +2,7 @@
 #include "oracle/intended/records/rules.h"
 
 #include "oracle/intended/assembly_text.h"
+#include "oracle/intended/data_layout.h"
 #include "records/graph/integers.h"
 #include "records/graph/operators.h"
 
@@ -55,7 +56,8 @@ bool isStable(const Graph &graph, NodeId constant, unsigned depth) {
 }
 
 /// Whether a constant is, or has within it, an expression that is not known to stay one.
-bool mayExpand(const Graph &graph, NodeId constant, std::set<NodeId> &seen) {
+bool mayExpand(const Graph &graph, NodeId constant) {
+  std::set<NodeId> seen;
   for (std::vector pending{constant}; !pending.empty();) {
     const NodeId node = pending.back();
     pending.pop_back();
@@ -72,12 +74,6 @@ bool mayExpand(const Graph &graph, NodeId constant, std::set<NodeId> &seen) {
       pending.push_back(operand.node());
   }
   return false;
-}
-
-template <typename Test> bool anyInstruction(const BothFiles &files, const Change &change, Test test) {
-  return std::ranges::any_of(files.in.children(change.record.in), [&](NodeId node) {
-    return (files.in.row(node).is(trait::Instruction) || files.in.kind(node) == Kind::OperandBundle) && test(node);
-  });
 }
 
 } // namespace
@@ -107,15 +103,6 @@ bool followsTailKind(const BothFiles &files, const Change &change) {
   return has(records::FieldId::Notail) ? change.after == 0 : has(records::FieldId::Musttail) && change.after == 1;
 }
 
-bool isDefaultAlignment(const BothFiles &files, const Change &change) {
-  const NodeId node = change.record.in;
-  return isAnyOf(change.field, {records::FieldId::Align, records::FieldId::AlignHigh}) &&
-         files.in.row(node).is(trait::Instruction) && change.before == 0 &&
-         partOf(files.in, node, records::FieldId::Flags, records::FieldId::Align) +
-                 partOf(files.in, node, records::FieldId::Flags, records::FieldId::AlignHigh) ==
-             0;
-}
-
 bool isRepeatedIncoming(const BothFiles &files, const Change &change) {
   if (change.field != records::FieldId::Values || files.in.kind(change.record.in) != Kind::Phi)
     return false;
@@ -140,30 +127,29 @@ bool isArcMarkerComment(const BothFiles &files, const Change &change) {
          change.newText == withMarkerComment(change.oldText);
 }
 
-bool callsUpgraded(const BothFiles &files, const Change &change) {
-  return anyInstruction(files, change, [&](NodeId instruction) {
-    const NodeId callee = files.in.linkOf(instruction, records::FieldId::Callee);
-    return files.in.row(callee).is(trait::Global) && files.mates[index(callee)] == NodeId::None;
+bool expandsExpression(const BothFiles &files, const Change &change) {
+  return std::ranges::any_of(files.in.operands(change.record.in), [&](const Operand &operand) {
+    const auto [answer, isNew] = files.expansions.try_emplace(operand.node());
+    return isNew ? answer->second = mayExpand(files.in, operand.node()) : answer->second;
   });
 }
 
-bool expandsExpression(const BothFiles &files, const Change &change) {
-  std::set<NodeId> seen;
-  return change.after > change.before && anyInstruction(files, change, [&](NodeId instruction) {
-           return std::ranges::any_of(files.in.operands(instruction), [&](const Operand &operand) {
-             return mayExpand(files.in, operand.node(), seen);
-           });
-         });
-}
-
-bool expandsInstruction(const BothFiles &files, const Change &change) {
-  const Graph &in = files.in;
-  const auto spaceOf = [&](NodeId value) { return addressSpace(in, scalarType(in, in.type(value))); };
-  return change.after > change.before && anyInstruction(files, change, [&](NodeId node) {
-           return (in.kind(node) == Kind::CmpXchgOld && !in.find(node, records::FieldId::Weak)) ||
-                  (enumeratorOf(in, node, records::FieldId::Opcode) == "bitcast" &&
-                   spaceOf(node) != spaceOf(in.linkOf(node, records::FieldId::Value)));
-         });
+bool isDefaultAlignment(const BothFiles &files, const Change &change) {
+  const Graph &out = files.out;
+  const NodeId node = change.record.in, made = change.record.out;
+  if (!isAnyOf(change.field, {records::FieldId::Align, records::FieldId::AlignHigh}) ||
+      !files.in.row(node).is(trait::Instruction) || change.before != 0 ||
+      partOf(files.in, node, records::FieldId::Flags, records::FieldId::Align) +
+              partOf(files.in, node, records::FieldId::Flags, records::FieldId::AlignHigh) !=
+          0)
+    return false;
+  const NodeId value = out.linkOf(made, records::FieldId::Value);
+  const std::optional<ScalarLayout> layout =
+      layoutOf(out, value == NodeId::None ? out.linkOf(made, records::FieldId::Type) : out.type(value), files.layout);
+  return !layout || change.after + 3 == static_cast<unsigned>(std::bit_width(
+                                            out.kind(made) == Kind::Alloca                       ? layout->preferred
+                                            : isAnyOf(out.kind(made), {Kind::Load, Kind::Store}) ? layout->required
+                                                                                                 : layout->size));
 }
 
 bool mayFold(const BothFiles &files, const Change &change) {

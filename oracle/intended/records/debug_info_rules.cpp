@@ -1,20 +1,17 @@
 // The rules for debug info.
 #include "oracle/intended/records/rules.h"
 
+#include "records/forms/steps.h"
+
 namespace bitwring::oracle::intended {
 namespace {
 
 // DWARF's numbers.
-constexpr std::uint64_t Deref = 0x06, Minus = 0x1C, Plus = 0x22, BitPiece = 0x9D;
 constexpr std::uint64_t ClassTag = 0x02, EnumerationTag = 0x04, StructureTag = 0x13, UnionTag = 0x17,
                         PointerAuthenticationTag = 0x4300;
 
 bool isOf(const BothFiles &files, const Change &change, Kind kind, records::FieldId field) {
   return change.field == field && files.in.kind(change.record.in) == kind;
-}
-
-bool hasElement(const Graph &graph, NodeId expression, std::uint64_t element) {
-  return std::ranges::count(graph.operandsOf(expression, records::FieldId::Elements), element, &Operand::number) != 0;
 }
 
 /// A number that became zero, or a link that became null.
@@ -108,51 +105,19 @@ bool hasLocationAttachment(const BothFiles &files, const Change &change) {
   return change.name == "location" && change.after == 1 && files.locatedByAttachment.contains(change.record.in);
 }
 
-bool isWrappedVariable(const BothFiles &files, const Change &change) {
-  return files.hasOldVariables && files.in.kind(change.target.in) == Kind::DIGlobalVariable &&
-         files.out.kind(change.target.out) == Kind::DIGlobalVariableExpression;
-}
-
-bool isAttachedVariable(const BothFiles &files, const Change &change) {
-  return change.name == "dbg" && change.after > change.before &&
-         files.in.kind(change.record.in) == Kind::GlobalVariable && files.namedByDebugInfo.contains(change.record.in);
-}
-
-bool isUnitOfOldSubprogram(const BothFiles &files, const Change &change) {
-  if (!isOf(files, change, Kind::DISubprogram, records::FieldId::Unit))
-    return false;
-  return files.listedSubprograms.contains(change.record.in)
-             ? files.out.kind(change.target.out) == Kind::DICompileUnit
-             : isCleared(change) &&
-                   partOf(files.in, change.record.in, records::FieldId::Header, records::FieldId::HasUnit) == 0;
-}
-
-bool isAttachedSubprogram(const BothFiles &files, const Change &change) {
-  return change.name == "dbg" && change.after == 1 && files.in.kind(change.record.in) == Kind::Function &&
-         files.namedByDebugInfo.contains(change.record.in);
+bool isFoldedAddress(const BothFiles &files, const Change &change) {
+  // Such an expression is not of the file: it was made with the record.
+  const auto has = [](const Graph &graph, NodeId expression, std::uint64_t code) {
+    return std::ranges::count(operatorsOf(graph, expression), code) != 0;
+  };
+  return isOf(files, change, Kind::DebugValue, records::FieldId::Expression) && files.in.bit(change.target.in) == 0 &&
+         (has(files.in, change.target.in, dwarf::PlusUconst) || has(files.in, change.target.in, dwarf::Constu)) &&
+         has(files.out, change.target.out, dwarf::Deref);
 }
 
 bool isMainSubprogramFlag(const BothFiles &files, const Change &change) {
   return change.field == records::FieldId::MainSubprogram && change.after == 1 &&
          partOf(files.in, change.record.in, records::FieldId::Flags, records::FieldId::OldMainSubprogram) != 0;
-}
-
-bool hasOldOperators(const BothFiles &files, const Change &change) {
-  const Graph &in = files.in;
-  const NodeId node = change.record.in;
-  if (in.kind(node) != Kind::DIExpression)
-    return false;
-  const std::uint64_t version = partOf(in, node, records::FieldId::Header, records::FieldId::Version);
-  return (version < 3 && (hasElement(in, node, Plus) || hasElement(in, node, Minus))) ||
-         (version < 2 && in.numberOf(node, records::FieldId::Elements) == Deref) ||
-         (version < 1 && hasElement(in, node, BitPiece));
-}
-
-bool losesLeadingDeref(const BothFiles &files, const Change &change) {
-  return files.hasOldExpressions && isOf(files, change, Kind::DebugDeclare, records::FieldId::Expression) &&
-         files.in.numberOf(change.target.in, records::FieldId::Elements) == Deref &&
-         files.in.kind(files.in.linkOf(files.in.linkOf(change.record.in, records::FieldId::Value),
-                                       records::FieldId::Value)) == Kind::Argument;
 }
 
 bool movesLocalImports(const BothFiles &files, const Change &change) {

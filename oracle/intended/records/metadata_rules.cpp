@@ -4,10 +4,7 @@
 namespace bitwring::oracle::intended {
 namespace {
 
-/// The behaviours of a module flag that are upgraded.
-constexpr std::int64_t Error = 1, Max = 7;
-
-constexpr std::string_view ModuleFlags = "llvm.module.flags", Annotations = "nvvm.annotations";
+constexpr std::string_view Annotations = "nvvm.annotations";
 
 bool isIn(const BothFiles &files, const Change &change, std::string_view list) {
   return files.in.kind(change.record.in) == Kind::MdNamed &&
@@ -16,36 +13,8 @@ bool isIn(const BothFiles &files, const Change &change, std::string_view list) {
 
 } // namespace
 
-bool isUpgradedFlag(const BothFiles &files, const Change &change) {
-  const Graph &in = files.in;
-  const std::vector<NodeId> flag =
-      isIn(files, change, ModuleFlags) ? elementsOf(in, change.target.in) : std::vector<NodeId>();
-  if (flag.size() != 3)
-    return false;
-  const std::string_view key = stringOf(in, flag[1]);
-  const std::optional<std::int64_t> behaviour = integerValue(in, flag[0]);
-  if (key == "Objective-C Image Info Section")
-    return stringOf(in, flag[2]).find(' ') != std::string_view::npos;
-  if (key == "Objective-C Garbage Collection")
-    return scalarBits(in, in.type(flag[2])) != 8;
-  const bool wasStrict = key == "PIC Level" || key == "PIE Level" || key == "branch-target-enforcement" ||
-                         key.starts_with("sign-return-address");
-  return (wasStrict && behaviour == Error) || (key == "PIC Level" && behaviour == Max) ||
-         key == "amdgpu_code_object_version";
-}
-
-bool gainsObjectiveCFlags(const BothFiles &files, const Change &change) {
-  // The class properties, and three for Swift's version.
-  const std::size_t most = files.moduleFlags.count("Objective-C Image Info Version") +
-                           3 * files.moduleFlags.count("Objective-C Garbage Collection");
-  return change.name == ModuleFlags && most != 0 && change.after > change.before &&
-         change.after - change.before <= most + files.hasArcMarker;
-}
-
-bool movesArcMarker(const BothFiles &files, const Change &change) {
-  return change.name == ArcMarker
-             ? change.record.out == NodeId::None
-             : change.name == ModuleFlags && files.hasArcMarker && change.after == change.before + 1;
+bool movesArcMarker(const BothFiles & /*files*/, const Change &change) {
+  return change.name == ArcMarker && change.record.out == NodeId::None;
 }
 
 bool isKernelAnnotations(const BothFiles & /*files*/, const Change &change) {
@@ -72,12 +41,8 @@ bool isCollapsedArgument(const BothFiles &files, const Change &change) {
   return elements.size() == 1 && !in.row(elements[0]).is(trait::Node | trait::String);
 }
 
-bool hasOldLoopHints(const BothFiles &files, const Change &change) {
-  return change.name == "llvm.loop" && files.hasOldStrings && change.after == 1 &&
-         std::ranges::any_of(elementsOf(files.in, change.target.in), [&](NodeId hint) {
-           const std::vector<NodeId> parts = elementsOf(files.in, hint);
-           return !parts.empty() && stringOf(files.in, parts[0]).starts_with("llvm.vectorizer.");
-         });
+bool isLocalAttachment(const BothFiles &files, const Change &change) {
+  return change.after == 0 && isLocal(files.in, unwrapped(files.in, change.target.in));
 }
 
 bool hasMiscountedWeights(const BothFiles &files, const Change &change) {

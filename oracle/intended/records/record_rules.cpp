@@ -10,10 +10,6 @@ bool hasLocalLinkage(const Graph &graph, NodeId global) {
   return isAnyOf<std::string_view>(enumeratorOf(graph, global, records::FieldId::Linkage), {"internal", "private"});
 }
 
-bool lacks(const BothFiles &files, const Change &change) {
-  return files.in.row(change.record.in).fieldIndex(change.field) && !files.in.find(change.record.in, change.field);
-}
-
 constexpr std::size_t LongestLocalName = 1024;
 
 } // namespace
@@ -33,12 +29,6 @@ bool isUndeclaredValue(const BothFiles &files, const Change &change) {
   return change.holder && !change.holder->allows(change.whole, files.release);
 }
 
-bool isRetiredRecord(const BothFiles &files, const Change &change) {
-  const Row &row = files.in.row(change.record.in), &successor = files.out.row(change.record.out);
-  return row.until < files.release && row.defines == successor.defines &&
-         (row.kind != Kind::TypeTypedPointer || successor.kind == Kind::TypePointer);
-}
-
 bool isRebuiltRecord(const BothFiles &files, const Change &change) {
   const Graph &in = files.in;
   const NodeId node = change.record.in;
@@ -46,33 +36,23 @@ bool isRebuiltRecord(const BothFiles &files, const Change &change) {
     return in.textOf(in.linkOf(node, records::FieldId::Callee), records::FieldId::Constraints).find('!') ==
                std::string_view::npos &&
            in.find(node, records::FieldId::Targets);
-  return isAnyOf(in.kind(node), {Kind::MdOldFunctionNode, Kind::AttributeListOld}) ||
-         (in.kind(node) == Kind::Switch && in.find(node, records::FieldId::Marker));
+  return in.kind(node) == Kind::Switch && in.find(node, records::FieldId::Marker);
 }
 
-bool isImpliedNumber(const BothFiles &files, const Change &change) {
-  if (change.field == records::FieldId::AddressSpace && files.in.kind(change.record.in) == Kind::GlobalVariable)
-    return partOf(files.in, change.record.in, records::FieldId::Flags, records::FieldId::ExplicitType) == 0;
-  const bool mayBeImplied = change.field == records::FieldId::FailureOrdering ||
-                            (change.field == records::FieldId::AddressSpace &&
-                             isAnyOf(files.in.kind(change.record.in), {Kind::Function, Kind::Alloca}));
-  return mayBeImplied && lacks(files, change);
+bool isTypedPointer(const BothFiles &files, const Change &change) {
+  return files.in.kind(change.record.in) == Kind::TypeTypedPointer &&
+         files.out.kind(change.record.out) == Kind::TypePointer;
 }
 
-bool isImpliedType(const BothFiles &files, const Change &change) {
-  return change.target.in == NodeId::None && files.out.row(change.target.out).defines == Space::Type &&
-         lacks(files, change);
-}
-
-bool isPointerOfGlobal(const BothFiles &files, const Change &change) {
-  const NodeId global = change.record.in;
-  return change.field == records::FieldId::Type && files.in.kind(change.target.in) == Kind::TypeTypedPointer &&
-         files.in.row(global).is(trait::Global) && files.in.kind(global) != Kind::Alias &&
-         partOf(files.in, global, records::FieldId::Flags, records::FieldId::ExplicitType) == 0;
+bool isImpliedAddressSpace(const BothFiles &files, const Change &change) {
+  // That of an alloca is compared by its type.
+  const Kind kind = files.in.kind(change.record.in);
+  return change.field == records::FieldId::AddressSpace && !files.in.find(change.record.in, change.field) &&
+         (kind == Kind::Alloca || (kind == Kind::Function && change.after == programSpaceOf(files.layout)));
 }
 
 bool isOnAlias(const BothFiles &files, const Change &change) {
-  return isAnyOf(files.in.kind(change.record.in), {Kind::Alias, Kind::AliasOld}) && change.after == 0;
+  return files.in.kind(change.record.in) == Kind::Alias && change.after == 0;
 }
 
 bool followsLocalLinkage(const BothFiles &files, const Change &change) {
@@ -86,19 +66,6 @@ bool isImpliedDsoLocal(const BothFiles &files, const Change &change) {
          (hasLocalLinkage(files.out, global) ||
           (files.out.numberOf(global, records::FieldId::Visibility) != 0 &&
            enumeratorOf(files.out, global, records::FieldId::Linkage) != "extern_weak"));
-}
-
-bool isImpliedStorage(const BothFiles &files, const Change &change) {
-  return change.field == records::FieldId::DllStorage && lacks(files, change) &&
-         enumeratorOf(files.in, change.record.in, records::FieldId::Linkage) ==
-             std::string("dll").append(enumeratorOf(files.out, change.record.out, records::FieldId::DllStorage));
-}
-
-bool isImpliedComdat(const BothFiles &files, const Change &change) {
-  return change.field == records::FieldId::Comdat && lacks(files, change) &&
-         enumeratorOf(files.in, change.record.in, records::FieldId::Linkage).ends_with("_old") &&
-         files.out.textOf(change.target.out, records::FieldId::Name) ==
-             files.out.textOf(change.record.out, records::FieldId::Name);
 }
 
 bool isMergedComdat(const BothFiles &files, const Change &change) {
@@ -145,14 +112,20 @@ bool isIntrinsic(const BothFiles &files, const Change &change) {
 }
 
 bool isArcFunction(const BothFiles &files, const Change &change) {
-  return files.in.kind(change.record.in) == Kind::Function &&
-         (change.name == "clang.arc.use" || (files.hasArcMarker && change.name.starts_with("objc_")));
+  constexpr std::string_view Runtime = "objc_";
+  const bool isOfRuntime = files.hasArcMarker && change.name.starts_with(Runtime);
+  if (files.in.kind(change.record.in) != Kind::Function || (!isOfRuntime && change.name != "clang.arc.use"))
+    return false;
+  std::string intrinsic = "llvm.objc." + std::string(change.name.substr(isOfRuntime ? Runtime.size() : 0));
+  std::ranges::replace(intrinsic, '_', '.');
+  // LLVM 9 dropped the calls of clang.arc.use.
+  return files.outputNames(intrinsic) || (!isOfRuntime && files.release == Release{9});
 }
 
 bool isKernelConvention(const BothFiles &files, const Change &change) {
   constexpr std::uint64_t PtxKernel = 71;
   return change.field == records::FieldId::CallingConvention && change.after == PtxKernel &&
-         files.annotatedKernels.contains(change.record.in);
+         (change.before == 0 || files.triple.starts_with("nvptx")) && files.annotatedKernels.contains(change.record.in);
 }
 
 } // namespace bitwring::oracle::intended

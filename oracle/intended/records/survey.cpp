@@ -15,28 +15,14 @@ NodeId enclosingSubprogram(const Graph &graph, NodeId scope) {
   return graph.kind(scope) == Kind::DISubprogram ? scope : NodeId::None;
 }
 
-NodeId unwrapped(const Graph &graph, NodeId node) {
-  return graph.kind(node) == Kind::MdValue ? graph.linkOf(node, records::FieldId::Value) : node;
-}
-
 } // namespace
-
-std::vector<NodeId> elementsOf(const Graph &graph, NodeId tuple) {
-  std::vector<NodeId> elements;
-  if (graph.row(tuple).is(trait::Tuple) || graph.kind(tuple) == Kind::MdNamed)
-    for (const Operand &operand : graph.operands(tuple))
-      if (graph.field(tuple, operand).id == records::FieldId::Operands)
-        elements.push_back(unwrapped(graph, operand.node()));
-  return elements;
-}
-
-std::string_view stringOf(const Graph &graph, NodeId node) {
-  return graph.row(node).is(trait::String) ? graph.textOf(node, records::FieldId::Text) : "";
-}
 
 BothFiles::BothFiles(const Graph &input, const Graph &output, Release reader)
     : in(input), out(output), release(reader), mates(in.size()) {
   in.forEach([&](NodeId node) { survey(node); });
+  for (const NodeId node : out.children(out.module()))
+    if (out.kind(node) == Kind::DataLayout)
+      layout = out.textOf(node, records::FieldId::Text);
 }
 
 void BothFiles::survey(NodeId node) {
@@ -60,12 +46,6 @@ void BothFiles::survey(NodeId node) {
     return;
   case Kind::Comdat:
     return addName({}, firstText(in, node));
-  case Kind::TypeTypedPointer:
-    hasTypedPointers = true;
-    return;
-  case Kind::MdStringOld:
-    hasOldStrings = true;
-    return;
   case Kind::MdNamed:
     return surveyNamedMetadata(node);
   case Kind::Attachment:
@@ -73,23 +53,13 @@ void BothFiles::survey(NodeId node) {
   case Kind::DILocation:
     hasLocations = true;
     return;
-  case Kind::DIExpression:
-    hasOldExpressions |= partOf(in, node, records::FieldId::Header, records::FieldId::Version) < 2;
-    return;
   case Kind::DICompileUnit:
     return surveyUnit(node);
-  case Kind::DIGlobalVariable:
-    if (partOf(in, node, records::FieldId::Header, records::FieldId::Version) == 0) {
-      hasOldVariables = true;
-      namedByDebugInfo.insert(unwrapped(in, in.linkOf(node, records::FieldId::Variable)));
-    }
-    return;
   case Kind::DIDerivedType:
     if (in.numberOf(node, records::FieldId::Tag) == MemberTag)
       addMember(records::FieldId::Name);
     return;
   case Kind::DISubprogram:
-    namedByDebugInfo.insert(unwrapped(in, in.linkOf(node, records::FieldId::Function)));
     if (partOf(in, node, records::FieldId::SpFlags, records::FieldId::Definition) == 0 &&
         in.numberOf(node, records::FieldId::IsDefinition) == 0)
       addMember(records::FieldId::LinkageName);
@@ -109,15 +79,12 @@ void BothFiles::surveyNamedMetadata(NodeId list) {
     if (name == "nvvm.annotations" && !parts.empty()) {
       annotatedKernels.insert(parts[0]);
     } else if (parts.size() >= 3) {
-      moduleFlags.emplace(stringOf(in, parts[1]), entry);
       hasDebugVersion |= stringOf(in, parts[1]) == DebugVersionKey && integerValue(in, parts[2]) == DebugInfoVersion;
     }
   }
 }
 
 void BothFiles::surveyUnit(NodeId unit) {
-  for (const NodeId subprogram : elementsOf(in, in.linkOf(unit, records::FieldId::Subprograms)))
-    listedSubprograms.insert(subprogram);
   for (const NodeId entity : elementsOf(in, in.linkOf(unit, records::FieldId::Imports)))
     if (const NodeId subprogram = enclosingSubprogram(in, in.linkOf(entity, records::FieldId::Scope));
         subprogram != NodeId::None)

@@ -192,11 +192,13 @@ TEST(Targets, ATenthOfInputsGetEveryCheck) {
   std::size_t thorough = 0;
   for (const EmbeddedFile &seed : corpus::seeds().first(60)) {
     std::string last;
-    runRoundTrip(seed.contents,
-                 {.oracle = {.known = &oracle::KnownFindings::builtIn(),
-                             .onStage = [&](std::string_view stage) { last = stage == "accepts" ? last : stage; }},
-                  .screenKnownCrashes = true,
-                  .sampleChecks = true});
+    runRoundTrip(seed.contents, {.oracle = {.known = &oracle::KnownFindings::builtIn(),
+                                            .onStage =
+                                                [&](std::string_view stage) {
+                                                  last = stage == "accepts" || stage == "upgrade" ? last : stage;
+                                                }},
+                                 .screenKnownCrashes = true,
+                                 .sampleChecks = true});
     EXPECT_EQ(last != oracle::checkNames()[oracle::CoreCheckCount - 1], drawsEveryCheck(seed.contents)) << seed.name;
     thorough += drawsEveryCheck(seed.contents);
   }

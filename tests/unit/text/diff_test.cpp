@@ -110,8 +110,8 @@ TEST(Diff, ARewriteChangesAtMostAnOrder) {
     const Graph graph = link(seed.contents).graph;
     ++number;
     Rewrites chosen = chooseRewrites(number);
-    // To name a type by its identifier is a difference in the records, which only a reader undoes.
-    std::erase(chosen, findRewrite("old-type-refs"));
+    // An older form is a difference in the records, which only a reader undoes.
+    std::erase_if(chosen, [](const Rewrite *rewrite) { return rewrite->name.starts_with("old-"); });
     const Graph rewritten = link(rewrite(graph, chosen, number).value()).graph;
     EXPECT_THAT(diff(graph, graph), IsEmpty()) << seed.name;
     for (const Difference &difference : diff(graph, rewritten))

@@ -1,0 +1,15 @@
+// What `records` and `upgrade` share: the input's records, held to those that were written for it.
+#pragma once
+
+#include "oracle/check.h"
+#include "oracle/exchange.h"
+
+namespace bitwring::oracle {
+
+/// As findings of the running check. Only an older file's losses can count as dropped.
+void reportLosses(RoundTrip &trip, const Age &age);
+void reportLosses(Exchange &trip, const Age &age);
+
+std::string whyNotForRecords(const Age &age);
+
+} // namespace bitwring::oracle
