@@ -6,7 +6,7 @@ set(folder "${PROJECT_BINARY_DIR}/planted")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${folder}/bin")
 set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
 
-set(patched BitcodeReader MetadataLoader ValueList BitcodeWriter ValueEnumerator BitstreamReader Metadata)
+set(patched BitcodeReader MetadataLoader ValueList BitcodeWriter ValueEnumerator BitstreamReader Metadata AutoUpgrade)
 list(JOIN patched "|" patched_pattern)
 list(TRANSFORM patched REPLACE "(.+)" "${folder}/source/\\1.cpp")
 add_custom_command(OUTPUT ${patched} DEPENDS plant.py faults.toml VERBATIM

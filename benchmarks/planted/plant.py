@@ -36,11 +36,13 @@ class Fault:
 Operator = Callable[[list[str], int], list[str]]
 APPEND = re.compile(r"\s*(\w+)\.push_back\((.*)\);(\s*//.*)?")
 OPERAND = re.compile(r"(?<![&\w])Record\[[\w +]+\](?! =[^=])")
+ARGUMENT = re.compile(r"CI(?:->|\.)getArgOperand\(\d\)")
+LITERAL = re.compile(r"(?:[(,:]|\*/| =) ?(true|false|\d+)(?=[,);]|$)")
 
 
 def starts_statement(lines: list[str], at: int) -> bool:
     before = next(line for line in (text.split("//")[0].strip() for text in reversed(lines[:at])) if line)
-    return before.endswith((";", "{", "}", ":", "else")) or bool(re.match(r"(if|for|while) \(.*\)$", before))
+    return before.endswith((";", "{", "}", "else")) or bool(re.match(r"((if|for|while) \(.*\)|(case|default).*:)$", before))
 
 
 def negate(lines: list[str], at: int) -> list[str]:
@@ -83,12 +85,34 @@ def narrow(lines: list[str], at: int) -> list[str]:
     return [f"{found[1]}.push_back(FAULT ? uint64_t({found[2]}) & 15 : uint64_t({found[2]}));"]
 
 
-OPERATORS: list[tuple[Operator, str]] = [
+def swap_arguments(lines: list[str], at: int) -> list[str]:
+    """Two operands that one line takes from a record or from the call that is upgraded."""
+    taken = ARGUMENT.findall(lines[at])[:2]
+    if len(set(taken)) < 2:
+        return swap(lines, at)
+    other = {taken[0]: taken[1], taken[1]: taken[0]}
+    return [ARGUMENT.sub(lambda it: f"(FAULT ? {other.get(it[0], it[0])} : {it[0]})", lines[at])]
+
+
+def bump(lines: list[str], at: int) -> list[str]:
+    """A literal that is passed or is a default: a number grows by one, and a truth value is negated."""
+    found = LITERAL.search(lines[at].split("//")[0])
+    if not found or re.search(r'"|case |Small\w+<|\w+ \w+\[|static_assert', lines[at]):
+        return []
+    other = f"!{found[1]}" if found[1].isalpha() else f"{found[1]} + 1"
+    return [f"{lines[at][: found.start(1)]}(FAULT ? {other} : {found[1]}){lines[at][found.end(1) :]}"]
+
+
+Operators = list[tuple[Operator, str]]
+OPERATORS: Operators = [
     (negate, "a condition is negated"),
     (drop, "a statement is dropped"),
     (swap, "two operands are swapped"),
     (narrow, "an operand is cut to 4 bits"),
 ]
+UPGRADE_OPERATORS: Operators = [*OPERATORS[:2], (swap_arguments, OPERATORS[2][1]), (bump, "a literal is changed")]
+# A reader's path for older records is taken to be a line that says so, or tests a record's length, and the four after.
+OLDER = re.compile(r"[uU]pgrade|_OLD|\b[oO]ld(er)?\b|[oO]bsolete|[lL]egacy|[bB]ackwards?\b|Record\.size\(\) >|Version [=<>]")
 
 
 def overlaps(edit: Edit, faults: list[Fault]) -> bool:
@@ -96,22 +120,26 @@ def overlaps(edit: Edit, faults: list[Fault]) -> bool:
     return any(edit.start < other.end and other.start < edit.end for other in others)
 
 
-def draw(file: str, source: str, count: int, seed: int, faults: list[Fault]) -> None:
+def draw(file: str, source: str, count: int, seed: int, faults: list[Fault], of_upgrades: bool) -> None:
     """Adds `count` faults. The operators take turns, so that the rare ones get their share."""
     lines = source.split("\n")
     offsets = [0, *(found.end() for found in re.finditer("\n", source))]
     first = lines.index("using namespace llvm;")
     code = [at for at in range(first, len(lines) - 2) if not re.match(r"\s*(//|#|assert)|.*\\$", lines[at])]
+    operators = UPGRADE_OPERATORS if of_upgrades else OPERATORS
+    if of_upgrades and file != "upgrade":
+        code = [at for at in code if any(map(OLDER.search, lines[at - 4 : at + 1]))]
     code.sort(key=lambda at: hashlib.sha256(f"{seed} {file} {at + 1}".encode()).digest())
     turn, wanted = len(faults), len(faults) + count
     while len(faults) < wanted:
-        operator, what = OPERATORS[turn % len(OPERATORS)]
+        operator, what = operators[turn % len(operators)]
         turn += 1
         for at in code:
             new = operator(lines, at)
             edit = Edit(file, offsets[at], offsets[at + len(new)] - 1, "\n".join(new))
             if new and not overlaps(edit, faults):
-                faults.append(Fault(f"{file}-{at + 1}-{operator.__name__}", what, True, [edit]))
+                name = f"{'old-' * of_upgrades}{file}-{at + 1}-{operator.__name__.partition('_')[0]}"
+                faults.append(Fault(name, what, True, [edit]))
                 break
 
 
@@ -151,8 +179,9 @@ def main(library: Path, output: Path) -> None:
         Fault(name, fault["what"], False, [locate(name, edit, sources[edit["file"]]) for edit in fault["edits"]])
         for name, fault in plan["written"].items()
     ]
-    for file, count in plan["drawn"]["lines"].items():
-        draw(file, sources[file], count, plan["drawn"]["seed"], faults)
+    for table in ("drawn", "upgrades"):
+        for file, count in plan[table]["lines"].items():
+            draw(file, sources[file], count, plan[table]["seed"], faults, table == "upgrades")
 
     output.mkdir(parents=True, exist_ok=True)
     edits = [(edit, number) for number, fault in enumerate(faults) for edit in fault.edits]

@@ -1,6 +1,7 @@
 """Switches on each planted fault in turn, and prints a table of what catches it. See docs/planted-faults.md."""
 
 import argparse
+import fnmatch
 import json
 import os
 import re
@@ -30,7 +31,7 @@ class Result:
     name: str
     what: str
     changes_behaviour: bool = False
-    # "corpus" or "campaign", or "trigger" when it was caught only once it was handed one of LLVM's tests.
+    # "corpus", "probes" or "campaign", or "trigger" when it was caught only once it was handed one of LLVM's tests.
     caught_by: str = ""
     seconds: float = 0
     signatures: list[str] = field(default_factory=list)
@@ -40,7 +41,7 @@ class Result:
 
     @property
     def caught(self) -> bool:
-        return self.caught_by in ("corpus", "campaign")
+        return self.caught_by in ("corpus", "probes", "campaign")
 
 
 class Bench:
@@ -51,6 +52,7 @@ class Bench:
         self.corpus = tuple(text_seeds + sorted(options.build.glob(f"seeds/{options.seeds}.bc")))
         self.baseline = cache(lambda inputs, only: self.check(NO_FAULT, inputs, only))
         self.sound_outcomes = cache(lambda tool, path: self.outcome(NO_FAULT, tool, path))
+        self.sound_probes = cache(lambda: self.probe(NO_FAULT))
         self.sound_writing = cache(lambda path: self.rewritten(NO_FAULT, path))
 
     def start(self, fault: str, program: str, *arguments: object) -> subprocess.Popen[bytes]:
@@ -103,8 +105,23 @@ class Bench:
             if not self.new_findings(result.name, tuple(result.inputs[:20]), others):
                 result.only_check = check
 
+    def probe(self, fault: str) -> dict[tuple[str, str], None]:
+        """Each (intrinsic, signature) that `report --intrinsics` gives."""
+        with tempfile.TemporaryDirectory(dir=self.scratch) as out:
+            flags = ["--intrinsics", "--only=intrinsics/*", "--use=linked", "--jobs=1"]
+            self.run(fault, "bitwring", "report", *flags, "--out", out, limit=900)
+            results = json.loads(Path(out, "results.json").read_text())["results"]
+        problems = [(each["case"], problem) for each in results for problem in each.get("problems", [])]
+        return {(case, signature): None for case, problem in problems for signature in problem.get("signatures", [])}
+
+    def try_probes(self, result: Result) -> None:
+        sound, started = self.sound_probes(), time.monotonic()
+        if found := [signature for case, signature in self.probe(result.name) if (case, signature) not in sound]:
+            result.caught_by, result.seconds = "probes", time.monotonic() - started
+            result.signatures = list(dict.fromkeys(found))
+
     def replay(self, fault: str, folder: Path) -> set[str]:
-        lines = self.run(fault, "bitwring", "replay", "--json", folder, limit=120)[1].splitlines()
+        lines = self.run(fault, "bitwring", "replay", "--json", "--runs=10", folder, limit=120)[1].splitlines()
         return {finding["signature"] for line in lines for finding in json.loads(line)["findings"]}
 
     def try_campaign(self, result: Result) -> None:
@@ -176,6 +193,8 @@ class Bench:
 
     def measure(self, result: Result) -> Result:
         self.try_inputs(result, self.corpus, "corpus")
+        if not result.caught and result.name.startswith("old-"):
+            self.try_probes(result)
         if not result.caught and self.options.time:
             self.try_campaign(result)
         # Without LLVM's tests to show otherwise, a fault that escapes is taken to matter.
@@ -231,7 +250,7 @@ def absolute(path: str) -> Path:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=absolute, help="a build folder with the target `planted` built")
-    parser.add_argument("faults", nargs="*", help="the faults to try (default: all)")
+    parser.add_argument("faults", nargs="*", help="the faults to try, with wildcards (default: all)")
     parser.add_argument("--time", type=int, default=60, help="seconds of fuzzing for a fault that the corpus misses")
     parser.add_argument("--seed", type=int, default=1, help="the campaigns' seed")
     parser.add_argument("--seeds", default="*/*", help="the part of the corpus to use, as TOPIC/STEM with wildcards")
@@ -247,14 +266,15 @@ def main() -> int:
     faults = {fault["name"]: fault["what"] for fault in json.loads(listed.read_text())}
     if (options.tools or options.llvm) and not (options.build / "planted/bin/llvm-dis").exists():
         parser.error("--tools and --llvm need the target `planted_tools`")
-    if unknown := set(options.faults) - set(faults):
+    if unknown := [pattern for pattern in options.faults if not fnmatch.filter(faults, pattern)]:
         parser.error(f"no fault is called {', '.join(sorted(unknown))}")
 
+    chosen = dict.fromkeys(name for pattern in options.faults or ["*"] for name in fnmatch.filter(faults, pattern))
     columns = ["Fault", "What", "Caught by", "Signature", *(TOOLS.values() if options.tools else [])]
     print("| " + " | ".join(columns) + " |\n|" + "---|" * len(columns))
     with tempfile.TemporaryDirectory(prefix="bitwring-planted-") as scratch, ThreadPoolExecutor(options.jobs) as pool:
         bench = Bench(options, Path(scratch))
-        results = list(pool.map(bench.measure, (Result(name, faults[name]) for name in options.faults or faults)))
+        results = list(pool.map(bench.measure, (Result(name, faults[name]) for name in chosen)))
     summarise(results, options.tools)
     return int(options.require and not all(result.caught for result in results))
 
