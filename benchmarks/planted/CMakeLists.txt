@@ -57,7 +57,7 @@ target_link_options(planted_llvm-dis-fuzzer PRIVATE -fsanitize=fuzzer)
 add_dependencies(all_tests planted_bitwring)
 # A drawn fault is named by its line, which holds for one version of the source.
 if(LLVM_PACKAGE_VERSION VERSION_EQUAL 19.1.7)
-  set(drawn writer-5248-narrow)
+  set(drawn writer-5248-narrow old-loader-465-bump)
 endif()
 add_test(NAME planted COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/run.py" "${PROJECT_BINARY_DIR}"
   --require --time=0 both-swap-umin-umax enumerator-delays-nothing lazy-loader-drops-operand writer-drops-may-throw

@@ -4,6 +4,7 @@
 #include "oracle/intended/assembly_text.h"
 #include "oracle/intended/data_layout.h"
 #include "oracle/llvm/compat.h"
+#include "oracle/module_diff/compare.h"
 #include "oracle/record_vs_module/order_model.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -216,6 +217,10 @@ bool upgradeArcRuntime(ModuleChange &change) {
                                              llvm::Intrinsic::getType(module.getContext(), declared.getIntrinsicID())));
     changed = true;
   }
+  // The reader is known to take such an operand for some value, which may be a function that it would have erased.
+  change.differsInForm |= changed && changeEach<llvm::Instruction>(module, [](const llvm::Instruction &instruction) {
+                            return llvm::any_of(instruction.operands(), strayOperand);
+                          });
   llvm::NamedMDNode *marker = module.getNamedMetadata("clang.arc.retainAutoreleasedReturnValueMarker");
   const llvm::MDNode *entry = marker && marker->getNumOperands() != 0 ? marker->getOperand(0) : nullptr;
   const auto *text =

@@ -240,6 +240,21 @@ bool callsOldBf16Twice(const Graph &graph) {
   return isTwice;
 }
 
+bool setsTupleTwice(const Graph &graph) {
+  unsigned calls = 0;
+  graph.forEach([&](NodeId node) {
+    calls += graph.kind(node) == Kind::Call && calleeOf(graph, node).starts_with("llvm.aarch64.sve.tuple.set");
+  });
+  return calls > 1;
+}
+
+bool isBundleOnShortAtomic(const Graph &graph, NodeId bundle) {
+  const auto rest = graph.children(graph.parent(bundle)).subspan(graph.position(bundle));
+  const auto call = std::ranges::find_if(rest, [&](NodeId node) { return graph.kind(node) != Kind::OperandBundle; });
+  return call != rest.end() && graph.operandsOf(*call, FieldId::Arguments).size() < 5 &&
+         calleeOf(graph, *call).starts_with("llvm.amdgcn.");
+}
+
 bool mayBundleArcCall(std::string_view text) {
   static const llvm::Regex Call(R"(@(objc_|clang\.arc\.use).*\[ *")", llvm::Regex::Newline);
   return llvm::StringRef(text).contains("clang.arc.") && Call.match(text);
@@ -264,6 +279,8 @@ constexpr Screen Screens[] = {
     {"label-as-result", AllOfLlvm, nullptr, mayYieldLabel},
     {"wide-x86-predicate", AllOfLlvm, any<hasWidePredicate, Kind::Call>},
     {"bf16-called-twice", AllOfLlvm, callsOldBf16Twice},
+    {"tuple-set-called-twice", AllOfLlvm, setsTupleTwice},
+    {"bundle-on-short-atomic", AllOfLlvm, any<isBundleOnShortAtomic, Kind::OperandBundle>},
     {"arc-call-with-bundle", AllOfLlvm, nullptr, mayBundleArcCall},
     {"chained-block-addresses", "lazy", mayChainBlockAddresses},
     {"value-of-several-nodes", Importing, mayLoadValueTwice},

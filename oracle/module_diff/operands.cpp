@@ -101,6 +101,8 @@ bool isWideAlignment(llvm::Attribute attribute) {
 
 /// A value that is known to be lost has a symptom of its own.
 const char *symptomOf(llvm::Attribute attribute) {
+  if (attribute.hasAttribute(llvm::Attribute::UWTable) && attribute.getValueAsInt() == 0)
+    return "uwtable/zero";
   return isWideAlignment(attribute) ? "wide-align" : nameOf(attribute);
 }
 
