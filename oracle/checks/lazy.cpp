@@ -160,6 +160,13 @@ bool agreeOnceReadWhole(Exchange &trip, std::string_view bitcode) {
   return !eager.empty() && compareTexts(eager, lazy, *trip.subject().release).same();
 }
 
+/// From LLVM 15 a writer lists who takes the address of a function's blocks, for a lazy reader. An edit may not.
+bool mayLackListOfUsers(const records::Graph &graph) {
+  bool takesAddress = false;
+  graph.forEach([&](records::NodeId node) { takesAddress |= graph.kind(node) == records::Kind::ConstBlockAddress; });
+  return takesAddress && records::releaseOfProducer(graph.producer()) >= records::Release{15};
+}
+
 } // namespace
 
 void checkLazy(RoundTrip &trip) {
@@ -187,10 +194,10 @@ void checkLazy(RoundTrip &trip) {
 }
 
 void checkLazy(Exchange &trip) {
-  // An older file meets the upgrades of the lazy path, which B does not. One of the same age may lack what its writer
-  // is meant to add for a lazy reader.
-  const bool isOlder =
-      !trip.inputIsText() && records::releaseOfProducer(trip.inputRecords().graph.producer()) < trip.subject().release;
+  // An older file meets the upgrades of the lazy path, which B does not.
+  const records::Graph &input = trip.inputRecords().graph;
+  const bool isOlder = !trip.inputIsText() && records::releaseOfProducer(input.producer()) < trip.subject().release &&
+                       !mayLackListOfUsers(input);
   const std::string_view bitcode = isOlder || trip.bitcode().empty() ? trip.input() : trip.bitcode();
   const Answer lazy = trip.ask(bitcode, {.step = Request::Step::LinkLazily, .print = true});
   const Answer eager = trip.ask(bitcode, {.step = Request::Step::Link, .print = true});
@@ -204,7 +211,7 @@ void checkLazy(Exchange &trip) {
     trip.reportFailure(lazy, "loaded lazily, the linker refuses what it accepts at once");
   else if (eager.text.empty() || lazy.text.empty())
     trip.skip("LLVM's printer dies of the module");
-  else if (!isOlder || eager.text == lazy.text || !agreeOnceReadWhole(trip, bitcode))
+  else if (!(isOlder || trip.inputIsText()) || eager.text == lazy.text || !agreeOnceReadWhole(trip, bitcode))
     trip.report(compareTexts(eager.text, lazy.text, *trip.subject().release));
 }
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 namespace bitwring::oracle {
@@ -46,12 +47,34 @@ std::map<std::string_view, NamedList> namedMetadataOf(const Graph &graph) {
 
 } // namespace
 
+/// A phi lists a block once for each edge from it, as the verifier insists. A reader that puts a block on those edges
+/// may make one of them.
+static void listEdgesOnce(Graph &graph) {
+  graph.forEach([&](NodeId phi) {
+    if (graph.kind(phi) != Kind::Phi)
+      return;
+    const std::span<const Operand> all = graph.operands(phi);
+    std::vector<Operand> kept;
+    std::set<std::pair<NodeId, NodeId>> seen;
+    for (std::size_t i = 0; i < all.size(); ++i)
+      if (graph.field(phi, all[i]).id == FieldId::Values && i + 1 < all.size() &&
+          !seen.emplace(all[i].node(), all[i + 1].node()).second)
+        ++i;
+      else
+        kept.push_back(all[i]);
+    if (kept.size() != all.size())
+      graph.setOperands(phi, kept);
+  });
+}
+
 std::vector<Loss> compareRecords(Graph input, Graph output, intended::Exemptions &exemptions) {
   modernise(input, exemptions.release);
   intended::applyUpgrades(exemptions, input);
   modernise(output, exemptions.release);
   if (intended::Exemptions uncounted(exemptions.release); !exemptions.areOwed)
     intended::applyUpgrades(uncounted, output);
+  listEdgesOnce(input);
+  listEdgesOnce(output);
   return RecordComparer(input, output, exemptions).run();
 }
 

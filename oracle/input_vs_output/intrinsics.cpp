@@ -54,8 +54,9 @@ NodeId RecordComparer::findIntrinsic(NodeId declaration) {
       alike.push_back(node);
   }
   // Without the table's word for it, a file of the reader's own age may have any old name.
+  // A new name takes llvm.objectsize down the path of its older forms, which makes each call anew.
   const bool mayBeRespelt = intended::writerOf(in) < files.release && !retiredIn(files, declaration) &&
-                            name.find(".p") != std::string_view::npos;
+                            !name.starts_with("llvm.objectsize.") && name.find(".p") != std::string_view::npos;
   return alike.size() == 1 && mayBeRespelt && withoutTypes(name) != name ? alike.front() : NodeId::None;
 }
 

@@ -22,6 +22,11 @@ void renameRecords(Editor &editor) {
         editor.reshape(node, successor);
       else if (successor == Kind::ConstAsm)
         editor.reshape(node, editor.release < Release{13} ? Kind::ConstAsmOld2 : Kind::ConstAsmOld3);
+  for (const NodeId node : editor.all(Kind::ConstPtrAuth))
+    if (editor.graph.kind(node) == Kind::ConstPtrAuth2) {
+      const NodeId pointer = editor.add(Kind::TypePointer, {{FieldId::AddressSpace, 0}});
+      editor.set(node, {{FieldId::Deactivation, editor.add(Kind::ConstNull, {}, pointer)}});
+    }
 }
 
 void stateTypes(Editor &editor) {
