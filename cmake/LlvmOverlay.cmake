@@ -1,4 +1,4 @@
-# Compiles LLVM's reader, writer, enumerator and metadata code again, with assertions and coverage. Linked whole and
+# Compiles LLVM's reader, writer, enumerator and metadata code, and their ThinLTO clients, again, with assertions and coverage. Linked whole and
 # ahead of LLVM's own libraries, these objects stand in for their stock twins.
 
 set(llvm "${BITWRING_LLVM_SOURCE}/llvm")
@@ -17,7 +17,9 @@ endif()
 set(BITWRING_OVERLAY_FILES
   Bitcode/Reader/BitcodeReader.cpp Bitcode/Reader/MetadataLoader.cpp Bitcode/Reader/ValueList.cpp
   Bitcode/Writer/BitcodeWriter.cpp Bitcode/Writer/ValueEnumerator.cpp Bitstream/Reader/BitstreamReader.cpp
-  IR/AutoUpgrade.cpp IR/DebugInfoMetadata.cpp IR/DebugProgramInstruction.cpp IR/Metadata.cpp)
+  IR/AutoUpgrade.cpp IR/DebugInfoMetadata.cpp IR/DebugProgramInstruction.cpp IR/Metadata.cpp
+  Analysis/ModuleSummaryAnalysis.cpp Linker/IRMover.cpp Object/IRSymtab.cpp Transforms/IPO/FunctionImport.cpp
+  Transforms/IPO/ThinLTOBitcodeWriter.cpp)
 list(TRANSFORM BITWRING_OVERLAY_FILES PREPEND "${llvm}/lib/" OUTPUT_VARIABLE BITWRING_OVERLAY_SOURCES)
 
 # Only these headers come from the tree: the rest must be the ones that the libraries were built with.

@@ -3,13 +3,22 @@
 
 #include "conformance/header.h"
 #include "conformance/lineup.h"
+#include "corpus/programs.h"
 
 namespace bitwring::conformance {
+
+/// A program, as one clang compiles it.
+struct Build {
+  const corpus::Program *program;
+  /// Of LTO: "full" or "thin".
+  std::string_view kind;
+  std::string clang;
+};
 
 struct Case {
   /// The file's stem. No two cases of a report share one.
   std::string name;
-  /// Where it comes from: "corpus/TOPIC", "upgrades", "reproducers", "cases", "neon", "intrinsics" or an
+  /// Where it comes from: "corpus/TOPIC", "upgrades", "reproducers", "cases", "links", "neon", "intrinsics" or an
   /// implementation's name.
   std::string group;
   /// ".ll", ".bc", or what a configured writer takes.
@@ -23,6 +32,8 @@ struct Case {
   Header header;
   /// When not empty, why no program but LLVM's readers may be given it.
   std::string hazard;
+  /// In the group "links", what the contents are a module of.
+  std::optional<Build> build;
 
   bool isProbe() const { return group == "intrinsics"; }
   bool isAssembly() const { return extension == ".ll"; }

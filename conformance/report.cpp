@@ -3,6 +3,7 @@
 
 #include "conformance/expectations.h"
 #include "conformance/folder.h"
+#include "conformance/links.h"
 #include "conformance/outputs.h"
 #include "conformance/runner.h"
 #include "support/reading.h"
@@ -50,6 +51,7 @@ llvm::Expected<Plan> makePlan(const ReportOptions &options, const std::string &o
     return error;
   if (llvm::Error error = gatherCases(options.cases, plan.lineup.roster).moveInto(plan.cases))
     return error;
+  addLinkCases(plan.cases);
   if (options.neon)
     if (llvm::Error error = addNeonCases(plan.cases, out + "/cache/neon", options.jobs))
       return error;
@@ -80,6 +82,10 @@ llvm::Expected<Plan> makePlan(const ReportOptions &options, const std::string &o
   if (!options.shard.empty())
     if (llvm::Error error = keepShard(plan.cases, options.shard))
       return error;
+  support::inParallel(plan.cases.size(), options.jobs, [&](std::size_t index) {
+    if (plan.cases[index].build)
+      compileFirstUnit(plan.cases[index]);
+  });
   return plan;
 }
 
@@ -113,7 +119,7 @@ void excuseKnownFaults(Results &results, const Plan &plan, const ReportOptions &
       usersOwn.add(reproducer);
   std::set<std::string_view> usersCases;
   for (const Case &each : plan.cases)
-    if (each.group == "cases" || each.isProbe())
+    if (each.group == "cases" || each.isProbe() || each.build)
       usersCases.insert(each.name);
   for (Result &result : results.results) {
     if (!result.isUnexpected())

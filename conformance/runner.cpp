@@ -3,6 +3,7 @@
 
 #include "conformance/commands.h"
 #include "conformance/folder.h"
+#include "conformance/links.h"
 #include "records/graph/link.h"
 #include "support/files.h"
 #include "support/terminal.h"
@@ -127,6 +128,9 @@ private:
       if (each->bin.empty() && each->library.empty() && !trial.written(*each).bitcode.empty())
         keep(trial.bitcodePath(*each), trial.written(*each).bitcode);
     keep(trial.sourcePath(), subject.contents);
+    if (subject.build)
+      for (const support::NamedFile &source : sourcesOf(*subject.build))
+        keep(source.name, source.contents);
     return files;
   }
 

@@ -2,6 +2,7 @@
 #include "conformance/trial.h"
 
 #include "conformance/commands.h"
+#include "conformance/links.h"
 #include "oracle/known/recognise.h"
 #include "oracle/refusal.h"
 #include "records/lint/lint.h"
@@ -56,7 +57,7 @@ Trial::Trial(const Case &tried, const Roster &all) : subject(tried), roster(all)
 }
 
 const Answer &Trial::take(const Entrant &who, std::string_view input, const oracle::Request &request) {
-  auto key = std::tuple(&who, request.step, request.write, request.print, request.keepUseLists, std::string(input));
+  auto key = std::tuple(&who, request.step, request.write, request.print, request.keepUseLists, std::string(input), request.companion);
   if (const auto known = answers.find(key); known != answers.end())
     return known->second;
   return answers.emplace(std::move(key), who.take(input, request, scratch.path())).first->second;
@@ -254,8 +255,10 @@ void Trial::judgeLlvm(const Entrant &writer, const Entrant &reader, Result &resu
   if (llvm::StringRef(printed(reader, output.bitcode).text).contains("\ndefine "))
     runChecks(reader, output.bitcode, output.line, {"lazy"}, result);
   checkExitCode(output, reader, result);
+  if (subject.build)
+    checkProgram(subject, reader, result);
   if (isOwn)
-    runChecks(reader, subject.contents, "cat " + sourcePath(), {"use-lists", "determinism", "summary"}, result);
+    runChecks(reader, subject.contents, "cat " + sourcePath(), {"use-lists", "determinism", "symbols", "summary", "split", "link"}, result);
   else if (writer.isLlvm() && &reader == newestLlvm(oracle::offer::Summarises))
     checkOthersSummary(writer, reader, result);
 }

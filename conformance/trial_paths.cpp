@@ -26,16 +26,17 @@ private:
 };
 
 /// Fails where the check does. `line` prints the input.
-std::string commandOf(std::string_view check, const Entrant &llvm, std::string_view input, const std::string &line) {
+std::string commandOf(const oracle::Finding &finding, const Entrant &llvm, std::string_view input, const std::string &line) {
+  const std::string_view check = finding.check;
   const auto through = [&](const Request &request) { return line + " | " + lineOf(llvm, input, request); };
   if (check == "lazy")
     return "diff <(" + through({Step::Link}) + ") <(" + through({Step::LinkLazily}) + ")";
-  if (check == "upgrade")
-    return line + " | bitwring check --only upgrade --no-known --use " + llvm.name + " -";
   if (check == "use-lists")
     return through({Step::ShuffleUses});
-  if (check == "summary")
+  if (check == "summary" && finding.effect != oracle::Effect::Changed)
     return through(summarising()) + " | " + lineOf(llvm, "", readingSummary());
+  if (check != "determinism")
+    return line + " | bitwring check --only " + std::string(check) + " --no-known --use " + llvm.name + " -";
   return "test $(for i in $(seq 20); do " + through({.write = true}) + " | cksum; done | sort -u | wc -l) = 1";
 }
 
@@ -59,7 +60,7 @@ void Trial::runChecks(const Entrant &reader, std::string_view input, const std::
   for (const oracle::Finding &finding : seen.findings) {
     // Its differences make one problem.
     if (result.problems.empty() || result.problems.back().check != finding.check)
-      result.problems.push_back({finding.check, Status::Dropped, "", commandOf(finding.check, reader, input, line)});
+      result.problems.push_back({finding.check, Status::Dropped, "", commandOf(finding, reader, input, line)});
     Problem &problem = result.problems.back();
     problem.status = std::max(problem.status, statusOf(finding.effect));
     problem.detail += (problem.detail.empty() ? "" : "\n") + finding.message;

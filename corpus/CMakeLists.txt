@@ -64,8 +64,10 @@ option(BITWRING_NEON_SEEDS "Add callers of NEON intrinsics to the seeds" ON)
 execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=include/arm_neon.h
   OUTPUT_VARIABLE neon_header OUTPUT_STRIP_TRAILING_WHITESPACE)
 string(REGEX MATCH "^[0-9]+" compiler_major "${CMAKE_C_COMPILER_VERSION}")
-if(BITWRING_NEON_SEEDS AND NOT BITWRING_FUZZERS_ONLY AND CMAKE_C_COMPILER_ID STREQUAL "Clang" AND EXISTS "${neon_header}"
-   AND compiler_major LESS_EQUAL LLVM_VERSION_MAJOR)
+if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND compiler_major LESS_EQUAL LLVM_VERSION_MAJOR)
+  set(compiler_writes_seeds ON)
+endif()
+if(BITWRING_NEON_SEEDS AND NOT BITWRING_FUZZERS_ONLY AND compiler_writes_seeds AND EXISTS "${neon_header}")
   add_executable(make_neon_seeds neon/make_seeds.cpp)
   bitwring_target(make_neon_seeds LLVM)
   target_link_libraries(make_neon_seeds PRIVATE bitwring_neon)
@@ -81,9 +83,28 @@ if(BITWRING_NEON_SEEDS AND NOT BITWRING_FUZZERS_ONLY AND CMAKE_C_COMPILER_ID STR
   list(APPEND seeds ${neon_seeds})
 endif()
 
-bitwring_library(corpus FILES corpus.cpp probes.cpp USES bitwring_records)
+# So too the modules of the programs that a report links. A seed is one module, so none is split.
+set(program_folder "${CMAKE_CURRENT_SOURCE_DIR}/programs")
+file(GLOB program_files CONFIGURE_DEPENDS "${program_folder}/*/*")
+file(MAKE_DIRECTORY "${seed_folder}/links")
+foreach(source IN LISTS program_files)
+  if(NOT compiler_writes_seeds OR NOT source MATCHES "^(.*/([^/]+))/(([^/]+)(\\.c|\\.cpp))$")
+    continue()
+  endif()
+  set(folder "${CMAKE_MATCH_1}")
+  set(name "${CMAKE_MATCH_3}")
+  set(seed "${seed_folder}/links/${CMAKE_MATCH_2}-${CMAKE_MATCH_4}.bc")
+  file(STRINGS "${folder}/main${CMAKE_MATCH_5}" flags REGEX "^// flags: ")
+  string(REGEX MATCHALL "-[^ ]+" flags "${flags}")
+  add_custom_command(OUTPUT "${seed}" DEPENDS ${program_files} WORKING_DIRECTORY "${folder}" VERBATIM
+    COMMAND "${CMAKE_C_COMPILER}" -O2 -flto=thin ${flags} -fno-split-lto-unit -fno-ident -fdebug-compilation-dir=. -c "${name}" -o "${seed}")
+  list(APPEND seeds "${seed}")
+endforeach()
+
+bitwring_library(corpus FILES corpus.cpp probes.cpp programs.cpp USES bitwring_records)
 target_compile_definitions(bitwring_corpus PRIVATE BITWRING_LLVM_MAJOR=${LLVM_VERSION_MAJOR})
 bitwring_embed(bitwring_corpus embeddedSeeds BASE "${seed_folder}" FILES ${seeds})
+bitwring_embed(bitwring_corpus embeddedPrograms BASE "${program_folder}" FILES ${program_files})
 bitwring_embed(bitwring_corpus embeddedSeedSources BASE "${seed_sources}" FILES ${sources})
 
 # scripts/freeze-intrinsics builds and runs it.

@@ -23,9 +23,14 @@ worker::Result answer(const worker::Order &order, const std::string &input) {
     worker::enter(
         static_cast<worker::Stage>(std::ranges::find(worker::StageNames, stage) - worker::StageNames.begin()));
   };
+  const oracle::Request request = {.step = order.task == worker::Task::LinkLazily ? Step::LinkLazily
+                                           : order.task == worker::Task::Link     ? Step::Link
+                                                                                  : Step::Read,
+                                   .write = order.write,
+                                   .print = order.print,
+                                   .companion = input.substr(0, order.companionSize)};
   oracle::Answer given = oracle::takeInProcess(
-      oracle::Codec(), describes ? "; empty" : input,
-      {order.task == worker::Task::LinkLazily ? Step::LinkLazily : Step::Read, order.write, order.print}, onStage);
+      oracle::Codec(), describes ? "; empty" : std::string_view(input).substr(order.companionSize), request, onStage);
   if (given.refused())
     return given.invalid ? worker::refuseAsInvalid(given.message) : worker::refuse(given.message);
   if (given.stripped)

@@ -1,6 +1,7 @@
 // A folder of LLVM's programs, with a process for each step.
 #include "implementations/kinds.h"
 #include "implementations/last_words.h"
+#include "implementations/script.h"
 #include "records/bitstream/modules.h"
 #include "records/graph/link.h"
 #include "support/trouble.h"
@@ -29,7 +30,31 @@ Answer judgeShuffling(const support::Outcome &outcome, const std::string &folder
   return answer;
 }
 
+/// What the tools cannot take is no result.
+Answer judge(const support::Outcome &outcome, Step step) {
+  const llvm::StringRef said = outcome.err;
+  if (outcome.ending == support::Ending::NotOffered)
+    return notOffered(outcome.err);
+  if (!outcome.succeeded() && said.contains("unrecognized architecture"))
+    return notOffered("opt does not know the module's triple");
+  if (outcome.ending == support::Ending::Refused && step >= Step::Summarise && said.contains("<inline asm>"))
+    return notOffered("LLVM does not parse the module's assembly");
+  return answerOf(outcome);
+}
+
+Answer runImport(const Entry &entry, std::string_view input, const Request &request) {
+  const Workbench bench(input);
+  for (const std::string &step : importScript(input))
+    if (const support::Outcome outcome = bench.run(step, entry, request.limits); !outcome.succeeded())
+      return llvm::StringRef(outcome.err).contains("ThinLTO cannot create input file")
+                 ? notOffered("llvm-lto can make no symbol table of the module")
+                 : judge(outcome, request.step);
+  return {};
+}
+
 Answer runTool(const Entry &entry, std::string_view input, const Request &request) {
+  if (request.step == Step::Import)
+    return runImport(entry, input, request);
   Words words = toolWords(entry, input, request);
   const std::string name = std::exchange(words.front(), entry.tool(words.front()));
   if (name != "opt" && name != "llvm-as" && !llvm::sys::fs::exists(words.front()))
@@ -41,10 +66,13 @@ Answer runTool(const Entry &entry, std::string_view input, const Request &reques
     job.directory = job.scratch = folder.path();
     return judgeShuffling(support::run(std::move(job)), folder.path());
   }
+  std::optional<support::ScratchFolder> folder;
+  if (!request.companion.empty()) {
+    job.command.insert(job.command.end() - 1, folder.emplace() / "companion.bc");
+    support::require(support::writeFile(*folder / "companion.bc", request.companion));
+  }
   support::Outcome outcome = support::run(std::move(job));
-  if (!outcome.succeeded() && llvm::StringRef(outcome.err).contains("unrecognized architecture"))
-    return notOffered("opt does not know the module's triple");
-  Answer answer = answerOf(outcome);
+  Answer answer = judge(outcome, request.step);
   (request.print ? answer.text : answer.bitcode) = std::move(outcome.out);
   return answer;
 }
@@ -63,9 +91,21 @@ bool hasIdentifiedTypes(std::string_view bitcode) {
 Words toolWords(const Entry &entry, std::string_view input, const Request &request) {
   switch (request.step) {
   case Step::Link:
-    return {"llvm-link", request.write ? "-f" : "-S", "-disable-lazy-loading", "-"};
-  case Step::LinkLazily:
-    return {"llvm-link", request.write ? "-f" : "-S", "-"};
+  case Step::LinkLazily: {
+    Words words = {"llvm-link", request.write ? "-f" : "-S", "-"};
+    // As through a library, each module keeps its own debug-info types.
+    if (request.write && entry.release > records::Release{3, 8})
+      words.insert(words.end() - 1, "-disable-debug-info-type-map");
+    if (request.step == Step::Link)
+      words.insert(words.end() - 1, "-disable-lazy-loading");
+    return words;
+  }
+  case Step::Split:
+    return splitWords(input);
+  case Step::Import:
+    return {"llvm-lto"};
+  case Step::Assemble:
+    return {"llvm-mc", "-triple=" + request.triple, "-mattr=" + request.features};
   case Step::Summarise:
     return {"opt", "-module-summary"};
   case Step::ReadSummary:
@@ -93,7 +133,8 @@ unsigned offersOfTools(const Entry &entry) {
     return llvm::sys::fs::exists(entry.tool(tool)) ? offer : 0;
   };
   return with("llvm-link", oracle::offer::Links) | with("verify-uselistorder", oracle::offer::ShufflesUses) |
-         with("llvm-dis", oracle::offer::Summarises);
+         with("llvm-dis", oracle::offer::Summarises) |
+         (entry.release >= records::Release{8} ? with("opt", oracle::offer::Splits) : 0);
 }
 
 Answer takeWithTools(const Entry &entry, std::string_view input, const Request &request) {

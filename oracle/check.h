@@ -65,6 +65,9 @@ public:
   const Comparison &comparison();
 
   bool has(Needs needs) const override;
+  const records::Graph *writtenGraph() override;
+  /// From now on a reproducer may recognise a finding by M's text, where a signature alone would be too wide.
+  void recogniseByModule();
   /// Why there is no M', or why it does not verify.
   const std::string &rereadProblem() const { return problem; }
 

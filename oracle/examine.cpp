@@ -38,6 +38,10 @@ Report examineAsGiven(std::string_view input, const Options &options) {
   if (report.verdict == Verdict::Pass &&
       (options.only.empty() ? llvm::all_of(checkNames(), isSkipped) : llvm::all_of(options.only, isSkipped)))
     report.verdict = Verdict::Skipped;
+  if (!report.damage.empty()) {
+    report.verdict = Verdict::Rejected;
+    report.reason = report.damage;
+  }
   return report;
 }
 

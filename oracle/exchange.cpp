@@ -252,7 +252,7 @@ void Exchange::reportFailure(const Answer &answer, const llvm::Twine &lead, cons
   if (answer.died())
     reportDeath(answer, std::string(running), place.str());
   else
-    report(symptomOf(answer) + (place.str().empty() ? "" : "/" + place.str()), lead + ": " + answer.message);
+    Trip::reportFailure(answer, lead, place);
 }
 
 void Exchange::reportDeath(const Answer &answer, std::string stage, std::string place, const llvm::Twine &lead,

@@ -34,9 +34,8 @@ public:
   /// Asks for as much as can show the module.
   Request showing() const;
 
-  /// B's records. Null, and the running check is skipped, if no check can go by them.
-  const records::Graph *writtenGraph();
-  /// What the schema lacks of them.
+  const records::Graph *writtenGraph() override;
+  /// What the schema lacks of B's records.
   const records::Unknown &unknown();
 
   struct Losses {
@@ -51,9 +50,7 @@ public:
   /// Reports each difference as "CHECK/printed/KIND/WORD".
   void report(const TextDiff &difference);
   using Trip::report;
-  /// Reports a refusal as "CHECK/rejected/WORDS" or "CHECK/invalid/WORDS", and a death as a crash. `lead` opens the
-  /// message.
-  void reportFailure(const Answer &answer, const llvm::Twine &lead, const llvm::Twine &place = "");
+  void reportFailure(const Answer &answer, const llvm::Twine &lead, const llvm::Twine &place = "") override;
   /// The signature is "VERDICT/STAGE/`place`/CAUSE".
   void reportDeath(const Answer &answer, std::string stage, std::string place, const llvm::Twine &lead = "",
                    std::string reencoded = {});

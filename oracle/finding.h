@@ -81,6 +81,8 @@ struct Report {
   std::vector<Crash> crashes;
   /// Why a refusal is no finding.
   std::string note;
+  /// When not empty, what is wrong with a table that came with the input. The verdict is then `Rejected`.
+  std::string damage;
   /// Processor time in a worker.
   std::chrono::microseconds timeElsewhere = {};
   /// How often that implementation was given something.

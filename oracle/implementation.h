@@ -30,6 +30,7 @@ enum : unsigned {
   Summarises = 1U << 6,
   ShufflesUses = 1U << 7,
   InMemory = 1U << 8,
+  Splits = 1U << 9,
   OfEveryLlvm = Reads | Rewrites | Assembles | Prints | IsLlvm,
 };
 } // namespace offer
@@ -42,6 +43,9 @@ struct Request {
     Summarise,   ///< Writes the module with a ThinLTO summary.
     ReadSummary, ///< Prints such a file, the summary too.
     ShuffleUses, ///< Is refused if some order of the use-lists does not survive.
+    Split,       ///< Writes the module as ThinLTO's split unit, which may be two.
+    Import,      ///< Has ThinLTO import the functions of some bitcode into a module that calls them.
+    Assemble,    ///< Takes a target's assembly, and prints it with its macros and conditions worked out.
   };
   Step step = Step::Read;
   bool write = false, print = false;
@@ -54,6 +58,10 @@ struct Request {
   support::Limits limits = {};
   /// Where an LLVM's tools keep temporary files, if not in the system's folder.
   std::string scratch = {};
+  /// For a link, bitcode that goes in before the input.
+  std::string companion = {};
+  /// For `Assemble`, the target and its features, such as "+m,+a".
+  std::string triple = {}, features = {};
 };
 
 struct Answer {

@@ -2,28 +2,47 @@
 #include "oracle/check.h"
 #include "oracle/intended/module_rules.h"
 #include "oracle/llvm/compat.h"
+#include "oracle/thinlto/clients.h"
 #include "records/bitstream/modules.h"
 
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/ModuleSummaryIndex.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Verifier.h"
 
 namespace bitwring::oracle {
 namespace {
 
-llvm::Expected<LoadedModule> load(const Codec &codec, std::string_view input, bool lazily) {
+using Step = Request::Step;
+
+llvm::Expected<LoadedModule> load(const Codec &codec, std::string_view input, const Request &request) {
   if (!records::startsLikeBitcode(input))
     return loadModule(input);
   const ReaderOptions options(ReaderOptions::AsWritten);
-  const llvm::MemoryBufferRef buffer(input, "input");
   LoadedModule loaded;
-  Codec::ModuleOrError module =
-      lazily ? codec.readLazily(buffer, loaded.context(), false) : codec.read(buffer, loaded.context());
+  std::vector<std::unique_ptr<llvm::Module>> modules;
+  for (const std::string_view file : {std::string_view(request.companion), input}) {
+    const llvm::MemoryBufferRef buffer(file, "input");
+    if (!file.empty())
+      if (llvm::Error error = (request.step == Step::LinkLazily ? codec.readLazily(buffer, loaded.context(), false)
+                                                                : codec.read(buffer, loaded.context()))
+                                  .moveInto(modules.emplace_back()))
+        return error;
+  }
+  const bool links = request.step == Step::Link || request.step == Step::LinkLazily;
+  Codec::ModuleOrError module = links ? linkAll(std::move(modules)) : std::move(modules.back());
   if (!module)
     return module.takeError();
   loaded.adopt(std::move(*module));
-  if (llvm::Error error = loaded->materializeAll())
-    return error;
   return loaded;
+}
+
+Answer readSummary(const Codec &codec, std::string_view input) {
+  const llvm::MemoryBufferRef buffer(input, "input");
+  llvm::Error error = llvm::getBitcodeLTOInfo(buffer).takeError();
+  if (error || (error = codec.readSummary(buffer).takeError()))
+    return {.ending = support::Ending::Refused, .message = toString(std::move(error))};
+  return {};
 }
 
 } // namespace
@@ -37,7 +56,11 @@ Answer takeInProcess(const Codec &codec, std::string_view input, const Request &
     if (onStage)
       onStage(stage);
   };
-  llvm::Expected<LoadedModule> loaded = load(codec, input, request.step == Request::Step::LinkLazily);
+  if (request.step == Step::ReadSummary)
+    return readSummary(codec, input);
+  if (request.step > Step::LinkLazily && request.step != Step::Split)
+    return {.ending = support::Ending::NotOffered, .message = "that takes one of LLVM's tools"};
+  llvm::Expected<LoadedModule> loaded = load(codec, input, request);
   if (!loaded)
     return {.ending = support::Ending::Refused, .message = toString(loaded.takeError())};
   llvm::Module &module = **loaded;
@@ -59,7 +82,7 @@ Answer takeInProcess(const Codec &codec, std::string_view input, const Request &
   applyModuleRules(uncounted, Stage::Verified, change);
   if (request.write) {
     enter("write");
-    answer.bitcode = codec.write(module, {.preserveUseListOrder = request.keepUseLists});
+    answer.bitcode = request.step == Step::Split ? writeSplit(module) : codec.write(module, {.preserveUseListOrder = request.keepUseLists});
   }
   if (llvm::raw_string_ostream stream(answer.text); request.print) {
     enter("print");

@@ -52,6 +52,8 @@ struct Options {
   std::uint64_t stepMemoryMb = 2560;
   /// The input's records, from a caller that has linked them already and found them well-formed. May be null.
   const records::Linked *wellFormedInput = nullptr;
+  /// The input is somebody's file, so the summary and the symbol table that came with it are read too.
+  bool readsCarriedTables = false;
   /// Called with the first bitcode that is written.
   std::function<void(std::string_view bitcode)> onWritten;
 };

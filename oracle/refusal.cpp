@@ -102,6 +102,18 @@ std::string placeOfDeath(Trip &trip, std::string_view bitcode, const Answer &dea
   return record ? record->name : "";
 }
 
+bool witnessReadsSummary(const Parties &parties, std::string_view bitcode) {
+  const Implementation *witness = parties.from ? parties.from : parties.baseline;
+  if (!witness && parties.findWitness)
+    witness = parties.findWitness(records::releaseOfProducer(records::producerOf(bitcode)).value_or(records::NewestRelease));
+  return witness && witness->has(offer::Summarises) &&
+         witness->take(bitcode, {.step = Request::Step::ReadSummary, .print = true}).succeeded();
+}
+
+std::string damagedSummary(std::string_view how) {
+  return "the summary that came with the file is damaged: " + std::string(how);
+}
+
 std::string whyNotOwed(std::string_view bitcode, std::optional<records::Release> reader) {
   if (!reader || !records::startsLikeBitcode(bitcode))
     return {};

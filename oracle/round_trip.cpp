@@ -181,6 +181,22 @@ bool RoundTrip::has(Needs needs) const {
   return second && (needs == Needs::Reread || problem.empty());
 }
 
+const records::Graph *RoundTrip::writtenGraph() {
+  const WrittenGraph &records = shared<WrittenGraph>();
+  if (records.whyUnusable().empty())
+    return &records.graph;
+  skip(records.whyUnusable());
+  return nullptr;
+}
+
+void RoundTrip::recogniseByModule() {
+  recogniseBy([this] {
+    std::string text;
+    llvm::raw_string_ostream(text) << original();
+    return text;
+  });
+}
+
 const Codec &RoundTrip::codec() const {
   static const Codec linked;
   return settings.codec ? *settings.codec : linked;
@@ -254,6 +270,7 @@ void RoundTrip::run(std::string_view name) {
   if (has(Needs::Bitcode))
     enter(running);
   check->run(*this);
+  recogniseBy(nullptr);
 }
 
 std::optional<std::string> verifierComplaint(const llvm::Module &module) {

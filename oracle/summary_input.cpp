@@ -1,6 +1,8 @@
 // What LLVM's summary analysis takes for granted, and the verifier does not check.
 #include "oracle/summary_input.h"
 
+#include "oracle/known/screens.h"
+
 #include "llvm/Analysis/StackSafetyAnalysis.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
@@ -19,17 +21,17 @@ namespace {
 bool aliasesNothing(const llvm::GlobalAlias &alias) { return !alias.getAliaseeObject(); }
 
 /// The verifier lets these two have any shape, and the analysis trusts them.
-bool hasMalformedTypeMetadata(const llvm::GlobalVariable &variable) {
+bool hasMalformedTypeMetadata(const llvm::GlobalObject &object) {
   auto number = [](const llvm::MDNode *node, unsigned operands) {
     return node->getNumOperands() < operands
                ? nullptr
                : llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(node->getOperand(0));
   };
-  if (const llvm::MDNode *node = variable.getMetadata(llvm::LLVMContext::MD_vcall_visibility))
+  if (const llvm::MDNode *node = object.getMetadata(llvm::LLVMContext::MD_vcall_visibility))
     if (!number(node, 1) || number(node, 1)->getValue().ugt(llvm::GlobalObject::VCallVisibilityTranslationUnit))
       return true;
   llvm::SmallVector<llvm::MDNode *> types;
-  variable.getMetadata(llvm::LLVMContext::MD_type, types);
+  object.getMetadata(llvm::LLVMContext::MD_type, types);
   return llvm::any_of(types, [&](const llvm::MDNode *node) {
     return !number(node, 2) || number(node, 2)->getValue().getActiveBits() > 64 || !node->getOperand(1);
   });
@@ -143,13 +145,20 @@ bool hasMalformedProfileSummary(const llvm::Module &module) {
 
 bool isCString(llvm::StringRef name) { return !name.empty() && !name.contains('\0'); }
 
+bool survivesAnalysis(Trip &trip, const records::Graph &module) {
+  const Reproducer *fault = screenedBy(KnownFindings::builtIn(), Analysis, module, {trip.exemptions().release.major});
+  if (fault)
+    trip.skip("LLVM would die of " + fault->name + " as it works out the summary");
+  return !fault;
+}
+
 /// Summaries go by name, so LLVM's pipelines name every global first. The analysis parses the module's assembly, and
 /// insists on a parser. The stack analysis makes constants, which would join the use-lists of a shared module.
 bool needsPreparing(const llvm::Module &module) {
   return llvm::any_of(module.global_values(), [](const llvm::GlobalValue &global) { return !global.hasName(); }) ||
          !module.getModuleInlineAsm().empty() || !isCString(module.getSourceFileName()) ||
          llvm::needsParamAccessSummary(module) || llvm::any_of(module.aliases(), aliasesNothing) ||
-         llvm::any_of(module.globals(), hasMalformedTypeMetadata) || llvm::any_of(module, hasMalformedProfile) ||
+         llvm::any_of(module.global_objects(), hasMalformedTypeMetadata) || llvm::any_of(module, hasMalformedProfile) ||
          hasMalformedProfileSummary(module) || !globalsWithTakenKeys(module).empty();
 }
 
@@ -167,9 +176,10 @@ LoadedModule preparedCopy(const RoundTrip &trip, bool keepIFuncs) {
   for (llvm::GlobalAlias &alias : llvm::make_early_inc_range(copy->aliases()))
     if (aliasesNothing(alias))
       replaceWithVariable(alias);
-  for (llvm::GlobalVariable &variable : copy->globals())
-    if (hasMalformedTypeMetadata(variable))
-      variable.clearMetadata();
+  for (llvm::GlobalObject &object : copy->global_objects())
+    if (hasMalformedTypeMetadata(object))
+    for (const unsigned kind : {llvm::LLVMContext::MD_type, llvm::LLVMContext::MD_vcall_visibility})
+      object.eraseMetadata(kind);
   for (llvm::Function &function : llvm::make_filter_range(*copy, hasMalformedProfile)) {
     function.setMetadata(llvm::LLVMContext::MD_prof, nullptr);
     for (llvm::Instruction &instruction : llvm::instructions(function))

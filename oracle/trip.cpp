@@ -4,6 +4,7 @@
 #include "oracle/known.h"
 #include "oracle/known/recognise.h"
 #include "oracle/module_assembly.h"
+#include "oracle/refusal.h"
 #include "records/bitstream/modules.h"
 #include "records/lint/lint.h"
 
@@ -80,6 +81,10 @@ bool Trip::reportLazily(const llvm::Twine &symptom, llvm::function_ref<std::stri
     if (subject && made != outcome.findings.end())
       blamed.try_emplace(subject, made - outcome.findings.begin());
   return true;
+}
+
+void Trip::reportFailure(const Answer &answer, const llvm::Twine &lead, const llvm::Twine &place) {
+  report(symptomOf(answer) + (place.str().empty() ? "" : "/" + place.str()), lead + ": " + answer.message);
 }
 
 bool Trip::hasReported(const llvm::Twine &symptom) const {

@@ -45,6 +45,8 @@ public:
   bool inputIsWellFormed();
   /// B, the bitcode that was written for it. Empty if none was.
   std::string_view bitcode() const { return written; }
+  /// B's records. Null, and the running check is skipped, if no check can go by them.
+  virtual const records::Graph *writtenGraph() = 0;
   /// Why no writer may be given the input. Empty if any may.
   const std::string &hazard();
 
@@ -67,6 +69,9 @@ public:
   /// The same for a finding on a re-encoding of B, which it keeps.
   void reportOn(std::string reencoded, const llvm::Twine &symptom, const llvm::Twine &message,
                 std::optional<Effect> effect = {});
+  /// Reports a refusal as "CHECK/rejected/WORDS" or "CHECK/invalid/WORDS", and a death as a crash. `lead` opens the
+  /// message.
+  virtual void reportFailure(const Answer &answer, const llvm::Twine &lead, const llvm::Twine &place = "");
   /// The running check has reported this symptom, so a message for it need not be made again.
   bool hasReported(const llvm::Twine &symptom) const;
   /// From now on a finding that a reproducer recognises, in the module that this prints, takes that one's name.
@@ -75,6 +80,8 @@ public:
   void skip(std::string_view why) { outcome.skip(running, why); }
   /// Says why a refusal is no finding.
   void note(std::string why) { outcome.note = std::move(why); }
+  /// Says that a table which came with the input is unusable, where the one that is written for it is not.
+  void noteDamage(std::string what) { outcome.damage = std::move(what); }
   /// Tells a watching process what comes next. A part of a check is the stage "CHECK/PART".
   void enter(std::string_view stage) const;
 
@@ -128,5 +135,7 @@ Age ageOf(Trip &trip);
 
 /// The stage that tells a watching process that the input is valid.
 inline constexpr std::string_view ValidStage = "write";
+/// The stage in which the summary that came with the input is read.
+inline constexpr std::string_view CarriedSummaryStage = "summary/carried";
 
 } // namespace bitwring::oracle

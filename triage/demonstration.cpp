@@ -1,15 +1,16 @@
 // Learns which installed releases have a fault, and finds a command of LLVM's own tools that shows it.
 #include "triage/demonstration.h"
 
+#include "implementations/script.h"
 #include "oracle/known.h"
 #include "oracle/module_assembly.h"
 #include "support/files.h"
 #include "support/paths.h"
-#include "support/reading.h"
 #include "triage/faults.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/Regex.h"
 
 #include <algorithm>
 #include <array>
@@ -20,7 +21,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using Result = ReleaseResult::Result;
-using Steps = std::vector<std::string>;
+using implementations::Script;
 
 constexpr support::Limits ToolLimits = {.time = std::chrono::seconds(10)};
 constexpr std::size_t MaxOutput = 2000;
@@ -32,11 +33,11 @@ constexpr std::size_t MaxComparedSize = 8192;
 struct Recipe {
   /// The checks whose findings it may show. One with none is for crashes in the first read.
   std::vector<std::string_view> checks;
-  Steps steps;
+  Script steps;
   std::size_t setUp = 1;
 };
 
-const std::vector<Recipe> &recipes() {
+const std::vector<Recipe> &commonRecipes() {
   static const std::vector<std::string_view> Compared = {"module", "values", "forward-refs", "records"};
   static const std::vector<Recipe> All = {
       {{}, {"llvm-dis %s -o %t.ll"}, 0},
@@ -55,6 +56,12 @@ const std::vector<Recipe> &recipes() {
         "llvm-link -S %t.bc -o %t.lazy.ll", "diff -u %t.eager.ll %t.lazy.ll"},
        2},
       {{"summary"}, {"opt -disable-output %s", "opt -module-summary %s -o %t.bc", "llvm-dis %t.bc -o %t.ll"}},
+      {{"symbols"}, {"opt -disable-output %s", "opt %s -o %t.bc"}},
+      // With --override the linker also takes what nothing refers to.
+      {{"link"},
+       {"opt %s -o %t.bc", "opt -S %t.bc -o %t.before.ll", "llvm-link -S /dev/null --override %t.bc -o %t.after.ll",
+        "diff -u -I ModuleID -I source_filename %t.before.ll %t.after.ll"},
+       2},
       {{"determinism"},
        {"opt %s -o %t.0.bc", "opt %s -o %t.1.bc", "opt %s -o %t.2.bc", "opt %s -o %t.3.bc", "opt %s -o %t.4.bc",
         "cmp %t.0.bc %t.1.bc", "cmp %t.0.bc %t.2.bc", "cmp %t.0.bc %t.3.bc", "cmp %t.0.bc %t.4.bc"}},
@@ -62,12 +69,27 @@ const std::vector<Recipe> &recipes() {
   return All;
 }
 
-std::string replaced(llvm::StringRef text, llvm::StringRef from, llvm::StringRef to) {
-  return llvm::join(llvm::split(text, from), to);
+/// The common ones, and those that depend on the module.
+std::vector<Recipe> recipesFor(const StoredFinding &stored, const oracle::Implementation &release) {
+  const std::string bitcode = release.take(stored.smallestInput(), {.write = true}).bitcode;
+  const std::string splitting = llvm::join(implementations::splitWords(bitcode), " ") + " %s -o %t.bc";
+  std::vector<Recipe> all = commonRecipes();
+  all.push_back({{"split"},
+                 {"opt -disable-output %s", splitting, "llvm-modextract -b -n 0 %t.bc -o %t.0.bc",
+                  "opt -disable-output %t.0.bc", "llvm-modextract -b -n 1 %t.bc -o %t.1.bc", "opt -disable-output %t.1.bc"}});
+  if (Script steps = implementations::importScript(bitcode); !steps.empty())
+    all.push_back({{"lazy", "link", "free"}, std::move(steps), 2});
+  static const llvm::Regex Lost("@([A-Za-z_][A-Za-z0-9_]*)( is defined in neither|, which is not among)");
+  if (llvm::SmallVector<llvm::StringRef> parts; Lost.match(stored.finding.message, &parts))
+    all.push_back({{"split", "symbols"},
+                   {stored.finding.check == "split" ? splitting : "opt %s -o %t.bc",
+                    "llvm-nm --defined-only %t.bc > %t.symbols", "grep ' _*" + parts[1].str() + "' %t.symbols"},
+                   2});
+  return all;
 }
 
-std::string substituted(llvm::StringRef step, llvm::StringRef file) {
-  return replaced(replaced(step, "%t", "out"), "%s", file);
+std::string replaced(llvm::StringRef text, llvm::StringRef from, llvm::StringRef to) {
+  return llvm::join(llvm::split(text, from), to);
 }
 
 struct Attempt {
@@ -76,12 +98,9 @@ struct Attempt {
   std::string output;
 };
 
-class Workbench {
+class Experiment {
 public:
-  explicit Workbench(const StoredFinding &stored)
-      : stored(stored), file("input" + extensionOf(stored.smallestInput())) {
-    support::require(support::writeFile(scratch / file, stored.smallestInput()));
-  }
+  explicit Experiment(const StoredFinding &stored) : stored(stored), bench(stored.smallestInput()) {}
 
   bool suits(const Recipe &recipe) const {
     if (recipe.checks.empty())
@@ -93,7 +112,7 @@ public:
   /// Nothing unless the steps show the fault.
   std::optional<Attempt> attempt(const Recipe &recipe, const implementations::Entry &release) const {
     for (const auto &[position, step] : llvm::enumerate(recipe.steps)) {
-      const support::Outcome outcome = runStep(step, release);
+      const support::Outcome outcome = bench.run(step, release, ToolLimits);
       if (outcome.succeeded())
         continue;
       const bool died = outcome.died() || llvm::StringRef(outcome.err).contains("LLVM ERROR:");
@@ -115,26 +134,8 @@ public:
   }
 
 private:
-  support::Outcome runStep(llvm::StringRef step, const implementations::Entry &release) const {
-    const std::string line = substituted(step, file);
-    const auto [words, redirected] = llvm::StringRef(line).split(" < ");
-    support::Job job = {.command = support::splitCommand(words),
-                        .directory = scratch.path(),
-                        .scratch = scratch.path(),
-                        .limits = ToolLimits};
-    if (job.command[0] != "diff" && job.command[0] != "cmp") {
-      job.command[0] = release.tool(job.command[0]);
-      if (std::error_code ignored; !fs::exists(job.command[0], ignored))
-        return {.ending = support::Ending::NotOffered};
-    }
-    if (!redirected.empty())
-      job.input = support::require(support::readOwnFile(scratch / redirected));
-    return support::run(std::move(job));
-  }
-
   const StoredFinding &stored;
-  support::ScratchFolder scratch;
-  std::string file;
+  implementations::Workbench bench;
 };
 
 ReleaseResult tryRelease(const StoredFinding &stored, Procedure target, const oracle::Implementation &release) {
@@ -170,10 +171,11 @@ ReleaseResult tryRelease(const StoredFinding &stored, Procedure target, const or
   return trial;
 }
 
-void findCommand(Demonstration &demonstration, const StoredFinding &stored, const implementations::Entry &release) {
-  const Workbench bench(stored);
-  for (const Recipe &recipe : recipes())
-    if (const std::optional<Attempt> shown = bench.suits(recipe) ? bench.attempt(recipe, release) : std::nullopt) {
+void findCommand(Demonstration &demonstration, const StoredFinding &stored, const implementations::Entry &release,
+                 const oracle::Implementation &running) {
+  const Experiment experiment(stored);
+  for (const Recipe &recipe : recipesFor(stored, running))
+    if (const std::optional<Attempt> shown = experiment.suits(recipe) ? experiment.attempt(recipe, release) : std::nullopt) {
       demonstration.steps.assign(recipe.steps.begin(), recipe.steps.begin() + shown->steps);
       demonstration.llvm = release.version;
       demonstration.output = shown->output;
@@ -237,7 +239,7 @@ Demonstration demonstrate(const StoredFinding &stored, const Procedure &target, 
       continue;
     shows = true;
     if (demonstration.steps.empty() && !entry.bin.empty() && stored.from.empty())
-      findCommand(demonstration, stored, entry);
+      findCommand(demonstration, stored, entry, catalogue.named(entry.name));
   }
   return shows ? demonstration : Demonstration();
 }
@@ -245,7 +247,7 @@ Demonstration demonstrate(const StoredFinding &stored, const Procedure &target, 
 std::string shellCommands(const Demonstration &demonstration, std::string_view file) {
   std::string lines;
   for (const std::string &step : demonstration.steps)
-    lines += substituted(step, support::shellQuote(file)) + "\n";
+    lines += implementations::shellStep(step, support::shellQuote(file)) + "\n";
   return lines;
 }
 

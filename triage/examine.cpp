@@ -2,7 +2,7 @@
 #include "triage/examine.h"
 
 #include "oracle/known.h"
-#include "oracle/trip.h"
+#include "oracle/refusal.h"
 #include "records/lint/lint.h"
 #include "support/child.h"
 #include "support/symbols.h"
@@ -45,6 +45,7 @@ enum Tag : char {
   Effect,
   Death,
   Note,
+  Damage,
   Trouble,
   FinalVerdict
 };
@@ -81,6 +82,7 @@ void runTarget(const Procedure &target, std::string_view input, oracle::Options 
     send(Death, static_cast<char>(crash.verdict) + crash.stage + "\n" + llvm::join(crash.frames, "\n"));
   }
   send(Note, report.note);
+  send(Damage, report.damage);
   std::ranges::for_each(report.findings, options.onFinding);
   for (const std::string &check : report.skipped) {
     send(Check, check);
@@ -122,7 +124,8 @@ public:
                .known = options.known,
                .parties = options.target.parties,
                .stepTime = options.limits.time,
-               .stepMemoryMb = options.limits.memoryMb},
+               .stepMemoryMb = options.limits.memoryMb,
+               .readsCarriedTables = options.target.name == Procedure().name},
               parent);
   }
 
@@ -221,6 +224,9 @@ private:
       case Note:
         result.report.note = std::move(text);
         break;
+      case Damage:
+        result.report.damage = std::move(text);
+        break;
       case Trouble:
         throw support::CouldNotRun(text);
       case FinalVerdict:
@@ -276,13 +282,18 @@ private:
 
   void conclude() {
     keepWitness();
+    const auto carried = std::ranges::find(result.crashes, oracle::CarriedSummaryStage, &Crash::stage);
+    if (carried != result.crashes.end() &&
+        !(options.target.parties && oracle::witnessReadsSummary(*options.target.parties, input)))
+      result.report.reason = result.report.damage = oracle::damagedSummary("the reader dies of it");
+    result.valid &= result.report.damage.empty();
     if (result.report.findings.empty())
       return;
     // What a producer has written is no longer the input.
     const bool isVouchedFor = options.target.parties && options.target.parties->from;
     wellFormed = isWellFormed(input, result.valid || isVouchedFor, oracle::versionOf(options.target.parties));
     result.sound =
-        result.valid || (wellFormed && !options.target.harmful && llvm::none_of(result.crashes, isInCarriedTable));
+        result.valid || (wellFormed && !options.target.harmful && result.report.damage.empty() && llvm::none_of(result.crashes, isInCarriedTable));
     mark();
   }
 

@@ -59,6 +59,9 @@ std::vector<std::string> checksAlike(std::string_view check) {
   std::vector<std::string> comparing = {"reread", "module", "values", "forward-refs", "records"};
   if (llvm::is_contained(comparing, check))
     return comparing;
+  // Of LLVM's tools, only those that `link` runs import, and a module that was misread may die as late as it is freed.
+  if (check == "lazy" || check == "free")
+    return {"module", "lazy", "link"};
   return llvm::is_contained(oracle::checkNames(), check) ? std::vector{std::string(check)} : std::vector<std::string>();
 }
 
@@ -70,7 +73,7 @@ const oracle::Finding *counterpartOf(const oracle::Finding &finding, const Crash
       return true;
     // What is an assertion in one build is a bad access in another, and a library verifies while it reads.
     const auto early = [](const std::string &stage) {
-      return stage == "verify" ? "read" : stage.substr(0, stage.find('/'));
+      return stage == "verify" ? "read" : stage == "link" ? "lazy" : stage.substr(0, stage.find('/'));
     };
     const Crash *death = other.findCrash(theirs.signature);
     if (crash && death && early(crash->stage) == early(death->stage))

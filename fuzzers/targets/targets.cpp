@@ -37,7 +37,11 @@ oracle::Options chooseChecks(std::string_view input, const TargetOptions &option
         chosen.only.emplace_back(check);
     // Their tools take a hundred times as long, and have preconditions that the verifier does not check.
     if (subject)
-      std::erase_if(chosen.only, [](const std::string &check) { return check == "summary" || check == "use-lists"; });
+      for (const char *check : {"summary", "use-lists", "split", "link"})
+        std::erase(chosen.only, check);
+    // It costs as much as all the others together.
+    if (options.sampleChecks && llvm::xxh3_64bits(llvm::StringRef(input)) % 50 != 0)
+      std::erase(chosen.only, "link");
     // The records of bitcode say all that its printing could.
     if (subject && !all && subject->has(oracle::offer::IsLlvm) && records::startsLikeBitcode(input))
       std::erase(chosen.only, "module");

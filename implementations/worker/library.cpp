@@ -103,7 +103,7 @@ public:
     constexpr int ReturnStatus = 2;
     if (order.task == Task::Describe)
       module = api.newModule("", context);
-    else if (!load(order.task, input))
+    else if (!(order.companionSize == 0 ? load(order.task, input) : loadBoth(order, input)))
       return refuse(error);
     enter(Stage::Verify);
     // Asked for its words, the verifier prints every culprit, at a cost that grows with the module each time.
@@ -139,6 +139,10 @@ private:
     return text;
   }
 
+  bool loadBoth(const Order &order, const std::string &input) {
+    return load(order.task, input.substr(0, order.companionSize)) && load(order.task, input.substr(order.companionSize));
+  }
+
   bool load(Task task, const std::string &input) {
     // The name is the default source file name, and the one that a tool gives its standard input.
     Buffer buffer = api.newBuffer(input.c_str(), input.size(), "<stdin>", /*RequiresNullTerminator=*/1);
@@ -157,7 +161,8 @@ private:
       api.freeBuffer(buffer);
     if (!loaded || task == Task::Read)
       return (module = loaded) != nullptr;
-    module = api.newModule("llvm-link", context);
+    if (!module)
+      module = api.newModule("llvm-link", context);
     if (api.link(module, loaded))
       return false;
     // A lazy load leaves this to its caller.

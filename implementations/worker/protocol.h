@@ -32,6 +32,8 @@ struct Order {
   /// Processor time and memory. Zero means no limit.
   std::uint64_t milliseconds = 0, memoryMb = 0;
   std::uint64_t size = 0;
+  /// For a link, how much of the input is another module's bitcode, which goes in first.
+  std::uint64_t companionSize = 0;
   /// The client's own. Where that is one core, both take turns on it, and neither has to wake another.
   cpu_set_t cores = {};
 };

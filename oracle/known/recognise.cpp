@@ -84,10 +84,12 @@ const Reproducer *recognise(const KnownFindings *known, const Evidence &evidence
 }
 
 std::string twinOf(std::string_view signature) {
-  const auto [check, rest] = llvm::StringRef(signature).split('/');
-  return check == "records"   ? ("upgrade/" + rest).str()
-         : check == "upgrade" ? ("records/" + rest).str()
-                              : std::string(signature);
+  constexpr std::pair<llvm::StringRef, llvm::StringRef> Twins[] = {
+      {"records/", "upgrade/"}, {"upgrade/", "records/"}, {"crash/link/", "crash/lazy/"}};
+  for (const auto &[head, twin] : Twins)
+    if (llvm::StringRef rest = signature; rest.consume_front(head))
+      return (twin + rest).str();
+  return std::string(signature);
 }
 
 std::string signatureAs(std::string_view head, const Reproducer &reproducer) {

@@ -4,6 +4,7 @@
 #include "records/graph/link.h"
 
 #include <algorithm>
+#include <set>
 
 namespace bitwring::oracle {
 namespace {
@@ -50,10 +51,19 @@ const Reproducer *screenedBy(const KnownFindings &known, std::string_view assemb
 }
 
 bool wouldDieOf(std::string_view check, std::string_view written, const KnownFindings &known) {
-  if (std::ranges::count(screens(), check, &Screen::step) == 0)
+  // A check takes the steps of those that it builds on too.
+  const auto takes = [&](std::string_view step) {
+    return step == check || (check == "lazy" && step == Importing) || (check == "summary" && step == Analysis) ||
+           (check == "link" && (step == "lazy" || step == Importing || step == "summary"));
+  };
+  std::set<std::string_view> steps;
+  for (const Screen &screen : screens())
+    if (takes(screen.step))
+      steps.insert(screen.step);
+  if (steps.empty())
     return false;
   const records::Graph graph = records::link(written).graph;
-  return screenedBy(known, check, graph) || (check == "lazy" && screenedBy(known, Importing, graph));
+  return std::ranges::any_of(steps, [&](std::string_view step) { return screenedBy(known, step, graph) != nullptr; });
 }
 
 } // namespace bitwring::oracle

@@ -260,6 +260,36 @@ bool mayBundleArcCall(std::string_view text) {
   return llvm::StringRef(text).contains("clang.arc.") && Call.match(text);
 }
 
+bool holds(const Graph &graph, NodeId constant, bool (*isWanted)(const Graph &, NodeId)) {
+  std::set<NodeId> seen;
+  for (std::vector<NodeId> waiting = {constant}; !waiting.empty();) {
+    const NodeId node = waiting.back();
+    waiting.pop_back();
+    if (isWanted(graph, node))
+      return true;
+    if (blockOf(graph.kind(node)) == records::BlockId::Constants && seen.insert(node).second)
+      for (const records::Operand &operand : graph.operands(node))
+        waiting.push_back(operand.node());
+  }
+  return false;
+}
+
+bool hasDataWithGlobal(const Graph &graph, NodeId function) {
+  const auto isGlobal = [](const Graph &in, NodeId node) { return in.row(node).is(records::trait::Global); };
+  return std::ranges::any_of(std::array{FieldId::Prefix, FieldId::Prologue},
+                             [&](FieldId field) { return holds(graph, graph.linkOf(function, field), isGlobal); });
+}
+
+// A variable also goes to the second half for the sake of its comdat, or of what it is associated with.
+bool hasBlockAddressInSecondHalf(const Graph &graph, NodeId variable) {
+  const auto isAddress = [](const Graph &in, NodeId node) { return in.kind(node) == Kind::ConstBlockAddress; };
+  return holds(graph, graph.linkOf(variable, FieldId::Initializer), isAddress) &&
+         (graph.linkOf(variable, FieldId::Comdat) != NodeId::None ||
+          std::ranges::any_of(graph.children(graph.child(graph.module(), Kind::MetadataBlock)), [&](NodeId node) {
+            return graph.kind(node) == Kind::GlobalAttachment && graph.linkAt(node, 0) == variable;
+          }));
+}
+
 bool always(const Graph & /*graph*/, NodeId /*node*/) { return true; }
 
 bool takesNamedStruct(const Graph &graph, NodeId function) {
@@ -289,7 +319,9 @@ constexpr Screen Screens[] = {
     {"unlisted-node", Importing, hasUnlistedNode},
     {"empty-source-name", "summary", any<isEmptyName, Kind::SourceFilename>},
     {"referenced-ifunc", "summary", any<isReferencedIFunc, Kind::IFunc>},
-    {"virtual-call-without-arguments", "summary", any<isVirtualWithoutArguments, Kind::Call, Kind::Invoke>},
+    {"virtual-call-without-arguments", Analysis, any<isVirtualWithoutArguments, Kind::Call, Kind::Invoke>},
+    {"function-data-with-global", "split", any<hasDataWithGlobal, Kind::Function>},
+    {"block-address-in-typed-table", "split", any<hasBlockAddressInSecondHalf, Kind::GlobalVariable>},
     {"any-metadata-block", "split-blocks", any<always, Kind::MetadataBlock>},
     {"constant-with-fixed-operand", "shuffle-constants",
      any<always, Kind::ConstGepOld, Kind::ConstInboundsGep, Kind::ConstGepInRangeOld, Kind::ConstShuffle,

@@ -41,6 +41,14 @@ inline const std::string &tripleOf(const llvm::Module &module) {
 #endif
 }
 
+inline void setTriple(llvm::Module &module, const llvm::Triple &triple) {
+#if LLVM_VERSION_MAJOR >= 21
+  module.setTargetTriple(triple);
+#else
+  module.setTargetTriple(triple.str());
+#endif
+}
+
 /// The triple in the form that `TargetRegistry::lookupTarget` takes.
 inline const auto &registryKey(const llvm::Module &module) { return module.getTargetTriple(); }
 

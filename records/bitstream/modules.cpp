@@ -2,6 +2,7 @@
 #include "records/bitstream/modules.h"
 
 #include "records/bitstream/cursor.h"
+#include "records/bitstream/symbol_table.h"
 #include "records/schema/kind.h"
 
 namespace bitwring::records {
@@ -21,12 +22,16 @@ public:
         list.oneStream &= !begun;
         begun = true;
         unserved = list.modules.size();
+        symbolTableBlock = symbols = {};
       }
       if (entry.type != Entry::Type::EnterBlock)
         continue;
       const auto block = static_cast<BlockId>(entry.code);
       if (block == BlockId::StringTable) {
         readStringTable(start);
+      } else if (block == BlockId::SymbolTable) {
+        symbols = readBlob(Kind::SymbolTable);
+        symbolTableBlock = upToHere(start);
       } else {
         cursor.skipBlock();
         if (block == BlockId::Module)
@@ -46,19 +51,26 @@ private:
 
   std::string_view upToHere(std::size_t start) const { return file.substr(start, cursor.bit() / 8 - start); }
 
-  /// A string table serves the modules before it that have none yet.
-  void readStringTable(std::size_t start) {
-    std::string_view strings;
+  std::string_view readBlob(Kind kind) {
+    std::string_view blob;
     while (next() && entry.type != Entry::Type::EndBlock) {
       if (entry.type == Entry::Type::EnterBlock)
         cursor.skipBlock();
-      else if (entry.hasBlob && entry.code == codeOf(Kind::StringTable))
-        strings = cursor.blob();
+      else if (entry.hasBlob && entry.code == codeOf(kind))
+        blob = cursor.blob();
     }
-    for (; unserved < list.modules.size(); ++unserved) {
-      list.modules[unserved].stringTableBlock = upToHere(start);
-      list.modules[unserved].strings = strings;
-    }
+    return blob;
+  }
+
+  /// A string table serves the modules before it that have none yet, and so does the symbol table before it.
+  void readStringTable(std::size_t start) {
+    const std::string_view strings = readBlob(Kind::StringTable);
+    const std::span<ModuleExtent> served = std::span(list.modules).subspan(unserved);
+    for (std::uint32_t place = 0; ModuleExtent &module : served)
+      module = {module.blocks, upToHere(start), strings, symbolTableBlock, symbols, place++,
+                static_cast<std::uint32_t>(served.size())};
+    unserved = list.modules.size();
+    symbolTableBlock = symbols = {};
   }
 
   std::string_view file;
@@ -67,6 +79,7 @@ private:
   Entry entry;
   std::vector<std::uint64_t> operands;
   std::size_t unserved = 0;
+  std::string_view symbolTableBlock, symbols;
 };
 
 } // namespace
@@ -111,7 +124,7 @@ ModuleList findModules(std::string_view file) {
 }
 
 std::string extractModule(const ModuleExtent &module) {
-  return std::string(BitcodeMagic).append(module.blocks).append(module.stringTableBlock);
+  return std::string(BitcodeMagic).append(module.blocks).append(ownSymbolTable(module)).append(module.stringTableBlock);
 }
 
 } // namespace bitwring::records

@@ -14,6 +14,10 @@ struct ModuleExtent {
   std::string_view blocks;
   /// The whole string table block that serves the module, and its contents. Empty if there is none.
   std::string_view stringTableBlock, strings;
+  /// The same of the linker's symbol table.
+  std::string_view symbolTableBlock, symbols;
+  /// Its place among the modules that share those tables, and their number.
+  std::uint32_t place = 0, sharers = 1;
 };
 
 struct ModuleList {
@@ -30,7 +34,7 @@ ModuleList findModules(std::string_view file);
 /// The text of the identification block that opens the file, such as "LLVM19.1.7". Empty if it has none.
 std::string producerOf(std::string_view file);
 
-/// A bare file that holds this module alone.
+/// A bare file that holds this module alone, with a symbol table that lists no other.
 std::string extractModule(const ModuleExtent &module);
 
 } // namespace bitwring::records

@@ -36,7 +36,10 @@ private:
   }
 
   bool retype(const std::vector<NodeId> &nodes) {
-    const NodeId table = graph.child(graph.module(), Kind::TypesBlock), byte = Builder(graph).integerType(8);
+    const NodeId table = graph.child(graph.module(), Kind::TypesBlock);
+    if (table == NodeId::None)
+      return false;
+    const NodeId byte = Builder(graph).integerType(8);
     bool hasPointers = false;
     for (const NodeId node : nodes)
       for (const NodeId type : {node, graph.type(node)})

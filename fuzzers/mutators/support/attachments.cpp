@@ -36,6 +36,25 @@ void attach(Mutation &m, NodeId node, NodeId body) {
   m.extend(attachmentsOf(m, subject), {{FieldId::Kinds, kind}, {FieldId::Nodes, node}});
 }
 
+bool attachAs(Mutation &m, NodeId subject, std::string_view kind, NodeId node) {
+  const NodeId entry = m.tableEntry(Kind::MdKind, kind), record = attachmentsOf(m, subject);
+  if (std::ranges::count(m.graph.operands(record), entry, &Operand::node) != 0)
+    return false;
+  m.extend(record, {{FieldId::Kinds, entry}, {FieldId::Nodes, node}});
+  return true;
+}
+
+NodeId numberOf(Mutation &m, unsigned bits, std::uint64_t value) {
+  return m.metadataValue(m.integer(m.integerType(bits), static_cast<std::int64_t>(value)));
+}
+
+NodeId tupleOf(Mutation &m, const std::vector<NodeId> &elements) {
+  Givens operands;
+  for (const NodeId element : elements)
+    operands.emplace_back(FieldId::Operands, element);
+  return m.place(m.make(Kind::MdTuple, operands));
+}
+
 void vary(Mutation &m, NodeId node) {
   for (std::uint64_t left = m.random.below(m.graph.operands(node).size() + 1); left > 0; --left)
     if (m.random.oneIn(2))

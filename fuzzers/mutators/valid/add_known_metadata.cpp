@@ -5,28 +5,9 @@
 namespace bitwring::mutators {
 namespace {
 
-NodeId numberOf(Mutation &m, unsigned bits, std::uint64_t value) {
-  return m.metadataValue(m.integer(m.integerType(bits), static_cast<std::int64_t>(value)));
-}
-
-NodeId tupleOf(Mutation &m, const std::vector<NodeId> &elements) {
-  Givens operands;
-  for (const NodeId element : elements)
-    operands.emplace_back(FieldId::Operands, element);
-  return m.place(m.make(Kind::MdTuple, operands));
-}
-
 /// An instruction of one of these kinds, in a module whose writer had today's metadata.
 NodeId pickOf(Mutation &m, std::initializer_list<Kind> kinds) {
   return m.release() < Release{3, 6} ? None : m.pick([&](NodeId node) { return isAnyOf(m.graph.kind(node), kinds); });
-}
-
-bool attachAs(Mutation &m, NodeId instruction, std::string_view name, NodeId node) {
-  const NodeId kind = m.tableEntry(Kind::MdKind, name), record = attachmentsOf(m, instruction);
-  if (std::ranges::count(m.graph.operands(record), kind, &Operand::node) != 0)
-    return false;
-  m.extend(record, {{FieldId::Kinds, kind}, {FieldId::Nodes, node}});
-  return true;
 }
 
 } // namespace
@@ -46,7 +27,12 @@ bool addModuleFlag(Mutation &m) {
                             {"Objective-C Image Info Version", 1},
                             {"Objective-C Garbage Collection", 0x7FFFFFFF},
                             {Section, 0},
-                            {"amdgpu_code_object_version", 600}};
+                            {"amdgpu_code_object_version", 600},
+                            {"EnableSplitLTOUnit", 1},
+                            {"ThinLTO", 1},
+                            {"UnifiedLTO", 1},
+                            {"CFI Canonical Jump Tables", 1},
+                            {"Virtual Function Elim", 1}};
   const Flag &flag = m.random.pick(std::span(Flags));
   const auto isKey = [&](NodeId node) { return stringOf(m.graph, node) == flag.key; };
   if (m.release() < Release{3, 6} || m.pick(isKey) != None)

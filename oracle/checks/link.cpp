@@ -1,0 +1,112 @@
+// The `link` check: the lazy reader's real clients get the module whole. It is linked into an empty module and beside a
+// renamed copy, and its functions are imported as ThinLTO does. No two definitions meet, so none has to win.
+#include "oracle/check.h"
+#include "oracle/exchange.h"
+#include "oracle/intended/change.h"
+#include "oracle/llvm/summarise.h"
+#include "oracle/summary_input.h"
+#include "oracle/thinlto/clients.h"
+#include "oracle/thinlto/linking.h"
+#include "records/graph/encode.h"
+
+namespace bitwring::oracle {
+namespace {
+
+using namespace records;
+
+/// These start from B as the `lazy` check does, so they would meet its faults again.
+bool followsFromEarlier(Trip &trip) {
+  const std::vector<Finding> &findings = trip.result().findings;
+  const auto earlier = llvm::find_if(findings, [](const Finding &finding) { return finding.check == "lazy"; });
+  if (earlier != findings.end())
+    trip.skip("lazy loading fails already");
+  return earlier != findings.end();
+}
+
+/// False if there is a finding.
+bool checkLinking(Trip &trip, Graph graph) {
+  anchorGlobals(graph);
+  const std::optional<std::string> anchored = encode(graph);
+  // What the reader and the writer do to the module without a link is for the other checks.
+  const Answer alone = anchored ? trip.ask(*anchored, {.write = true}) : Answer{support::Ending::NotOffered};
+  const Linked expected = link(alone.bitcode);
+  if (!alone.isValid() || !expected.ok()) {
+    trip.skip("the module is not valid once something refers to all its globals");
+    return true;
+  }
+  renameAsCopy(graph);
+  for (const bool besideCopy : {false, true}) {
+    const std::string way = besideCopy ? "linked beside a renamed copy" : "linked into an empty module";
+    const char *place = besideCopy ? "beside-copy" : "";
+    const Answer linked = trip.ask(
+        *anchored,
+        {.step = Request::Step::LinkLazily, .write = true, .companion = besideCopy ? encode(graph).value_or("") : ""});
+    if (!linked.offered()) {
+      trip.skip(linked.message);
+      return true;
+    }
+    if (!linked.isValid()) {
+      trip.reportFailure(linked, way + ", the module fails", place);
+      return false;
+    }
+    const Differences differences = holdLinkTo(expected.graph, link(linked.bitcode).graph, besideCopy, trip.exemptions());
+    for (const Difference &difference : differences)
+      trip.report(place + std::string(besideCopy ? "/" : "") + difference.symptom, way + ": " + difference.message);
+    if (!differences.empty())
+      return false;
+  }
+  return true;
+}
+
+void checkImporting(RoundTrip &trip) {
+  const LoadedModule source = preparedCopy(trip, /*keepIFuncs=*/false);
+  const llvm::ModuleSummaryIndex summary = summarise(*source);
+  const std::string summarised = trip.write(*source, {.alwaysIndexMetadata = true, .summary = &summary});
+  llvm::Expected<LoadedModule> lazily = importAll(trip.codec(), summarised);
+  if (!lazily)
+    return trip.reportFailure({.message = toString(lazily.takeError())}, "the functions are not imported", "import");
+  if (std::optional<std::string> complaint = verifierComplaint(**lazily))
+    return trip.reportFailure({.invalid = true, .message = *complaint}, "the importing module does not verify", "import");
+  // The importer reads some types as declarations.
+  Graph expected = link(summarised).graph;
+  const std::string whole = applyImportRules(trip.exemptions(), expected) ? encode(expected).value_or("") : summarised;
+  const std::optional<LoadedModule> atOnce =
+      whole.empty() ? std::nullopt : llvm::expectedToOptional(importAll(trip.codec(), summarised, whole));
+  if (!atOnce || verifierComplaint(**atOnce))
+    return trip.skip("the functions are not imported from a module that was read whole");
+  trip.expectSame(**atOnce, **lazily, "import/");
+}
+
+/// Otherwise the check is skipped.
+bool hasSoundSummary(Trip &trip, const Graph &graph) {
+  if (std::ranges::count(trip.result().findings, "summary", &Finding::check) == 0)
+    return survivesAnalysis(trip, graph);
+  trip.skip("nothing is imported by a summary that is at fault");
+  return false;
+}
+
+} // namespace
+
+void checkLink(RoundTrip &trip) {
+  const Graph *graph = trip.writtenGraph();
+  trip.recogniseByModule();
+  if (graph && !followsFromEarlier(trip) && checkLinking(trip, *graph) && hasSoundSummary(trip, *graph))
+    checkImporting(trip);
+}
+
+void checkLink(Exchange &trip) {
+  const Graph *graph = trip.writtenGraph();
+  if (graph && graph->version() < 2)
+    return trip.skip("it is for releases from LLVM 5 on");
+  if (!graph || followsFromEarlier(trip) || !checkLinking(trip, *graph) ||
+      graph->child(graph->module(), Kind::FunctionBlock) == NodeId::None || !hasSoundSummary(trip, *graph))
+    return;
+  if (const std::string why = whyNoSummary(*trip.subject().release, trip.printedInput().value_or("")); !why.empty())
+    return trip.skip(why);
+  if (const Answer imported = trip.ask(trip.bitcode(), {.step = Request::Step::Import}); !imported.offered())
+    trip.skip(imported.message);
+  else if (!imported.succeeded())
+    trip.reportFailure(imported, "the functions are not imported", "import");
+}
+
+} // namespace bitwring::oracle

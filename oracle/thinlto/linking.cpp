@@ -1,0 +1,96 @@
+// Edits a module's records for a link, and compares those that come back.
+#include "oracle/thinlto/linking.h"
+
+#include "oracle/intended/link_rules.h"
+#include "oracle/thinlto/globals.h"
+#include "records/diff/diff.h"
+#include "records/edits/builder.h"
+
+#include <set>
+
+namespace bitwring::oracle {
+namespace {
+
+using namespace records;
+
+constexpr llvm::StringRef CopyPrefix = "bitwring.copy.";
+
+void rename(Graph &graph, NodeId node, const llvm::Twine &name) {
+  Builder builder(graph);
+  builder.set(node, {FieldId::Name, builder.text(name.str())});
+}
+
+bool isIntrinsic(const Graph &graph, NodeId node) { return graph.kind(node) == Kind::Function && isReserved(graph, node); }
+
+/// A linker makes one type of all that have the same members, under any of their names.
+void forgetTypeNames(Graph &graph) {
+  Builder builder(graph);
+  for (const NodeId type : graph.children(graph.child(graph.module(), Kind::TypesBlock)))
+    if (isAnyOf(graph.kind(type), {Kind::TypeNamedStruct, Kind::TypeOpaque}))
+      builder.remake(type, rowOf(Kind::TypeStruct), builder.givensOf(type));
+}
+
+/// The linker names its own module, merges assembly and flags, and leaves out a list that is empty.
+bool isOfTheLink(const Graph &graph, NodeId node, bool besideCopy) {
+  if (graph.kind(node) == Kind::MdNamed)
+    return besideCopy || !graph.find(node, FieldId::Operands) || graph.textOf(node, FieldId::Name) == "llvm.module.flags";
+  return isAnyOf(graph.kind(node), {Kind::SourceFilename, Kind::ModuleAsm}) ||
+         (graph.row(node).is(trait::Global) && Global(graph, node).name().starts_with(CopyPrefix));
+}
+
+} // namespace
+
+void anchorGlobals(Graph &graph) {
+  Builder builder(graph);
+  Givens types, elements;
+  for (const Global &global : globalsOf(graph)) {
+    if (global.name().empty())
+      rename(graph, global.node, "bitwring.unnamed." + llvm::Twine(index(global.node)));
+    if (isReserved(graph, global.node))
+      continue;
+    types.emplace_back(FieldId::Members, graph.type(global.node));
+    elements.emplace_back(FieldId::Elements, global.node);
+  }
+  if (elements.empty())
+    return;
+  constexpr std::uint64_t ExplicitType = 2;
+  const NodeId type = builder.type(Kind::TypeStruct, types);
+  const NodeId all = builder.place(builder.make(Kind::ConstAggregate, elements, type));
+  builder.place(builder.make(Kind::GlobalVariable, {{FieldId::Name, builder.text("bitwring.anchor")},
+                                                    {FieldId::Type, type},
+                                                    {FieldId::Flags, ExplicitType},
+                                                    {FieldId::Initializer, all}}));
+}
+
+void renameAsCopy(Graph &graph) {
+  for (const NodeId node : graph.children(graph.module()))
+    if (graph.kind(node) == Kind::Comdat || (graph.row(node).is(trait::Global) && !isIntrinsic(graph, node)))
+      rename(graph, node, CopyPrefix + graph.textOf(node, FieldId::Name));
+  // Members of debug-info types with one identifier are one node.
+  std::set<NodeId> identifiers;
+  graph.forEach([&](NodeId node) { identifiers.insert(graph.linkOf(node, FieldId::Identifier)); });
+  Builder builder(graph);
+  for (const NodeId string : identifiers)
+    if (graph.kind(string) == Kind::MdString)
+      builder.set(string, {FieldId::Text, builder.text((CopyPrefix + graph.textOf(string, FieldId::Text)).str())});
+}
+
+Differences holdLinkTo(Graph expected, Graph linked, bool besideCopy, intended::Exemptions &exemptions) {
+  for (Graph *graph : {&expected, &linked}) {
+    forgetTypeNames(*graph);
+    graph->removeIf([&](NodeId node) { return isOfTheLink(*graph, node, besideCopy); });
+  }
+  Differences found;
+  for (const records::Difference &difference : diff(expected, linked, {.limit = SIZE_MAX})) {
+    // Nothing can anchor an intrinsic, and its name follows those of its types.
+    if (difference.what == records::Difference::What::Order || isIntrinsic(expected, difference.first) ||
+        isIntrinsic(linked, difference.second) || intended::linkerMeans(exemptions, expected, difference))
+      continue;
+    const std::string kind = difference.first != NodeId::None ? labelOf(expected, difference.first)
+                                                              : labelOf(linked, difference.second);
+    found.add(kind + "/" + std::string(difference.field.empty() ? "record" : difference.field), difference.text());
+  }
+  return found;
+}
+
+} // namespace bitwring::oracle
