@@ -7,6 +7,7 @@ namespace bitwring::oracle {
 void checkRecords(RoundTrip &trip) {
   if (trip.input() == trip.bitcode())
     return;
+  trip.recogniseByModule();
   if (const Age age = ageOf(trip); age.isComparableBy(Age::Own))
     reportLosses(trip, age);
   else

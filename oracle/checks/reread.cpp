@@ -179,7 +179,8 @@ bool globalHasScalableAddress(const llvm::Module &module) {
 /// The symptom of a refusal that is known for just such a module, whose words alone would hide others. Else empty.
 bool callsArcRuntime(const llvm::Instruction &instruction) {
   const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  return call && call->getCalledOperand()->getName().starts_with("objc_");
+  const llvm::StringRef callee = call ? call->getCalledOperand()->getName() : "";
+  return callee.starts_with("objc_") || callee == "clang.arc.use";
 }
 
 std::string knownRefusal(const std::string &symptom, const llvm::Module &module) {
@@ -189,7 +190,7 @@ std::string knownRefusal(const std::string &symptom, const llvm::Module &module)
     return symptom + "/x86_amx";
   if (symptom == "rejected/invalid-value-reference-from-metadata" && anyInstruction(module, wrapsLabel))
     return symptom + "/label";
-  if (symptom.starts_with("invalid/incorrect-number-of-arguments") && anyInstruction(module, callsArcRuntime))
+  if ((symptom.starts_with("invalid/incorrect-number-of-arguments") || symptom.starts_with("invalid/const-amx")) && anyInstruction(module, callsArcRuntime))
     return symptom + "/arc";
   if (symptom.starts_with("rejected/value-referenced-by-initializer") && globalHasScalableAddress(module))
     return "scalable-address-in-initializer";

@@ -57,6 +57,7 @@ void checkUpgrade(RoundTrip &trip) {
   const Age age = trip.input() == trip.bitcode() ? Age() : ageOf(trip);
   if (!canCompare(trip, age))
     return;
+  trip.recogniseByModule();
   reportLosses(trip, age);
   if (const WrittenGraph &written = trip.shared<WrittenGraph>(); written.whyUnusable().empty())
     judgeProbe(trip, written.graph);

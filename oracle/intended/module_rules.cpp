@@ -195,6 +195,7 @@ void redirectCalls(ModuleChange &change, llvm::Function &old, llvm::FunctionCall
     call->setCallingConv(llvm::CallingConv::C);
     call->dropUnknownNonDebugMetadata();
   }
+  old.removeDeadConstantUsers();
   if (old.use_empty())
     old.eraseFromParent();
 }

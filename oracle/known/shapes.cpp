@@ -39,14 +39,14 @@ bool isVirtualWithoutArguments(const Graph &graph, NodeId call) {
          });
 }
 
-// Any use of an ifunc but a direct call is a reference in the summary.
-bool isReferencedIFunc(const Graph &graph, NodeId ifunc) {
+// Otherwise than by a direct call.
+bool isReferenced(const Graph &graph, NodeId global) {
   bool referenced = false;
   graph.forEach([&](NodeId user) {
     if (graph.row(user).is(records::trait::Annotation))
       return;
     for (const records::Operand &operand : graph.operands(user))
-      referenced |= operand.node() == ifunc && graph.field(user, operand).id != FieldId::Callee;
+      referenced |= operand.node() == global && graph.field(user, operand).id != FieldId::Callee;
   });
   return referenced;
 }
@@ -290,6 +290,24 @@ bool hasBlockAddressInSecondHalf(const Graph &graph, NodeId variable) {
           }));
 }
 
+bool mayCrossHalves(const Graph &graph, NodeId ifunc) {
+  const auto isLocal = [&](NodeId global) {
+    return records::isAnyOf(enumeratorOf(graph, global, FieldId::Linkage), {"internal", "private"});
+  };
+  return isLocal(ifunc) || isLocal(graph.linkOf(ifunc, FieldId::Resolver)) || isReferenced(graph, ifunc);
+}
+
+bool holdsAggregate(const Graph &graph, NodeId type) {
+  return std::ranges::any_of(graph.operands(type), [&](const records::Operand &part) {
+    return records::isAnyOf(graph.kind(part.node()), {Kind::TypeNamedStruct, Kind::TypeOpaque, Kind::TypeStruct, Kind::TypeArray});
+  });
+}
+
+bool isArcFunctionAsOperand(const Graph &graph, NodeId function) {
+  const std::string_view name = nameOfGlobal(graph, function);
+  return (name.starts_with("objc_") || name == "clang.arc.use") && isReferenced(graph, function);
+}
+
 bool always(const Graph & /*graph*/, NodeId /*node*/) { return true; }
 
 bool takesNamedStruct(const Graph &graph, NodeId function) {
@@ -311,6 +329,7 @@ constexpr Screen Screens[] = {
     {"bf16-called-twice", AllOfLlvm, callsOldBf16Twice},
     {"tuple-set-called-twice", AllOfLlvm, setsTupleTwice},
     {"bundle-on-short-atomic", AllOfLlvm, any<isBundleOnShortAtomic, Kind::OperandBundle>},
+    {"arc-function-as-operand", AllOfLlvm, any<isArcFunctionAsOperand, Kind::Function>},
     {"arc-call-with-bundle", AllOfLlvm, nullptr, mayBundleArcCall},
     {"chained-block-addresses", "lazy", mayChainBlockAddresses},
     {"value-of-several-nodes", Importing, mayLoadValueTwice},
@@ -318,10 +337,12 @@ constexpr Screen Screens[] = {
     {"type-as-annotations", Importing, any<hasTypeAsAnnotations, Kind::DIDerivedType>},
     {"unlisted-node", Importing, hasUnlistedNode},
     {"empty-source-name", "summary", any<isEmptyName, Kind::SourceFilename>},
-    {"referenced-ifunc", "summary", any<isReferencedIFunc, Kind::IFunc>},
+    {"referenced-ifunc", "summary", any<isReferenced, Kind::IFunc>},
     {"virtual-call-without-arguments", Analysis, any<isVirtualWithoutArguments, Kind::Call, Kind::Invoke>},
     {"function-data-with-global", "split", any<hasDataWithGlobal, Kind::Function>},
     {"block-address-in-typed-table", "split", any<hasBlockAddressInSecondHalf, Kind::GlobalVariable>},
+    {"ifunc-between-halves", "split", any<mayCrossHalves, Kind::IFunc>},
+    {"struct-in-target-type", "link", any<holdsAggregate, Kind::TypeTarget>},
     {"any-metadata-block", "split-blocks", any<always, Kind::MetadataBlock>},
     {"constant-with-fixed-operand", "shuffle-constants",
      any<always, Kind::ConstGepOld, Kind::ConstInboundsGep, Kind::ConstGepInRangeOld, Kind::ConstShuffle,

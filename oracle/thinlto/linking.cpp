@@ -22,6 +22,10 @@ void rename(Graph &graph, NodeId node, const llvm::Twine &name) {
 
 bool isIntrinsic(const Graph &graph, NodeId node) { return graph.kind(node) == Kind::Function && isReserved(graph, node); }
 
+bool isFlags(const Graph &graph, NodeId node) {
+  return graph.kind(node) == Kind::MdNamed && graph.textOf(node, FieldId::Name) == "llvm.module.flags";
+}
+
 /// A linker makes one type of all that have the same members, under any of their names.
 void forgetTypeNames(Graph &graph) {
   Builder builder(graph);
@@ -33,7 +37,7 @@ void forgetTypeNames(Graph &graph) {
 /// The linker names its own module, merges assembly and flags, and leaves out a list that is empty.
 bool isOfTheLink(const Graph &graph, NodeId node, bool besideCopy) {
   if (graph.kind(node) == Kind::MdNamed)
-    return besideCopy || !graph.find(node, FieldId::Operands) || graph.textOf(node, FieldId::Name) == "llvm.module.flags";
+    return besideCopy || !graph.find(node, FieldId::Operands) || isFlags(graph, node);
   return isAnyOf(graph.kind(node), {Kind::SourceFilename, Kind::ModuleAsm}) ||
          (graph.row(node).is(trait::Global) && Global(graph, node).name().starts_with(CopyPrefix));
 }
@@ -66,6 +70,8 @@ void renameAsCopy(Graph &graph) {
   for (const NodeId node : graph.children(graph.module()))
     if (graph.kind(node) == Kind::Comdat || (graph.row(node).is(trait::Global) && !isIntrinsic(graph, node)))
       rename(graph, node, CopyPrefix + graph.textOf(node, FieldId::Name));
+  // Whether a flag that holds a global agrees with its twin is the linker's question.
+  graph.removeIf([&](NodeId node) { return isFlags(graph, node); });
   // Members of debug-info types with one identifier are one node.
   std::set<NodeId> identifiers;
   graph.forEach([&](NodeId node) { identifiers.insert(graph.linkOf(node, FieldId::Identifier)); });

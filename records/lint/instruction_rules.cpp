@@ -3,6 +3,7 @@
 #include "records/lint/checker.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace bitwring::records::rules {
 namespace {
@@ -86,11 +87,13 @@ private:
       atomic(FieldId::FailureOrdering, setOf({NotAtomic, Unordered, Releasing, AcquireRelease}));
       check.expectType(field(FieldId::Value), check.typeOf(field(FieldId::Expected)));
       accessValue(FieldId::Expected);
+      expectAlignable(field(FieldId::Expected));
       return true;
     case Kind::AtomicRmw:
     case Kind::AtomicRmwOld:
       atomic(FieldId::Ordering, setOf({NotAtomic, Unordered}));
       accessValue(FieldId::Value);
+      expectAlignable(field(FieldId::Value));
       return true;
     case Kind::Fence:
       atomic(FieldId::Ordering, setOf({NotAtomic, Unordered, Monotonic}));
@@ -171,6 +174,14 @@ private:
     if (check.expect(isExplicit || graph.kind(type.target()) == Kind::TypeTypedPointer, type, type.target(),
                      "a typed pointer"))
       expectSized(type, allocated, alignment != 0 && graph.kind(allocated) != Kind::TypeVoid);
+  }
+
+  /// An update or an exchange that states no alignment has that of its size.
+  void expectAlignable(At value) {
+    const NodeId type = check.typeOf(value);
+    if (graph.numberOf(node, FieldId::Align) == 0 && graph.kind(type) == Kind::TypeInteger &&
+        !std::has_single_bit((graph.numberAt(type, 0) + 7) / 8))
+      check.error("atomic", value, "has no alignment, and the size of {} can be none", {type});
   }
 
   void accessValue(FieldId id) {
