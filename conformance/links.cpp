@@ -25,7 +25,8 @@ Words compiling(const Build &build, const std::string &clang, llvm::ArrayRef<std
   return words;
 }
 
-/// Has the system's linker take the release's plugin, unless that has lld. Empty if it has neither.
+/// Has the system's linker take the release's plugin, unless that has lld. Empty if it has neither. That linker cannot put
+/// the absolute symbols of devirtualisation into a position-independent program.
 Words linking(const Build &build, const Entrant &reader) {
   const std::string lld = reader.tool("ld.lld"), plugin = llvm::sys::path::parent_path(reader.bin).str() + "/lib/LLVMgold.so";
   Words words = {build.clang, "--driver-mode=g++", "-o", "program"};
@@ -34,7 +35,7 @@ Words linking(const Build &build, const Entrant &reader) {
   if (llvm::sys::fs::can_execute(lld))
     words.push_back("--ld-path=" + lld);
   else if (llvm::sys::fs::exists(plugin))
-    words.insert(words.end(), {"-fuse-ld=bfd", "-Wl,-plugin=" + plugin});
+    words.insert(words.end(), {"-fuse-ld=bfd", "-no-pie", "-Wl,-plugin=" + plugin});
   else
     return {};
   llvm::append_range(words, llvm::map_range(build.program->units, objectOf));

@@ -257,8 +257,13 @@ void Trial::judgeLlvm(const Entrant &writer, const Entrant &reader, Result &resu
   checkExitCode(output, reader, result);
   if (subject.build)
     checkProgram(subject, reader, result);
+  Words checks = {"use-lists", "determinism", "symbols", "summary", "split"};
+  if (std::ranges::count(result.problems, "lazy", &Problem::check) == 0)
+    checks.emplace_back("link");
+  else if (isOwn)
+    result.skip("link", "lazy loading fails already");
   if (isOwn)
-    runChecks(reader, subject.contents, "cat " + sourcePath(), {"use-lists", "determinism", "symbols", "summary", "split", "link"}, result);
+    runChecks(reader, subject.contents, "cat " + sourcePath(), checks, result);
   else if (writer.isLlvm() && &reader == newestLlvm(oracle::offer::Summarises))
     checkOthersSummary(writer, reader, result);
 }

@@ -96,8 +96,8 @@ void checkLink(RoundTrip &trip) {
 
 void checkLink(Exchange &trip) {
   const Graph *graph = trip.writtenGraph();
-  if (graph && graph->version() < 2)
-    return trip.skip("it is for releases from LLVM 5 on");
+  if (trip.subject().release < Release{14})
+    return trip.skip("before LLVM 14 the linker itself loses ifuncs and lists of arguments");
   if (!graph || followsFromEarlier(trip) || !checkLinking(trip, *graph) ||
       graph->child(graph->module(), Kind::FunctionBlock) == NodeId::None || !hasSoundSummary(trip, *graph))
     return;

@@ -69,8 +69,8 @@ struct BothFiles {
   std::set<NodeId> annotatedKernels;
   /// Instructions with an attachment of kind "dbg".
   std::set<NodeId> locatedByAttachment;
-  /// For a subprogram, how many of its imports a compile unit lists.
-  std::map<NodeId, std::size_t> localImports;
+  /// For a subprogram, how many of its own a compile unit lists that the reader moves to it.
+  std::map<NodeId, std::size_t> listedLocals;
   /// Whether a constant may become instructions, for those that have been asked about.
   mutable std::map<NodeId, bool> expansions;
 
@@ -90,6 +90,9 @@ private:
   mutable std::optional<std::set<std::string_view>> namesInOutput;
   mutable std::map<NodeId, records::AttributeSet> attributeSets;
 };
+
+/// The scope of an import, a type or a variable that a compile unit lists.
+records::NodeId scopeOfListed(const records::Graph &graph, records::NodeId entity);
 
 /// Whether a rule of an exemption that holds in the release says that LLVM means this change.
 bool excuses(Exemptions &table, const BothFiles &files, const Change &change);

@@ -93,6 +93,24 @@ bool upgradeStrictFpCalls(BothTexts &texts, records::Release /*reader*/) {
   return changed;
 }
 
+bool adoptImplicitSections(BothTexts &texts, records::Release /*reader*/) {
+  bool changed = false;
+  for (auto &[key, lines] : texts.expected.definitions) {
+    auto *other = texts.actual.definitions.find(key);
+    if (other == texts.actual.definitions.end())
+      continue;
+    Line &old = lines.front(), &now = other->second.front();
+    const auto attribute = std::ranges::find(old, StringRef("\"implicit-section-name\""), &Token::text),
+               section = std::ranges::find(now, StringRef("section"), &Token::text);
+    if (old.end() - attribute < 3 || now.end() - section < 2 || attribute[2].text != section[1].text)
+      continue;
+    old.erase(attribute, attribute + 3);
+    now.erase(section, section + 2);
+    changed = true;
+  }
+  return changed;
+}
+
 bool moveLocalImports(BothTexts &texts, records::Release /*reader*/) {
   const bool inExpected = moveImportsOf(texts.expected);
   return moveImportsOf(texts.actual) || inExpected;

@@ -34,6 +34,18 @@ void forgetTypeNames(Graph &graph) {
       builder.remake(type, rowOf(Kind::TypeStruct), builder.givensOf(type));
 }
 
+/// A recent linker adds to a list only what that lacks.
+void listEachOnce(Graph &graph) {
+  for (const NodeId list : graph.children(graph.child(graph.module(), Kind::MetadataBlock)))
+    if (graph.kind(list) == Kind::MdNamed) {
+      std::set<NodeId> seen;
+      std::vector<Operand> kept;
+      llvm::copy_if(graph.operands(list), std::back_inserter(kept),
+                    [&](const Operand &each) { return !each.isLink() || seen.insert(each.node()).second; });
+      graph.setOperands(list, kept);
+    }
+}
+
 /// The linker names its own module, merges assembly and flags, and leaves out a list that is empty.
 bool isOfTheLink(const Graph &graph, NodeId node, bool besideCopy) {
   if (graph.kind(node) == Kind::MdNamed)
@@ -84,6 +96,7 @@ void renameAsCopy(Graph &graph) {
 Differences holdLinkTo(Graph expected, Graph linked, bool besideCopy, intended::Exemptions &exemptions) {
   for (Graph *graph : {&expected, &linked}) {
     forgetTypeNames(*graph);
+    listEachOnce(*graph);
     graph->removeIf([&](NodeId node) { return isOfTheLink(*graph, node, besideCopy); });
   }
   Differences found;

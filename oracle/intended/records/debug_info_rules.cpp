@@ -120,18 +120,29 @@ bool isMainSubprogramFlag(const BothFiles &files, const Change &change) {
          partOf(files.in, change.record.in, records::FieldId::Flags, records::FieldId::OldMainSubprogram) != 0;
 }
 
-bool movesLocalImports(const BothFiles &files, const Change &change) {
-  const Graph &in = files.in;
-  const bool leave = isOf(files, change, Kind::DICompileUnit, records::FieldId::Imports);
-  if (!leave && !(isOf(files, change, Kind::DISubprogram, records::FieldId::RetainedNodes) &&
-                  files.localImports.contains(change.record.in)))
-    return false;
-  const std::vector<NodeId> before = elementsOf(in, change.target.in), after = elementsOf(files.out, change.target.out);
-  if (!leave)
-    return after.size() > before.size() && after.size() - before.size() <= files.localImports.at(change.record.in);
+/// The compile unit's list has lost those that are local to a function, and no more.
+static bool losesLocals(const BothFiles &files, const Change &change) {
+  const std::vector<NodeId> before = elementsOf(files.in, change.target.in);
   const std::size_t local = std::ranges::count_if(
-      before, [&](NodeId entity) { return in.row(in.linkOf(entity, records::FieldId::Scope)).is(trait::LocalScope); });
-  return local != 0 && after.size() == before.size() - local;
+      before, [&](NodeId entity) { return files.in.row(scopeOfListed(files.in, entity)).is(trait::LocalScope); });
+  return local != 0 && elementsOf(files.out, change.target.out).size() == before.size() - local;
+}
+
+bool movesLocalImports(const BothFiles &files, const Change &change) {
+  if (isOf(files, change, Kind::DICompileUnit, records::FieldId::Imports))
+    return losesLocals(files, change);
+  if (!isOf(files, change, Kind::DISubprogram, records::FieldId::RetainedNodes) ||
+      !files.listedLocals.contains(change.record.in))
+    return false;
+  const std::size_t before = elementsOf(files.in, change.target.in).size(),
+                    after = elementsOf(files.out, change.target.out).size();
+  return after > before && after - before <= files.listedLocals.at(change.record.in);
+}
+
+bool movesLocalDeclarations(const BothFiles &files, const Change &change) {
+  return (isOf(files, change, Kind::DICompileUnit, records::FieldId::Globals) ||
+          isOf(files, change, Kind::DICompileUnit, records::FieldId::Enums)) &&
+         losesLocals(files, change);
 }
 
 bool declareImportedTypes(Graph &graph) {

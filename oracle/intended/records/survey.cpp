@@ -84,11 +84,18 @@ void BothFiles::surveyNamedMetadata(NodeId list) {
   }
 }
 
+NodeId scopeOfListed(const Graph &graph, NodeId entity) {
+  const bool isWrapped = graph.kind(entity) == Kind::DIGlobalVariableExpression;
+  return graph.linkOf(isWrapped ? graph.linkAt(entity, 1) : entity, records::FieldId::Scope);
+}
+
 void BothFiles::surveyUnit(NodeId unit) {
-  for (const NodeId entity : elementsOf(in, in.linkOf(unit, records::FieldId::Imports)))
-    if (const NodeId subprogram = enclosingSubprogram(in, in.linkOf(entity, records::FieldId::Scope));
-        subprogram != NodeId::None)
-      ++localImports[subprogram];
+  using records::FieldId;
+  for (const FieldId list : {FieldId::Imports, FieldId::Globals, FieldId::Enums})
+    for (const NodeId entity : elementsOf(in, in.linkOf(unit, list)))
+      if (const NodeId subprogram = enclosingSubprogram(in, scopeOfListed(in, entity));
+          subprogram != NodeId::None && (list == FieldId::Imports || release >= records::Release{23}))
+        ++listedLocals[subprogram];
 }
 
 void BothFiles::surveyAttachments(NodeId record) {

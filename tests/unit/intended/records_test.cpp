@@ -121,7 +121,8 @@ TEST(Exemptions, EachExcusesItsChangeAndNotANearMiss) {
 
 TEST(Exemptions, NoneIsWithoutANearMiss) {
   // Importing needs LLVM: see Lazy.ImportingByDefaultDeclaresTypesAndChangesNothingElse.
-  std::set<std::string> tested{"imported-declaration"}, listed{"form"};
+  // So does linking: see Link.ExcusesWhatTheLinkerMeansAndNoNearMiss.
+  std::set<std::string> tested{"imported-declaration", "linked-declaration-data", "linked-nocallback"}, listed{"form"};
   for (const Case &each : readCases())
     tested.insert(each.exemption);
   for (const intended::Exemption &exemption : intended::exemptions())

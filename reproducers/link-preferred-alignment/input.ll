@@ -1,0 +1,5 @@
+; A function with a preferred alignment.
+; llvm: 23-
+define void @hot() prefalign(32) {
+  ret void
+}
