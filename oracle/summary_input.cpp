@@ -1,8 +1,6 @@
 // What LLVM's summary analysis takes for granted, and the verifier does not check.
 #include "oracle/summary_input.h"
 
-#include "oracle/known/screens.h"
-
 #include "llvm/Analysis/StackSafetyAnalysis.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
@@ -145,13 +143,6 @@ bool hasMalformedProfileSummary(const llvm::Module &module) {
 
 bool isCString(llvm::StringRef name) { return !name.empty() && !name.contains('\0'); }
 
-bool survivesAnalysis(Trip &trip, const records::Graph &module) {
-  const Reproducer *fault = screenedBy(KnownFindings::builtIn(), Analysis, module, {trip.exemptions().release.major});
-  if (fault)
-    trip.skip("LLVM would die of " + fault->name + " as it works out the summary");
-  return !fault;
-}
-
 /// Summaries go by name, so LLVM's pipelines name every global first. The analysis parses the module's assembly, and
 /// insists on a parser. The stack analysis makes constants, which would join the use-lists of a shared module.
 bool needsPreparing(const llvm::Module &module) {
@@ -178,8 +169,8 @@ LoadedModule preparedCopy(const RoundTrip &trip, bool keepIFuncs) {
       replaceWithVariable(alias);
   for (llvm::GlobalObject &object : copy->global_objects())
     if (hasMalformedTypeMetadata(object))
-    for (const unsigned kind : {llvm::LLVMContext::MD_type, llvm::LLVMContext::MD_vcall_visibility})
-      object.eraseMetadata(kind);
+      for (const unsigned kind : {llvm::LLVMContext::MD_type, llvm::LLVMContext::MD_vcall_visibility})
+        object.eraseMetadata(kind);
   for (llvm::Function &function : llvm::make_filter_range(*copy, hasMalformedProfile)) {
     function.setMetadata(llvm::LLVMContext::MD_prof, nullptr);
     for (llvm::Instruction &instruction : llvm::instructions(function))

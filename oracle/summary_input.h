@@ -8,9 +8,6 @@ namespace bitwring::oracle {
 /// Whether the summary reader can take the name of a source file: it is not empty, and has no zero byte.
 bool isCString(llvm::StringRef name);
 
-/// Whether the analysis is not known to die of this valid module. If it is, the running check is skipped.
-bool survivesAnalysis(Trip &trip, const records::Graph &module);
-
 bool needsPreparing(const llvm::Module &module);
 
 /// A copy of M without what `needsPreparing` looks for and, unless they are kept, with variables for its ifuncs.

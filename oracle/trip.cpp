@@ -3,6 +3,7 @@
 
 #include "oracle/known.h"
 #include "oracle/known/recognise.h"
+#include "oracle/known/screens.h"
 #include "oracle/module_assembly.h"
 #include "oracle/refusal.h"
 #include "records/bitstream/modules.h"
@@ -53,9 +54,11 @@ const Finding *Trip::explanation(const Cause &cause) const {
   if (const auto found = blamed.find(cause.subject);
       found != blamed.end() && outcome.findings[found->second].check != running)
     return &outcome.findings[found->second];
+  const auto foundation = foundations.find(running);
   const auto found = llvm::find_if(outcome.findings, [&](const Finding &finding) {
     return finding.check != running &&
-           (cause.kind == Cause::Kind::WriterAtFault ||
+           ((foundation != foundations.end() && finding.check == foundation->second) ||
+            cause.kind == Cause::Kind::WriterAtFault ||
             (cause.kind == Cause::Kind::ModulesDiffer && (finding.check == "reread" || finding.check == "module")));
   });
   return found == outcome.findings.end() ? nullptr : &*found;
@@ -127,6 +130,13 @@ bool Trip::add(Finding finding, std::string_view head) {
   if (settings.onFinding)
     settings.onFinding(outcome.findings.back());
   return true;
+}
+
+bool survives(Trip &trip, std::string_view step, const records::Graph &module) {
+  const Reproducer *fault = screenedBy(KnownFindings::builtIn(), step, module, {trip.exemptions().release.major});
+  if (fault)
+    trip.skip("it would die of the known fault " + fault->name);
+  return !fault;
 }
 
 } // namespace bitwring::oracle

@@ -14,8 +14,8 @@ namespace bitwring::oracle {
 /// What a check cannot run without. When it is missing, the check is listed as skipped.
 enum class Needs { Nothing, Bitcode, Reread, VerifiedReread };
 
-/// What may make a symptom a mere consequence. Checks depend on one another through this alone: a symptom is left
-/// out, and listed among the report's consequences, if an earlier check has a finding that it names.
+/// What may make a symptom a mere consequence. Checks depend on one another through this and `buildOn` alone: a symptom
+/// is left out, and listed among the report's consequences, if an earlier check has a finding that it names.
 struct Cause {
   enum class Kind : std::uint8_t {
     /// Any finding about the same object.
@@ -76,6 +76,8 @@ public:
   bool hasReported(const llvm::Twine &symptom) const;
   /// From now on a finding that a reproducer recognises, in the module that this prints, takes that one's name.
   void recogniseBy(std::function<std::string()> print) { printModule = std::move(print); }
+  /// Makes whatever the running check reports a consequence, if that earlier check has a finding.
+  void buildOn(std::string_view check) { foundations[running] = check; }
   /// Lists the running check as skipped, in whole or in part. A check with nothing to look at passes instead.
   void skip(std::string_view why) { outcome.skip(running, why); }
   /// Says why a refusal is no finding.
@@ -112,6 +114,7 @@ protected:
 private:
   const Finding *explanation(const Cause &cause) const;
 
+  std::map<std::string_view, std::string_view> foundations;
   std::optional<records::Linked> linkedInput;
   std::optional<bool> isWellFormed;
   std::optional<std::string> whyNoWriter, printed;
@@ -132,6 +135,10 @@ struct Age {
   bool isComparableBy(Is check) const { return is == check && whyNotComparable.empty(); }
 };
 Age ageOf(Trip &trip);
+
+/// Whether no known fault ends LLVM at this step, which another check has taken before. If one does, the running check
+/// is skipped.
+bool survives(Trip &trip, std::string_view step, const records::Graph &module);
 
 /// The stage that tells a watching process that the input is valid.
 inline constexpr std::string_view ValidStage = "write";

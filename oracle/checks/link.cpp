@@ -3,7 +3,9 @@
 #include "oracle/check.h"
 #include "oracle/exchange.h"
 #include "oracle/intended/change.h"
+#include "oracle/known/screens.h"
 #include "oracle/llvm/summarise.h"
+#include "oracle/record_vs_module/written.h"
 #include "oracle/summary_input.h"
 #include "oracle/thinlto/clients.h"
 #include "oracle/thinlto/linking.h"
@@ -14,13 +16,13 @@ namespace {
 
 using namespace records;
 
-/// These start from B as the `lazy` check does, so they would meet its faults again.
-bool followsFromEarlier(Trip &trip) {
-  const std::vector<Finding> &findings = trip.result().findings;
-  const auto earlier = llvm::find_if(findings, [](const Finding &finding) { return finding.check == "lazy"; });
-  if (earlier != findings.end())
-    trip.skip("lazy loading fails already");
-  return earlier != findings.end();
+/// Null, and the check is skipped, unless B's records can be edited and LLVM is not known to die of them.
+const Graph *recordsToLink(Trip &trip, const Unknown &unknown) {
+  trip.buildOn("lazy");
+  const Graph *graph = trip.writtenGraph();
+  if (graph && !unknown.names.empty())
+    trip.skip("the schema is out of date");
+  return graph && unknown.names.empty() && survives(trip, AllOfLlvm, *graph) ? graph : nullptr;
 }
 
 /// False if there is a finding.
@@ -49,7 +51,8 @@ bool checkLinking(Trip &trip, Graph graph) {
       trip.reportFailure(linked, way + ", the module fails", place);
       return false;
     }
-    const Differences differences = holdLinkTo(expected.graph, link(linked.bitcode).graph, besideCopy, trip.exemptions());
+    const Differences differences =
+        holdLinkTo(expected.graph, link(linked.bitcode).graph, besideCopy, trip.exemptions());
     for (const Difference &difference : differences)
       trip.report(place + std::string(besideCopy ? "/" : "") + difference.symptom, way + ": " + difference.message);
     if (!differences.empty())
@@ -66,7 +69,8 @@ void checkImporting(RoundTrip &trip) {
   if (!lazily)
     return trip.reportFailure({.message = toString(lazily.takeError())}, "the functions are not imported", "import");
   if (std::optional<std::string> complaint = verifierComplaint(**lazily))
-    return trip.reportFailure({.invalid = true, .message = *complaint}, "the importing module does not verify", "import");
+    return trip.reportFailure({.invalid = true, .message = *complaint}, "the importing module does not verify",
+                              "import");
   // The importer reads some types as declarations.
   Graph expected = link(summarised).graph;
   const std::string whole = applyImportRules(trip.exemptions(), expected) ? encode(expected).value_or("") : summarised;
@@ -80,7 +84,7 @@ void checkImporting(RoundTrip &trip) {
 /// Otherwise the check is skipped.
 bool hasSoundSummary(Trip &trip, const Graph &graph) {
   if (std::ranges::count(trip.result().findings, "summary", &Finding::check) == 0)
-    return survivesAnalysis(trip, graph);
+    return survives(trip, Analysis, graph);
   trip.skip("nothing is imported by a summary that is at fault");
   return false;
 }
@@ -88,18 +92,18 @@ bool hasSoundSummary(Trip &trip, const Graph &graph) {
 } // namespace
 
 void checkLink(RoundTrip &trip) {
-  const Graph *graph = trip.writtenGraph();
+  const Graph *graph = recordsToLink(trip, trip.shared<WrittenGraph>().unknown);
   trip.recogniseByModule();
-  if (graph && !followsFromEarlier(trip) && checkLinking(trip, *graph) && hasSoundSummary(trip, *graph))
+  if (graph && checkLinking(trip, *graph) && hasSoundSummary(trip, *graph))
     checkImporting(trip);
 }
 
 void checkLink(Exchange &trip) {
-  const Graph *graph = trip.writtenGraph();
   if (trip.subject().release < Release{14})
     return trip.skip("before LLVM 14 the linker itself loses ifuncs and lists of arguments");
-  if (!graph || followsFromEarlier(trip) || !checkLinking(trip, *graph) ||
-      graph->child(graph->module(), Kind::FunctionBlock) == NodeId::None || !hasSoundSummary(trip, *graph))
+  const Graph *graph = recordsToLink(trip, trip.unknown());
+  if (!graph || !checkLinking(trip, *graph) || graph->child(graph->module(), Kind::FunctionBlock) == NodeId::None ||
+      !hasSoundSummary(trip, *graph))
     return;
   if (const std::string why = whyNoSummary(*trip.subject().release, trip.printedInput().value_or("")); !why.empty())
     return trip.skip(why);

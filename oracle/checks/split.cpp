@@ -1,7 +1,8 @@
-// The `split` check: the two modules that the ThinLTO writer makes of a unit with type metadata can be read, verify, and
-// together define and need what the module did.
+// The `split` check: the two modules that the ThinLTO writer makes of a unit with type metadata can be read, verify,
+// and together define and need what the module did.
 #include "oracle/check.h"
 #include "oracle/exchange.h"
+#include "oracle/known/screens.h"
 #include "oracle/summary_input.h"
 #include "oracle/thinlto/models.h"
 #include "records/edits/builder.h"
@@ -56,10 +57,12 @@ void checkSplitting(Trip &trip, std::string_view bitcode, const Graph &whole) {
       return trip.skip("the records of " + title + " do not link");
     const Graph &graph = halves.emplace_back(std::move(linked.graph));
     for (const Difference &difference : holdSummaryToModule(graph))
-      trip.report("summary/" + difference.symptom, "in " + title + ", " + difference.message, {Cause::Kind::WriterAtFault});
+      trip.report("summary/" + difference.symptom, "in " + title + ", " + difference.message,
+                  {Cause::Kind::WriterAtFault});
     if (const std::optional<SymbolTable> table = readSymbolTable(half))
       for (const Difference &difference : holdToModule(*table, graph))
-        trip.report("symbols/" + difference.symptom, "in " + title + ", " + difference.message, {Cause::Kind::WriterAtFault});
+        trip.report("symbols/" + difference.symptom, "in " + title + ", " + difference.message,
+                    {Cause::Kind::WriterAtFault});
   }
   for (const Difference &difference : holdToWhole(halves, whole))
     trip.report(difference.symptom, difference.message, {Cause::Kind::ModulesDiffer});
@@ -69,7 +72,7 @@ void checkSplitting(Trip &trip, std::string_view bitcode, const Graph &whole) {
 
 void checkSplit(RoundTrip &trip) {
   const Graph *graph = trip.writtenGraph();
-  if (!graph || !hasTypeMetadata(*graph) || !survivesAnalysis(trip, *graph))
+  if (!graph || !hasTypeMetadata(*graph) || !survives(trip, Analysis, *graph))
     return;
   trip.recogniseByModule();
   if (!needsPreparing(trip.original()))
@@ -80,7 +83,7 @@ void checkSplit(RoundTrip &trip) {
 
 void checkSplit(Exchange &trip) {
   const Graph *graph = trip.writtenGraph();
-  if (!graph || !hasTypeMetadata(*graph) || !survivesAnalysis(trip, *graph))
+  if (!graph || !hasTypeMetadata(*graph) || !survives(trip, Analysis, *graph))
     return;
   if (const std::string why = whyNoSummary(*trip.subject().release, trip.printedInput().value_or("")); !why.empty())
     return trip.skip(why);

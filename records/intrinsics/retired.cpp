@@ -32,9 +32,9 @@ Release releaseIn(std::string_view word) {
 
 /// As "i32", "v4f32", "p0i8" and "sl_i32s" are.
 bool isMangledType(std::string_view part) {
-  constexpr std::string_view Numbered[] = {"i", "f", "bf", "v", "nxv", "p", "a", "ppcf", "x"};
+  constexpr std::string_view Numbered[] = {"i", "f", "bf", "v", "nxv", "p", "a", "ppcf"};
   const std::size_t digit = part.find_first_of("0123456789");
-  return part.starts_with("s_") || part.starts_with("sl_") ||
+  return part == "x86mmx" || part == "x86amx" || part.starts_with("s_") || part.starts_with("sl_") ||
          (digit != std::string_view::npos && std::ranges::count(Numbered, part.substr(0, digit)) != 0);
 }
 

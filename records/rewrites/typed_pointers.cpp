@@ -28,7 +28,9 @@ public:
 private:
   /// In an intrinsic's name or an attribute, or in a way that no typed module had.
   bool spellsPointers(NodeId node) const {
-    return isReserved(graph, node) || (graph.kind(node) == Kind::AttributeGroup && graph.find(node, FieldId::Type)) ||
+    const Kind held = graph.kind(graph.row(node).is(trait::Global) ? graph.linkOf(node, FieldId::Type) : NodeId::None);
+    return isAnyOf(held, {Kind::TypeToken, Kind::TypeVoid, Kind::TypeLabel, Kind::TypeMetadata}) ||
+           isReserved(graph, node) || (graph.kind(node) == Kind::AttributeGroup && graph.find(node, FieldId::Type)) ||
            isAnyOf(graph.kind(node),
                    {Kind::IFunc, Kind::UseList, Kind::ConstDsoLocalEquivalent, Kind::ConstNoCfi, Kind::ConstPtrAuth,
                     Kind::ConstPtrAuth2, Kind::TypeTypedPointer, Kind::TypeX86Amx, Kind::CallBr, Kind::ConstGepInRange,

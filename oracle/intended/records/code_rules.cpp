@@ -103,18 +103,6 @@ bool followsTailKind(const BothFiles &files, const Change &change) {
   return has(records::FieldId::Notail) ? change.after == 0 : has(records::FieldId::Musttail) && change.after == 1;
 }
 
-bool isRepeatedIncoming(const BothFiles &files, const Change &change) {
-  if (change.field != records::FieldId::Values || files.in.kind(change.record.in) != Kind::Phi)
-    return false;
-  const NodeId phi = change.record.in;
-  std::map<NodeId, NodeId> first;
-  for (std::size_t i = 1; i + 1 < files.in.operands(phi).size(); i += 2)
-    if (const NodeId value = files.in.linkAt(phi, i);
-        first.try_emplace(files.in.linkAt(phi, i + 1), value).first->second != value && value == change.target.in)
-      return true;
-  return false;
-}
-
 bool isEmptyAttachedCall(const BothFiles &files, const Change &change) {
   const NodeId bundle = change.record.in;
   return files.in.kind(bundle) == Kind::OperandBundle && !files.in.find(bundle, records::FieldId::Inputs) &&

@@ -25,6 +25,21 @@ NodeId comdatNamed(Upgrade &upgrade, std::map<std::string, NodeId> &comdats, Nod
 
 } // namespace
 
+bool keepFirstIncoming(Upgrade &upgrade) {
+  bool isChanged = false;
+  for (const NodeId phi : upgrade.all(Kind::Phi)) {
+    std::map<NodeId, NodeId> first;
+    const std::span<Operand> operands = upgrade.graph.operands(phi);
+    for (std::size_t i = 1; i + 1 < operands.size(); i += 2)
+      if (const NodeId value = first.try_emplace(operands[i + 1].node(), operands[i].node()).first->second;
+          value != operands[i].node()) {
+        operands[i].setLink(value);
+        isChanged = true;
+      }
+  }
+  return isChanged;
+}
+
 bool renewLinkages(Upgrade &upgrade) {
   const Graph &graph = upgrade.graph;
   std::map<std::string, NodeId> comdats;

@@ -52,9 +52,10 @@ TEST(Screens, EachMatchesItsReproducerInTheReleasesThatItLists) {
     const auto reproducer = std::ranges::find(known.reproducers(), screen.name, &oracle::Reproducer::screen);
     ASSERT_NE(reproducer, known.reproducers().end());
     if (!screen.matchesRecords) {
-      const inputs::Input text =
-          inputs::Walk({BITWRING_SOURCE_DIR "/reproducers/" + reproducer->folder}).next().value();
-      EXPECT_EQ(screenedBy(known, text.bytes), &*reproducer);
+      // One that takes an old release's bitcode has its text in the comments at the top.
+      const std::string folder = BITWRING_SOURCE_DIR "/reproducers/" + reproducer->folder;
+      std::ifstream file(folder + (std::filesystem::exists(folder + "/input.ll") ? "/input.ll" : "/input.bct"));
+      EXPECT_EQ(screenedBy(known, std::string(std::istreambuf_iterator(file), {})), &*reproducer);
       continue;
     }
     // Text that kills the writer cannot be made into bitcode.
@@ -67,7 +68,9 @@ TEST(Screens, EachMatchesItsReproducerInTheReleasesThatItLists) {
     EXPECT_EQ(oracle::screenedBy({}, screen.step, graph), nullptr);
     const oracle::Report report = runRoundTrip(bitcode, {.oracle = {.known = &known}, .screenKnownCrashes = true});
     EXPECT_TRUE(report.verdict == Verdict::Rejected ||
-                std::ranges::count(report.skipped, screen.step == oracle::Importing ? "lazy" : screen.step) == 1);
+                std::ranges::count(report.skipped, screen.step == oracle::Importing  ? "lazy"
+                                                   : screen.step == oracle::Analysis ? "summary"
+                                                                                     : screen.step) == 1);
   }
 }
 
