@@ -132,6 +132,7 @@ std::vector<CorpusEntry> builtInCorpus() {
 }
 
 Survey survey(const std::vector<CorpusEntry> &entries, unsigned jobs, const std::string &profiles) {
+  std::set<std::pair<const Target *, std::string_view>> kept;
   Survey result;
   std::vector<llvm::DenseSet<Hit>> seen(targets().size());
   std::vector<bool> reached(AllCounters);
@@ -146,7 +147,8 @@ Survey survey(const std::vector<CorpusEntry> &entries, unsigned jobs, const std:
       if (hit < AllCounters)
         reached[hit] = true;
     }
-    if (fresh)
+    // A copy may seem to reach more, since LLVM's hash tables go by addresses.
+    if (fresh && kept.emplace(entry.target, entry.bytes).second)
       result.essential.push_back(&entry);
   };
 

@@ -20,6 +20,8 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <filesystem>
+#include <fstream>
 #include <cstdio>
 #include <set>
 #include <thread>
