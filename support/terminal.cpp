@@ -30,7 +30,7 @@ std::string escape(std::string_view text, bool keepLayout) {
                     (keepLayout && (character == '\n' || character == '\t')))) {
       safe.append(start, next);
     } else {
-      safe += "\\x" + llvm::utohexstr(*start, true, 2);
+      safe += "\\x" + llvm::toHex(llvm::ArrayRef<std::uint8_t>(*start), /*LowerCase=*/true);
       next = start + 1;
     }
   }

@@ -164,6 +164,7 @@ private:
 } // namespace
 
 void checkEncodings(RoundTrip &trip) {
+  trip.recogniseByModule();
   const WrittenGraph &written = trip.shared<WrittenGraph>();
   if (const std::string_view why = written.whyUnusable(); !why.empty())
     return trip.skip(why);

@@ -89,18 +89,27 @@ bool hasSoundSummary(Trip &trip, const Graph &graph) {
   return false;
 }
 
+/// A module that the importer is known to misread may harm the heap, and then dies anywhere. `lazy` has met that first.
+bool importerSurvived(Trip &trip, const Graph &graph) {
+  const bool isLazySound =
+      trip.wants("lazy") && std::ranges::count(trip.result().findings, "lazy", &Finding::check) == 0;
+  return isLazySound || survives(trip, Importing, graph);
+}
+
 } // namespace
 
 void checkLink(RoundTrip &trip) {
   const Graph *graph = recordsToLink(trip, trip.shared<WrittenGraph>().unknown);
   trip.recogniseByModule();
-  if (graph && checkLinking(trip, *graph) && hasSoundSummary(trip, *graph))
+  if (graph && checkLinking(trip, *graph) && hasSoundSummary(trip, *graph) && importerSurvived(trip, *graph))
     checkImporting(trip);
 }
 
 void checkLink(Exchange &trip) {
   if (trip.subject().release < Release{14})
     return trip.skip("before LLVM 14 the linker itself loses ifuncs and lists of arguments");
+  if (trip.losses().upgradesOwnOutput)
+    return trip.skip("the reader upgrades the written module, which a lazy link may leave for later");
   const Graph *graph = recordsToLink(trip, trip.unknown());
   if (!graph || !checkLinking(trip, *graph) || graph->child(graph->module(), Kind::FunctionBlock) == NodeId::None ||
       !hasSoundSummary(trip, *graph))

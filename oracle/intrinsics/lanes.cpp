@@ -4,6 +4,7 @@
 #include "records/edits/facts.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
 
 namespace bitwring::oracle::lanes {
@@ -127,6 +128,9 @@ void Digest::add(const Graph &graph, NodeId type, const Value &value) {
         add(lane.bits.getRawData()[i]);
 }
 
-std::string Digest::text(unsigned digits) const { return llvm::utohexstr(state, /*LowerCase=*/true, digits); }
+std::string Digest::text(unsigned digits) const {
+  // Asked for a width, LLVM 19's utohexstr gives zero one digit more.
+  return llvm::formatv("{0:x-16}", state).str().substr(16 - digits);
+}
 
 } // namespace bitwring::oracle::lanes

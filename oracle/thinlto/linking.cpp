@@ -4,7 +4,7 @@
 #include "oracle/intended/link_rules.h"
 #include "oracle/thinlto/globals.h"
 #include "records/diff/diff.h"
-#include "records/edits/builder.h"
+#include "records/forms/editor.h"
 
 #include <set>
 
@@ -20,7 +20,9 @@ void rename(Graph &graph, NodeId node, const llvm::Twine &name) {
   builder.set(node, {FieldId::Name, builder.text(name.str())});
 }
 
-bool isIntrinsic(const Graph &graph, NodeId node) { return graph.kind(node) == Kind::Function && isReserved(graph, node); }
+bool isIntrinsic(const Graph &graph, NodeId node) {
+  return graph.kind(node) == Kind::Function && isReserved(graph, node);
+}
 
 bool isFlags(const Graph &graph, NodeId node) {
   return graph.kind(node) == Kind::MdNamed && graph.textOf(node, FieldId::Name) == "llvm.module.flags";
@@ -34,16 +36,18 @@ void forgetTypeNames(Graph &graph) {
       builder.remake(type, rowOf(Kind::TypeStruct), builder.givensOf(type));
 }
 
+void keepOperands(Graph &graph, NodeId list, llvm::function_ref<bool(NodeId)> isKept) {
+  std::vector<Operand> kept;
+  llvm::copy_if(graph.operands(list), std::back_inserter(kept),
+                [&](const Operand &each) { return !each.isLink() || isKept(each.node()); });
+  graph.setOperands(list, kept);
+}
+
 /// A recent linker adds to a list only what that lacks.
 void listEachOnce(Graph &graph) {
   for (const NodeId list : graph.children(graph.child(graph.module(), Kind::MetadataBlock)))
-    if (graph.kind(list) == Kind::MdNamed) {
-      std::set<NodeId> seen;
-      std::vector<Operand> kept;
-      llvm::copy_if(graph.operands(list), std::back_inserter(kept),
-                    [&](const Operand &each) { return !each.isLink() || seen.insert(each.node()).second; });
-      graph.setOperands(list, kept);
-    }
+    if (std::set<NodeId> seen; graph.kind(list) == Kind::MdNamed)
+      keepOperands(graph, list, [&](NodeId node) { return seen.insert(node).second; });
 }
 
 /// The linker names its own module, merges assembly and flags, and leaves out a list that is empty.
@@ -83,7 +87,9 @@ void renameAsCopy(Graph &graph) {
     if (graph.kind(node) == Kind::Comdat || (graph.row(node).is(trait::Global) && !isIntrinsic(graph, node)))
       rename(graph, node, CopyPrefix + graph.textOf(node, FieldId::Name));
   // Whether a flag that holds a global agrees with its twin is the linker's question.
-  graph.removeIf([&](NodeId node) { return isFlags(graph, node); });
+  for (const NodeId list : graph.children(graph.child(graph.module(), Kind::MetadataBlock)))
+    if (isFlags(graph, list))
+      keepOperands(graph, list, [&](NodeId flag) { return stringOf(graph, graph.linkAt(flag, 1)) == DebugVersionKey; });
   // Members of debug-info types with one identifier are one node.
   std::set<NodeId> identifiers;
   graph.forEach([&](NodeId node) { identifiers.insert(graph.linkOf(node, FieldId::Identifier)); });
@@ -105,8 +111,8 @@ Differences holdLinkTo(Graph expected, Graph linked, bool besideCopy, intended::
     if (difference.what == records::Difference::What::Order || isIntrinsic(expected, difference.first) ||
         isIntrinsic(linked, difference.second) || intended::linkerMeans(exemptions, expected, difference))
       continue;
-    const std::string kind = difference.first != NodeId::None ? labelOf(expected, difference.first)
-                                                              : labelOf(linked, difference.second);
+    const std::string kind =
+        difference.first != NodeId::None ? labelOf(expected, difference.first) : labelOf(linked, difference.second);
     found.add(kind + "/" + std::string(difference.field.empty() ? "record" : difference.field), difference.text());
   }
   return found;
