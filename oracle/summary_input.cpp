@@ -139,6 +139,12 @@ bool hasMalformedProfileSummary(const llvm::Module &module) {
   });
 }
 
+/// The analysis and the ThinLTO writer take these for numbers.
+bool hasMalformedFlag(const llvm::Module &module) {
+  return llvm::any_of(std::array{"EnableSplitLTOUnit", "UnifiedLTO", "ThinLTO", "CFI Canonical Jump Tables"},
+                      [&](const char *key) { return module.getModuleFlag(key) && !isCount(module.getModuleFlag(key)); });
+}
+
 } // namespace
 
 bool isCString(llvm::StringRef name) { return !name.empty() && !name.contains('\0'); }
@@ -150,7 +156,7 @@ bool needsPreparing(const llvm::Module &module) {
          !module.getModuleInlineAsm().empty() || !isCString(module.getSourceFileName()) ||
          llvm::needsParamAccessSummary(module) || llvm::any_of(module.aliases(), aliasesNothing) ||
          llvm::any_of(module.global_objects(), hasMalformedTypeMetadata) || llvm::any_of(module, hasMalformedProfile) ||
-         hasMalformedProfileSummary(module) || !globalsWithTakenKeys(module).empty();
+         hasMalformedProfileSummary(module) || hasMalformedFlag(module) || !globalsWithTakenKeys(module).empty();
 }
 
 LoadedModule preparedCopy(const RoundTrip &trip, bool keepIFuncs) {
@@ -177,7 +183,7 @@ LoadedModule preparedCopy(const RoundTrip &trip, bool keepIFuncs) {
       for (const unsigned kind : ProfileKinds)
         instruction.setMetadata(kind, nullptr);
   }
-  if (hasMalformedProfileSummary(*copy))
+  if (hasMalformedProfileSummary(*copy) || hasMalformedFlag(*copy))
     copy->getModuleFlagsMetadata()->clearOperands();
   while (!keepIFuncs && !copy->ifunc_empty())
     replaceWithVariable(*copy->ifunc_begin());

@@ -54,7 +54,7 @@ bool checkLinking(Trip &trip, Graph graph) {
     const Differences differences =
         holdLinkTo(expected.graph, link(linked.bitcode).graph, besideCopy, trip.exemptions());
     for (const Difference &difference : differences)
-      trip.report(place + std::string(besideCopy ? "/" : "") + difference.symptom, way + ": " + difference.message);
+      trip.report(place + std::string(besideCopy ? "/" : "") + difference.symptom, way + ": " + difference.message, {Cause::Kind::ModulesDiffer});
     if (!differences.empty())
       return false;
   }

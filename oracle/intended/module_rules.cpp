@@ -195,8 +195,10 @@ void redirectCalls(ModuleChange &change, llvm::Function &old, llvm::FunctionCall
     call->setCallingConv(llvm::CallingConv::C);
     call->dropUnknownNonDebugMetadata();
   }
+  // Whether a constant that nothing needs still holds it when the reader looks is chance.
+  const bool wasHeld = !old.use_empty();
   old.removeDeadConstantUsers();
-  if (old.use_empty())
+  if (old.use_empty() && !(wasHeld && change.readBack->getFunction(old.getName())))
     old.eraseFromParent();
 }
 
