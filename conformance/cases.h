@@ -4,6 +4,7 @@
 #include "conformance/header.h"
 #include "conformance/lineup.h"
 #include "corpus/programs.h"
+#include "support/files.h"
 
 namespace bitwring::conformance {
 
@@ -13,6 +14,8 @@ struct Build {
   /// Of LTO: "full" or "thin".
   std::string_view kind;
   std::string clang;
+  /// One for each of the program's units, once they are compiled.
+  std::vector<support::NamedFile> objects = {};
 };
 
 struct Case {

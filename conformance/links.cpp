@@ -25,10 +25,11 @@ Words compiling(const Build &build, const std::string &clang, llvm::ArrayRef<std
   return words;
 }
 
-/// Has the system's linker take the release's plugin, unless that has lld. Empty if it has neither. That linker cannot put
-/// the absolute symbols of devirtualisation into a position-independent program.
+/// Has the system's linker take the release's plugin, unless that has lld. Empty if it has neither. That linker cannot
+/// put the absolute symbols of devirtualisation into a position-independent program.
 Words linking(const Build &build, const Entrant &reader) {
-  const std::string lld = reader.tool("ld.lld"), plugin = llvm::sys::path::parent_path(reader.bin).str() + "/lib/LLVMgold.so";
+  const std::string lld = reader.tool("ld.lld"),
+                    plugin = llvm::sys::path::parent_path(reader.bin).str() + "/lib/LLVMgold.so";
   Words words = {build.clang, "--driver-mode=g++", "-o", "program"};
   if (reader.bin.empty())
     return {};
@@ -47,6 +48,8 @@ public:
   explicit Workshop(const Build &build) {
     for (const EmbeddedFile &file : build.program->files)
       support::require(support::writeFile(folder / file.name, file.contents));
+    for (const support::NamedFile &object : build.objects)
+      support::require(support::writeFile(folder / object.name, object.contents));
   }
 
   support::Outcome run(Words command) const {
@@ -94,15 +97,15 @@ void addLinkCases(std::vector<Case> &cases) {
                            .build = Build{&program, kind, release.tool("clang")}});
 }
 
-void compileFirstUnit(Case &linked) {
-  const Build &build = *linked.build;
+void compileProgram(Case &linked) {
+  Build &build = *linked.build;
   const Workshop workshop(build);
-  const std::string &first = build.program->units.front();
-  workshop.compile(compiling(build, build.clang, first));
-  const std::string object = support::require(support::readOwnFile(workshop.folder / objectOf(first)));
-  const records::ModuleList list = records::findModules(object);
+  workshop.compile(compiling(build, build.clang, build.program->units));
+  for (const std::string &unit : build.program->units)
+    build.objects.push_back({objectOf(unit), support::require(support::readOwnFile(workshop.folder / objectOf(unit)))});
+  const records::ModuleList list = records::findModules(build.objects.front().contents);
   if (list.modules.empty())
-    throw support::CouldNotRun(linked.author + " wrote no bitcode for " + first);
+    throw support::CouldNotRun(linked.author + " wrote no bitcode as " + build.objects.front().name);
   linked.contents = records::extractModule(list.modules.front());
 }
 
@@ -118,14 +121,18 @@ void checkProgram(const Case &linked, const Entrant &reader, Result &result) {
     compilations.push_back(compiling(build, reader.tool("clang"), llvm::ArrayRef(build.program->units).drop_front()));
   std::vector<Words> commands;
   for (const Words &compilation : compilations) {
-    workshop.compile(commands.emplace_back(compilation));
+    // What the first makes is there already.
+    if (!commands.empty())
+      workshop.compile(compilation);
+    commands.push_back(compilation);
     const std::string line = shellLine(linked, reader, commands, link);
     if (const support::Outcome made = workshop.run(link); !made.succeeded())
       return result.add(failureOf("program", implementations::answerOf(made), line));
     const support::Outcome ran = workshop.run({workshop.folder / "program"});
     if (!ran.exited() || ran.code != build.program->exitCode)
       return result.add({"program", ran.exited() ? Status::Changed : Status::Crash,
-                         "main must return " + std::to_string(build.program->exitCode) + ", but: " + ran.describe(), line});
+                         "main must return " + std::to_string(build.program->exitCode) + ", but: " + ran.describe(),
+                         line});
   }
 }
 

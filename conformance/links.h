@@ -2,15 +2,14 @@
 #pragma once
 
 #include "conformance/cases.h"
-#include "support/files.h"
 
 namespace bitwring::conformance {
 
 /// One for each program, kind of LTO and clang. They have no contents yet.
 void addLinkCases(std::vector<Case> &cases);
 
-/// Makes the module of the program's first file the case's contents. Throws `CouldNotRun`.
-void compileFirstUnit(Case &linked);
+/// Makes its objects, and of the first one's module the case's contents. Throws `CouldNotRun`.
+void compileProgram(Case &linked);
 
 /// Adds a problem of the check "program" unless the program links and gives its exit code.
 void checkProgram(const Case &linked, const Entrant &reader, Result &result);

@@ -84,7 +84,7 @@ llvm::Expected<Plan> makePlan(const ReportOptions &options, const std::string &o
       return error;
   support::inParallel(plan.cases.size(), options.jobs, [&](std::size_t index) {
     if (plan.cases[index].build)
-      compileFirstUnit(plan.cases[index]);
+      compileProgram(plan.cases[index]);
   });
   return plan;
 }

@@ -54,7 +54,8 @@ bool checkLinking(Trip &trip, Graph graph) {
     const Differences differences =
         holdLinkTo(expected.graph, link(linked.bitcode).graph, besideCopy, trip.exemptions());
     for (const Difference &difference : differences)
-      trip.report(place + std::string(besideCopy ? "/" : "") + difference.symptom, way + ": " + difference.message, {Cause::Kind::ModulesDiffer});
+      trip.report(place + std::string(besideCopy ? "/" : "") + difference.symptom, way + ": " + difference.message,
+                  {Cause::Kind::ModulesDiffer});
     if (!differences.empty())
       return false;
   }
@@ -96,6 +97,15 @@ bool importerSurvived(Trip &trip, const Graph &graph) {
   return isLazySound || survives(trip, Importing, graph);
 }
 
+/// An import takes four processes. It reads metadata in its own way, and may part a block from its address; all else it
+/// does as a link does.
+bool givesImporterMore(const Graph &graph) {
+  bool found = false;
+  graph.forEach(
+      [&](NodeId node) { found |= graph.row(node).is(trait::Node) || graph.kind(node) == Kind::ConstBlockAddress; });
+  return found;
+}
+
 } // namespace
 
 void checkLink(RoundTrip &trip) {
@@ -111,8 +121,7 @@ void checkLink(Exchange &trip) {
   if (trip.losses().upgradesOwnOutput)
     return trip.skip("the reader upgrades the written module, which a lazy link may leave for later");
   const Graph *graph = recordsToLink(trip, trip.unknown());
-  if (!graph || !checkLinking(trip, *graph) || graph->child(graph->module(), Kind::FunctionBlock) == NodeId::None ||
-      !hasSoundSummary(trip, *graph))
+  if (!graph || !checkLinking(trip, *graph) || !givesImporterMore(*graph) || !hasSoundSummary(trip, *graph))
     return;
   if (const std::string why = whyNoSummary(*trip.subject().release, trip.printedInput().value_or("")); !why.empty())
     return trip.skip(why);

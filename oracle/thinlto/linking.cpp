@@ -89,7 +89,10 @@ void renameAsCopy(Graph &graph) {
   // Whether a flag that holds a global agrees with its twin is the linker's question.
   for (const NodeId list : graph.children(graph.child(graph.module(), Kind::MetadataBlock)))
     if (isFlags(graph, list))
-      keepOperands(graph, list, [&](NodeId flag) { return stringOf(graph, graph.linkAt(flag, 1)) == DebugVersionKey; });
+      keepOperands(graph, list, [&](NodeId flag) {
+        return stringOf(graph, graph.linkAt(flag, 1)) == DebugVersionKey &&
+               integerValue(graph, unwrapped(graph, graph.linkAt(flag, 2)));
+      });
   // Members of debug-info types with one identifier are one node.
   std::set<NodeId> identifiers;
   graph.forEach([&](NodeId node) { identifiers.insert(graph.linkOf(node, FieldId::Identifier)); });
