@@ -3,6 +3,7 @@
 // Each row counts its processor time in bare round trips (read, verify, write, read) of the same module, timed in turn
 // with it, so the ratios hold on a busy machine. Files named on the command line are measured too.
 #include "oracle/check.h"
+#include "oracle/thinlto/clients.h"
 
 #include "llvm/Analysis/ModuleSummaryAnalysis.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
@@ -74,7 +75,7 @@ void bareRoundTrip(std::string_view input) {
   read(Linked.write(*module, {}));
 }
 
-/// The least that the eleven checks ask of LLVM: one of each reading and writing, and no comparing.
+/// The least that the checks ask of LLVM: one of each reading and writing, and no comparing.
 void neededCalls(std::string_view input) {
   LoadedModule original = read(input);
   llvm::verifyModule(*original);
@@ -100,6 +101,8 @@ void neededCalls(std::string_view input) {
   llvm::raw_string_ostream stream(minimal);
   llvm::writeThinLinkBitcodeToFile(*original, stream, summary, {});
   readSummary(minimal);
+  takeInProcess(Linked, bitcode, {.step = Request::Step::LinkLazily}); // link
+  llvm::cantFail(importAll(Linked, withSummary));
 }
 
 double processorSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }

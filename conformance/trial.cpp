@@ -57,7 +57,8 @@ Trial::Trial(const Case &tried, const Roster &all) : subject(tried), roster(all)
 }
 
 const Answer &Trial::take(const Entrant &who, std::string_view input, const oracle::Request &request) {
-  auto key = std::tuple(&who, request.step, request.write, request.print, request.keepUseLists, std::string(input), request.companion);
+  auto key = std::tuple(&who, request.step, request.write, request.print, request.keepUseLists, std::string(input),
+                        request.companion);
   if (const auto known = answers.find(key); known != answers.end())
     return known->second;
   return answers.emplace(std::move(key), who.take(input, request, scratch.path())).first->second;
@@ -258,10 +259,13 @@ void Trial::judgeLlvm(const Entrant &writer, const Entrant &reader, Result &resu
   if (subject.build)
     checkProgram(subject, reader, result);
   Words checks = {"use-lists", "determinism", "symbols", "summary", "split"};
-  if (std::ranges::count(result.problems, "lazy", &Problem::check) == 0)
-    checks.emplace_back("link");
-  else if (isOwn)
-    result.skip("link", "lazy loading fails already");
+  // `link` starts from what the release writes, and of a frozen seed that is the seed again.
+  if (isOwn && subject.group != "corpus/frozen") {
+    if (std::ranges::count(result.problems, "lazy", &Problem::check) == 0)
+      checks.emplace_back("link");
+    else
+      result.skip("link", "lazy loading fails already");
+  }
   if (isOwn)
     runChecks(reader, subject.contents, "cat " + sourcePath(), checks, result);
   else if (writer.isLlvm() && &reader == newestLlvm(oracle::offer::Summarises))

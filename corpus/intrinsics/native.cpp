@@ -11,6 +11,8 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
+#include <map>
+
 namespace bitwring::corpus {
 namespace {
 

@@ -6,6 +6,8 @@
 #include "records/diff/diff.h"
 #include "records/forms/editor.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include <set>
 
 namespace bitwring::oracle {

@@ -2,6 +2,7 @@
 #include "oracle/thinlto/globals.h"
 #include "oracle/thinlto/models.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/TargetParser/Triple.h"
 
 #include <set>
@@ -50,7 +51,8 @@ private:
 
   void expectText(const llvm::Twine &symptom, const llvm::Twine &what, StringRef expected, StringRef actual) {
     if (expected != actual)
-      found.add(symptom, what + " is " + inQuotes(expected) + " in the module, and " + inQuotes(actual) + " in the table");
+      found.add(symptom,
+                what + " is " + inQuotes(expected) + " in the module, and " + inQuotes(actual) + " in the table");
   }
 
   void compareName(const Global &global, const Symbol &symbol) {
@@ -70,9 +72,9 @@ private:
     const auto expect = [&](Symbol::Flag flag, const char *what, std::uint32_t value) {
       const std::uint32_t actual = (symbol.flags & flag) / (flag & -flag);
       if (actual != value)
-        found.add(llvm::Twine(global.kindName()) + "/" + what, global.title() + " has " + llvm::Twine(value) + " for `" +
-                                                                   what + "` in the module, and " + llvm::Twine(actual) +
-                                                                   " in the table");
+        found.add(llvm::Twine(global.kindName()) + "/" + what, global.title() + " has " + llvm::Twine(value) +
+                                                                   " for `" + what + "` in the module, and " +
+                                                                   llvm::Twine(actual) + " in the table");
     };
     const StringRef linkage = global.linkage();
     const bool isVariable = global.kind() == Kind::GlobalVariable;
@@ -116,7 +118,8 @@ private:
     if ((comdat != NodeId::None) != symbol.comdat.has_value())
       return found.add(kind + "/comdat", global.title() + " is in a comdat in only one of the module and the table");
     if (symbol.comdat && !isCoff)
-      expectText(kind + "/comdat", "the comdat of " + global.title(), graph.textOf(comdat, FieldId::Name), *symbol.comdat);
+      expectText(kind + "/comdat", "the comdat of " + global.title(), graph.textOf(comdat, FieldId::Name),
+                 *symbol.comdat);
     if (symbol.selection && *symbol.selection + 1 != graph.numberOf(comdat, FieldId::Selection))
       found.add(kind + "/comdat-kind", "the comdat of " + global.title() + " is of another kind in the table");
   }

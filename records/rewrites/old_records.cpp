@@ -3,6 +3,8 @@
 #include "records/rewrites/older.h"
 #include "records/rewrites/rewrite.h"
 
+#include <bit>
+
 namespace bitwring::records {
 namespace {
 

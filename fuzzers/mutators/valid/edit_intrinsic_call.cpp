@@ -3,6 +3,8 @@
 #include "records/graph/attributes.h"
 #include "records/graph/describe.h"
 
+#include <bit>
+
 namespace bitwring::mutators {
 namespace {
 
