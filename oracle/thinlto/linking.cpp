@@ -22,8 +22,8 @@ void rename(Graph &graph, NodeId node, const llvm::Twine &name) {
   builder.set(node, {FieldId::Name, builder.text(name.str())});
 }
 
-bool isIntrinsic(const Graph &graph, NodeId node) {
-  return graph.kind(node) == Kind::Function && isReserved(graph, node);
+bool isDeclaredForLlvm(const Graph &graph, NodeId node) {
+  return isReserved(graph, node) && isDeclaration(graph, node);
 }
 
 bool isFlags(const Graph &graph, NodeId node) {
@@ -86,7 +86,7 @@ void anchorGlobals(Graph &graph) {
 
 void renameAsCopy(Graph &graph) {
   for (const NodeId node : graph.children(graph.module()))
-    if (graph.kind(node) == Kind::Comdat || (graph.row(node).is(trait::Global) && !isIntrinsic(graph, node)))
+    if (graph.kind(node) == Kind::Comdat || (graph.row(node).is(trait::Global) && !isDeclaredForLlvm(graph, node)))
       rename(graph, node, CopyPrefix + graph.textOf(node, FieldId::Name));
   // Whether a flag that holds a global agrees with its twin is the linker's question.
   for (const NodeId list : graph.children(graph.child(graph.module(), Kind::MetadataBlock)))
@@ -112,9 +112,9 @@ Differences holdLinkTo(Graph expected, Graph linked, bool besideCopy, intended::
   }
   Differences found;
   for (const records::Difference &difference : diff(expected, linked, {.limit = SIZE_MAX})) {
-    // Nothing can anchor an intrinsic, and its name follows those of its types.
-    if (difference.what == records::Difference::What::Order || isIntrinsic(expected, difference.first) ||
-        isIntrinsic(linked, difference.second) || intended::linkerMeans(exemptions, expected, difference))
+    // Nothing can anchor a declaration of LLVM's own, and an intrinsic's name follows those of its types.
+    if (difference.what == records::Difference::What::Order || isDeclaredForLlvm(expected, difference.first) ||
+        isDeclaredForLlvm(linked, difference.second) || intended::linkerMeans(exemptions, expected, difference))
       continue;
     const std::string kind =
         difference.first != NodeId::None ? labelOf(expected, difference.first) : labelOf(linked, difference.second);

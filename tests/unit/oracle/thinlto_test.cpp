@@ -176,6 +176,8 @@ TEST(Link, ExcusesWhatTheLinkerMeansAndNoNearMiss) {
   };
   EXPECT_THAT(judge("declare void @f() nocallback", "declare void @f()"), IsEmpty());
   EXPECT_THAT(judge("declare void @f() nounwind", "declare void @f()"), ElementsAre("function/attributes"));
+  EXPECT_THAT(judge("@llvm.used = external global [1 x ptr]", "; none"), IsEmpty());
+  EXPECT_THAT(judge("@used = external global [1 x ptr]", "; none"), ElementsAre("variable/record"));
   EXPECT_THAT(judge("declare void @f() prefix i8 1", "declare void @f()"), IsEmpty());
   EXPECT_THAT(judge("define void @f() prefix i8 1 { ret void }", "define void @f() { ret void }"),
               ElementsAre("function/prefix"));
