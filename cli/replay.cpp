@@ -304,6 +304,15 @@ private:
     };
     if (!gone || (llvm::all_of(reproducer->signatures, isSkipped) && llvm::any_of(all, showsIt)))
       return;
+    // Whether `accepts` has a witness depends on the machine, and not on the reproducer.
+    const auto lacksWitness = [&](const std::string &signature) {
+      return signature.starts_with("accepts/") && isSkipped(signature);
+    };
+    if (llvm::any_of(reproducer->signatures, lacksWitness)) {
+      llvm::errs() << printableLine(each.crasher.name)
+                   << ": skipped: " << each.examination.report.skipReasons.at("accepts") << "\n";
+      return;
+    }
     llvm::errs() << printableLine(each.crasher.name) << ": error: finding.toml says that LLVM " << release
                  << " fails, but the input gives " << (each.hasFindings() ? "other findings" : "no finding") << "\n";
     status.addFaults();

@@ -41,16 +41,21 @@ Witness askWitnesses(Trip &trip, const records::LintReport &linted) {
   // A lenient reader does not make an ill-formed file valid.
   if (!witness && !linted.errors.empty())
     return {};
+  const std::optional<Release> writer = records::releaseOfProducer(linted.producer);
+  const bool isNamed = witness != nullptr;
   if (!witness && parties.findWitness)
-    witness = parties.findWitness(records::releaseOfProducer(linted.producer).value_or(linted.oldest));
+    witness = parties.findWitness(writer.value_or(linted.oldest));
   if (!witness && parties.isStock && parties.isStock(trip.input()))
     return {nullptr, "the stock LLVM that wrote it"};
   if (!witness)
     trip.note("no installed LLVM can say whether the file is valid");
-  if (!witness || (witness == parties.subject && witness->has(offer::IsLlvm)) ||
-      !trip.ask(*witness, trip.input(), {}).isValid())
-    return {};
-  return {witness, witness->name};
+  if (witness && (witness != parties.subject || !witness->has(offer::IsLlvm)) &&
+      trip.ask(*witness, trip.input(), {}).isValid())
+    return {witness, witness->name};
+  // The nearest release may have the very fault that is in question.
+  if (!isNamed && writer && (!witness || witness->release != writer))
+    trip.skip("LLVM " + writer->text() + ", which wrote the file, is not installed");
+  return {};
 }
 
 void checkRefusal(Trip &trip) {
