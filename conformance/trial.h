@@ -87,7 +87,9 @@ private:
   const Case &subject;
   const Roster &roster;
   support::ScratchFolder scratch;
-  std::map<std::tuple<const Entrant *, oracle::Request::Step, bool, bool, bool, std::string, std::string>, oracle::Answer> answers;
+  std::map<std::tuple<const Entrant *, oracle::Request::Step, bool, bool, bool, std::string, std::string>,
+           oracle::Answer>
+      answers;
   std::map<const Entrant *, Written> outputs;
   std::map<std::pair<const Entrant *, const Entrant *>, Result> results;
 };

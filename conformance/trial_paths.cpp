@@ -26,7 +26,8 @@ private:
 };
 
 /// Fails where the check does. `line` prints the input.
-std::string commandOf(const oracle::Finding &finding, const Entrant &llvm, std::string_view input, const std::string &line) {
+std::string commandOf(const oracle::Finding &finding, const Entrant &llvm, std::string_view input,
+                      const std::string &line) {
   const std::string_view check = finding.check;
   const auto through = [&](const Request &request) { return line + " | " + lineOf(llvm, input, request); };
   if (check == "lazy")

@@ -19,7 +19,8 @@ std::istringstream statementIn(std::string_view source, std::string_view key) {
 std::vector<Program> gather() {
   std::vector<Program> all;
   for (const EmbeddedFile &file : embeddedPrograms()) {
-    const std::string_view folder = file.name.substr(0, file.name.find('/')), name = file.name.substr(folder.size() + 1);
+    const std::string_view folder = file.name.substr(0, file.name.find('/')),
+                           name = file.name.substr(folder.size() + 1);
     Program &program = !all.empty() && all.back().name == folder ? all.back() : all.emplace_back(Program{folder});
     program.files.push_back({name, file.contents});
     if (!name.ends_with(".h"))

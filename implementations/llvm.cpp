@@ -30,7 +30,8 @@ void becomeWorker(const std::string &program, const std::string &library, bool w
 /// Covers the programs and the libraries that they load. A script could run anything, so it gives nothing.
 std::string identityOf(const Entry &entry) {
   Words files;
-  for (const char *name : {"clang", "ld.lld", "llvm-as", "llvm-dis", "llvm-link", "llvm-lto", "llvm-mc", "opt", "lli", "verify-uselistorder"})
+  for (const char *name : {"clang", "ld.lld", "llvm-as", "llvm-dis", "llvm-link", "llvm-lto", "llvm-mc", "opt", "lli",
+                           "verify-uselistorder"})
     if (!entry.bin.empty())
       files.push_back(entry.tool(name));
   if (!entry.library.empty())

@@ -33,12 +33,14 @@ Script importScript(std::string_view bitcode) {
       oracle::settingOf(graph, Kind::DataLayout).empty() ? "opt -module-summary -data-layout=e" : "opt -module-summary";
   std::string triple;
   for (const unsigned char c : oracle::settingOf(graph, Kind::Triple))
-    triple += llvm::isAlnum(c) || c == '-' || c == '_' || c == '.' ? std::string(1, static_cast<char>(c)) : "\\" + llvm::toHex(c);
+    triple += llvm::isAlnum(c) || c == '-' || c == '_' || c == '.' ? std::string(1, static_cast<char>(c))
+                                                                   : "\\" + llvm::toHex(c);
   return {summarise + " -bitcode-mdindex-threshold=1 %s -o %t.bc",
           "echo 'target triple = \"" + triple + "\" " + declarations + "define void @importer.main() { " + calls +
               "ret void }' | opt -module-summary -data-layout=e -o %t.importer.bc",
           "llvm-lto -thinlto-action=thinlink %t.bc %t.importer.bc -o %t.index.bc",
-          "llvm-lto -thinlto-action=import -import-instr-limit=100000 -thinlto-index %t.index.bc %t.importer.bc -o %t.imported.bc"};
+          "llvm-lto -thinlto-action=import -import-instr-limit=100000 -thinlto-index %t.index.bc %t.importer.bc -o "
+          "%t.imported.bc"};
 }
 
 Words splitWords(std::string_view bitcode) {

@@ -1,5 +1,5 @@
-// Steps of LLVM's tools, as lit takes them: `%s` is the input and `%t` a scratch name. A step may be fed by `echo '...' |`
-// or `< FILE`, and may end in `> FILE`. So what bitwring runs is what a bug report shows.
+// Steps of LLVM's tools, as lit takes them: `%s` is the input and `%t` a scratch name. A step may be fed by
+// `echo '...' |` or `< FILE`, and may end in `> FILE`. So what bitwring runs is what a bug report shows.
 #pragma once
 
 #include "implementations/entry.h"

@@ -216,7 +216,8 @@ oracle::Answer Worker::take(std::string_view input, const oracle::Request &reque
                             : request.step == Step::Link ? worker::Task::Link
                                                          : worker::Task::LinkLazily;
   Heard heard = send({task, request.write, request.print, request.riddleHeap, !edges.empty(),
-                      static_cast<std::uint64_t>(request.limits.time.count()), request.limits.memoryMb, 0, request.companion.size()},
+                      static_cast<std::uint64_t>(request.limits.time.count()), request.limits.memoryMb, 0,
+                      request.companion.size()},
                      request.companion.empty() ? input : request.companion + std::string(input));
   const support::Outcome outcome = {.ending = endingOf(heard.reply.end),
                                     .code = heard.reply.code,

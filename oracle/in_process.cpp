@@ -6,8 +6,8 @@
 #include "records/bitstream/modules.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/IR/ModuleSummaryIndex.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/ModuleSummaryIndex.h"
 #include "llvm/IR/Verifier.h"
 
 namespace bitwring::oracle {
@@ -82,7 +82,8 @@ Answer takeInProcess(const Codec &codec, std::string_view input, const Request &
   applyModuleRules(uncounted, Stage::Verified, change);
   if (request.write) {
     enter("write");
-    answer.bitcode = request.step == Step::Split ? writeSplit(module) : codec.write(module, {.preserveUseListOrder = request.keepUseLists});
+    answer.bitcode = request.step == Step::Split ? writeSplit(module)
+                                                 : codec.write(module, {.preserveUseListOrder = request.keepUseLists});
   }
   if (llvm::raw_string_ostream stream(answer.text); request.print) {
     enter("print");

@@ -105,7 +105,8 @@ std::string placeOfDeath(Trip &trip, std::string_view bitcode, const Answer &dea
 bool witnessReadsSummary(const Parties &parties, std::string_view bitcode) {
   const Implementation *witness = parties.from ? parties.from : parties.baseline;
   if (!witness && parties.findWitness)
-    witness = parties.findWitness(records::releaseOfProducer(records::producerOf(bitcode)).value_or(records::NewestRelease));
+    witness =
+        parties.findWitness(records::releaseOfProducer(records::producerOf(bitcode)).value_or(records::NewestRelease));
   return witness && witness->has(offer::Summarises) &&
          witness->take(bitcode, {.step = Request::Step::ReadSummary, .print = true}).succeeded();
 }

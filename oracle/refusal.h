@@ -23,7 +23,8 @@ std::string symptomOf(const Answer &failure);
 /// The record at which an LLVM's reader died, since a stock library has no names in its stack. Else empty.
 std::string placeOfDeath(Trip &trip, std::string_view bitcode, const Answer &death);
 
-/// Whether the release that wrote the file, or the nearest, reads its summary. Otherwise a reader that fails is not at fault.
+/// Whether the release that wrote the file, or the nearest, reads its summary. Otherwise a reader that fails is not at
+/// fault.
 bool witnessReadsSummary(const Parties &parties, std::string_view bitcode);
 std::string damagedSummary(std::string_view how);
 

@@ -141,8 +141,9 @@ bool hasMalformedProfileSummary(const llvm::Module &module) {
 
 /// The analysis and the ThinLTO writer take these for numbers.
 bool hasMalformedFlag(const llvm::Module &module) {
-  return llvm::any_of(std::array{"EnableSplitLTOUnit", "UnifiedLTO", "ThinLTO", "CFI Canonical Jump Tables"},
-                      [&](const char *key) { return module.getModuleFlag(key) && !isCount(module.getModuleFlag(key)); });
+  return llvm::any_of(
+      std::array{"EnableSplitLTOUnit", "UnifiedLTO", "ThinLTO", "CFI Canonical Jump Tables"},
+      [&](const char *key) { return module.getModuleFlag(key) && !isCount(module.getModuleFlag(key)); });
 }
 
 } // namespace

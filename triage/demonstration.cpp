@@ -74,9 +74,10 @@ std::vector<Recipe> recipesFor(const StoredFinding &stored, const oracle::Implem
   const std::string bitcode = release.take(stored.smallestInput(), {.write = true}).bitcode;
   const std::string splitting = llvm::join(implementations::splitWords(bitcode), " ") + " %s -o %t.bc";
   std::vector<Recipe> all = commonRecipes();
-  all.push_back({{"split"},
-                 {"opt -disable-output %s", splitting, "llvm-modextract -b -n 0 %t.bc -o %t.0.bc",
-                  "opt -disable-output %t.0.bc", "llvm-modextract -b -n 1 %t.bc -o %t.1.bc", "opt -disable-output %t.1.bc"}});
+  all.push_back(
+      {{"split"},
+       {"opt -disable-output %s", splitting, "llvm-modextract -b -n 0 %t.bc -o %t.0.bc", "opt -disable-output %t.0.bc",
+        "llvm-modextract -b -n 1 %t.bc -o %t.1.bc", "opt -disable-output %t.1.bc"}});
   if (Script steps = implementations::importScript(bitcode); !steps.empty())
     all.push_back({{"lazy", "link", "free"}, std::move(steps), 2});
   static const llvm::Regex Lost("@([A-Za-z_][A-Za-z0-9_]*)( is defined in neither|, which is not among)");
@@ -175,7 +176,8 @@ void findCommand(Demonstration &demonstration, const StoredFinding &stored, cons
                  const oracle::Implementation &running) {
   const Experiment experiment(stored);
   for (const Recipe &recipe : recipesFor(stored, running))
-    if (const std::optional<Attempt> shown = experiment.suits(recipe) ? experiment.attempt(recipe, release) : std::nullopt) {
+    if (const std::optional<Attempt> shown =
+            experiment.suits(recipe) ? experiment.attempt(recipe, release) : std::nullopt) {
       demonstration.steps.assign(recipe.steps.begin(), recipe.steps.begin() + shown->steps);
       demonstration.llvm = release.version;
       demonstration.output = shown->output;

@@ -292,8 +292,8 @@ private:
     // What a producer has written is no longer the input.
     const bool isVouchedFor = options.target.parties && options.target.parties->from;
     wellFormed = isWellFormed(input, result.valid || isVouchedFor, oracle::versionOf(options.target.parties));
-    result.sound =
-        result.valid || (wellFormed && !options.target.harmful && result.report.damage.empty() && llvm::none_of(result.crashes, isInCarriedTable));
+    result.sound = result.valid || (wellFormed && !options.target.harmful && result.report.damage.empty() &&
+                                    llvm::none_of(result.crashes, isInCarriedTable));
     mark();
   }
 

@@ -140,7 +140,8 @@ private:
   }
 
   bool loadBoth(const Order &order, const std::string &input) {
-    return load(order.task, input.substr(0, order.companionSize)) && load(order.task, input.substr(order.companionSize));
+    return load(order.task, input.substr(0, order.companionSize)) &&
+           load(order.task, input.substr(order.companionSize));
   }
 
   bool load(Task task, const std::string &input) {

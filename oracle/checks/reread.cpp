@@ -190,7 +190,8 @@ std::string knownRefusal(const std::string &symptom, const llvm::Module &module)
     return symptom + "/x86_amx";
   if (symptom == "rejected/invalid-value-reference-from-metadata" && anyInstruction(module, wrapsLabel))
     return symptom + "/label";
-  if ((symptom.starts_with("invalid/incorrect-number-of-arguments") || symptom.starts_with("invalid/const-amx")) && anyInstruction(module, callsArcRuntime))
+  if ((symptom.starts_with("invalid/incorrect-number-of-arguments") || symptom.starts_with("invalid/const-amx")) &&
+      anyInstruction(module, callsArcRuntime))
     return symptom + "/arc";
   if (symptom.starts_with("rejected/value-referenced-by-initializer") && globalHasScalableAddress(module))
     return "scalable-address-in-initializer";

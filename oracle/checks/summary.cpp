@@ -110,7 +110,8 @@ bool checkCarried(Trip &trip) {
   if (!read.offered())
     trip.skip(read.message);
   else if (!read.succeeded() && witnessReadsSummary(trip.parties(), trip.input()))
-    trip.reportFailure(read, "another LLVM reads the summary that came with the file, and this one does not", "carried");
+    trip.reportFailure(read, "another LLVM reads the summary that came with the file, and this one does not",
+                       "carried");
   else if (!read.succeeded())
     trip.noteDamage(damagedSummary(read.message));
   else if (graph.version() >= 2 && trip.inputIsWellFormed())

@@ -44,7 +44,8 @@ std::string featuresOf(const Graph &graph) {
   llvm::SetVector<StringRef> features;
   for (const NodeId list : graph.children(graph.child(graph.module(), Kind::AttributeListsBlock))) {
     const AttributeSet set(graph, list);
-    if (const ListedAttribute *stated = set.find(FunctionSlot, true, "target-features"); stated && !stated->value.empty())
+    if (const ListedAttribute *stated = set.find(FunctionSlot, true, "target-features");
+        stated && !stated->value.empty())
       for (const StringRef feature : llvm::split(graph.text(stated->value.front()), ','))
         if (feature.starts_with("+"))
           features.insert(feature);

@@ -22,8 +22,8 @@ struct Evidence {
 /// if there is none, or if one lists the signature as it is.
 const Reproducer *recognise(const KnownFindings *known, const Evidence &evidence, unsigned release);
 
-/// `records` and `upgrade` see the same losses, in files of different ages, and `link` dies where `lazy` does. Gives the
-/// one's signature for the other's, and any other as it is.
+/// `records` and `upgrade` see the same losses, in files of different ages, and `link` dies where `lazy` does. Gives
+/// the one's signature for the other's, and any other as it is.
 std::string twinOf(std::string_view signature);
 
 std::string signatureAs(std::string_view head, const Reproducer &reproducer);

@@ -299,7 +299,8 @@ bool mayCrossHalves(const Graph &graph, NodeId ifunc) {
 
 bool holdsAggregate(const Graph &graph, NodeId type) {
   return std::ranges::any_of(graph.operands(type), [&](const records::Operand &part) {
-    return records::isAnyOf(graph.kind(part.node()), {Kind::TypeNamedStruct, Kind::TypeOpaque, Kind::TypeStruct, Kind::TypeArray});
+    return records::isAnyOf(graph.kind(part.node()),
+                            {Kind::TypeNamedStruct, Kind::TypeOpaque, Kind::TypeStruct, Kind::TypeArray});
   });
 }
 

@@ -80,8 +80,8 @@ std::string writeSplit(llvm::Module &module) {
   functions.registerPass([&] { return ModuleAnalysisManagerFunctionProxy(modules); });
   modules.registerPass([&] { return FunctionAnalysisManagerModuleProxy(functions); });
   provide<AssumptionAnalysis, BasicAA, BlockFrequencyAnalysis, BranchProbabilityAnalysis, DominatorTreeAnalysis,
-        LoopAnalysis, PassInstrumentationAnalysis, PostDominatorTreeAnalysis, ScalarEvolutionAnalysis,
-        StackSafetyAnalysis, TargetIRAnalysis, TargetLibraryAnalysis>(functions);
+          LoopAnalysis, PassInstrumentationAnalysis, PostDominatorTreeAnalysis, ScalarEvolutionAnalysis,
+          StackSafetyAnalysis, TargetIRAnalysis, TargetLibraryAnalysis>(functions);
   provide<ModuleSummaryIndexAnalysis, PassInstrumentationAnalysis, ProfileSummaryAnalysis>(modules);
 
   ensureTarget(module);

@@ -30,7 +30,8 @@ public:
       parts.try_emplace(global.name());
     for (const Graph &half : halves)
       for (const Global &global : globalsOf(half))
-        if (const auto known = parts.find(parts.contains(global.name()) ? global.name() : beforePromotion(global.name()));
+        if (const auto known =
+                parts.find(parts.contains(global.name()) ? global.name() : beforePromotion(global.name()));
             known != parts.end())
           known->second.push_back({global, &half});
         else if (!global.name().starts_with("llvm."))
@@ -68,7 +69,9 @@ private:
     if (global.linkage() == "appending" && !defining.empty())
       return;
     if (defining.size() != 1)
-      return add(global, llvm::Twine(defining.empty() ? "lost-definition" : "defined-twice") + (global.comdat() != NodeId::None ? "/in-comdat" : ""),
+      return add(global,
+                 llvm::Twine(defining.empty() ? "lost-definition" : "defined-twice") +
+                     (global.comdat() != NodeId::None ? "/in-comdat" : ""),
                  defining.empty() ? "is defined in neither half" : "is defined in both halves");
     const auto &[now, half] = defining.front();
     if (llvm::any_of(all, [&](const Part &part) { return part.global.name() != now.name(); }) ||

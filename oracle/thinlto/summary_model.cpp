@@ -1,4 +1,4 @@
-// Holds a summary's records to the module's. A link drops what no summary refers to, so a missing edge is a lost symbol.
+// Holds a summary's records to the module's. A link drops what no summary refers to, so a missing edge loses a symbol.
 #include "oracle/thinlto/globals.h"
 #include "oracle/thinlto/models.h"
 
@@ -103,7 +103,9 @@ private:
       add(global, what + llvm::Twine("-extra"), "has no " + wordsFor(what, *listed.begin()) + ", but its summary does");
   }
 
-  std::string wordsFor(const char *edge, NodeId target) const { return edge + (" to " + Global(graph, target).title()); }
+  std::string wordsFor(const char *edge, NodeId target) const {
+    return edge + (" to " + Global(graph, target).title());
+  }
 
   const Graph &graph;
   Referents referents;

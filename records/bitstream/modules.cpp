@@ -66,8 +66,13 @@ private:
   void readStringTable(std::size_t start) {
     const std::string_view strings = readBlob(Kind::StringTable);
     const std::span<ModuleExtent> served = std::span(list.modules).subspan(unserved);
-    for (std::uint32_t place = 0; ModuleExtent &module : served)
-      module = {module.blocks, upToHere(start), strings, symbolTableBlock, symbols, place++,
+    for (std::uint32_t place = 0; ModuleExtent & module : served)
+      module = {module.blocks,
+                upToHere(start),
+                strings,
+                symbolTableBlock,
+                symbols,
+                place++,
                 static_cast<std::uint32_t>(served.size())};
     unserved = list.modules.size();
     symbolTableBlock = symbols = {};

@@ -7,4 +7,6 @@ __attribute__((weak)) int missing(void);
 
 int bonus(void) { return 5; }
 
-int main(int count, char **arguments) { return from_assembly + other_name(count) + (missing && arguments ? missing() : 0); }
+int main(int count, char **arguments) {
+  return from_assembly + other_name(count) + (missing && arguments ? missing() : 0);
+}

@@ -11,8 +11,8 @@ NodeId pickGlobal(Mutation &m, std::initializer_list<Kind> kinds, bool mustBeDef
   const Graph &graph = m.graph;
   return m.release() < Oldest ? None : m.pick([&](NodeId node) {
     return isAnyOf(graph.kind(node), kinds) && !isReserved(graph, node) &&
-           !(mustBeDefined && (isDeclaration(graph, node) ||
-                               isAnyOf(enumeratorOf(graph, node, FieldId::Linkage), {"available_externally", "common"})));
+           !(mustBeDefined && (isDeclaration(graph, node) || isAnyOf(enumeratorOf(graph, node, FieldId::Linkage),
+                                                                     {"available_externally", "common"})));
   });
 }
 
@@ -44,7 +44,8 @@ bool shareComdat(Mutation &m) {
     const Operand name = m.text(m.graph.textOf(first, FieldId::Name));
     if (m.pick([&](NodeId node) {
           return m.graph.kind(node) == Kind::Comdat && m.graph.textOf(node, FieldId::Name) == m.graph.text(name);
-        }) != None || enumeratorOf(m.graph, first, FieldId::Linkage) == "private")
+        }) != None ||
+        enumeratorOf(m.graph, first, FieldId::Linkage) == "private")
       return false;
     comdat = m.place(m.make(Kind::Comdat, {{FieldId::Name, name}, {FieldId::Selection, m.random.between(1, 5)}}));
   }

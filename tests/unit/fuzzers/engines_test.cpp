@@ -20,9 +20,9 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
-#include <cstdio>
 #include <set>
 #include <thread>
 
