@@ -15,6 +15,7 @@
 #include "llvm/Support/Regex.h"
 
 #include <atomic>
+#include <bit>
 
 namespace bitwring::corpus {
 namespace {

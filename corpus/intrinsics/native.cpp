@@ -11,6 +11,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
+#include <bit>
 #include <map>
 
 namespace bitwring::corpus {

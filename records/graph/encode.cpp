@@ -5,6 +5,7 @@
 #include "records/graph/record_writer.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace bitwring::records {
 namespace {

@@ -4,6 +4,7 @@
 #include "records/bitstream/bits.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 
 namespace bitwring::records {

@@ -2,6 +2,7 @@
 #include "records/intrinsics/retired.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 
 namespace bitwring::records {

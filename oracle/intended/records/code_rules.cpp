@@ -6,6 +6,8 @@
 #include "records/graph/integers.h"
 #include "records/graph/operators.h"
 
+#include <bit>
+
 namespace bitwring::oracle::intended {
 namespace {
 
