@@ -1,6 +1,8 @@
 // Sets a child's limits, and notes its stack when it dies.
 #include "support/child.h"
 
+#include "support/fork.h"
+
 #include "llvm/Support/ErrorHandling.h"
 
 #include <algorithm>
@@ -76,8 +78,25 @@ void onTimer(int signal) {
     _exit(1);
 }
 
+#if __has_feature(address_sanitizer)
+// The sanitizer's own report starts a symboliser, which takes a thousand times as long as the input did.
+void onMemoryError() {
+  const std::string_view kind = __asan_get_report_description();
+  if (kind == "out-of-memory" || kind == "allocation-size-too-big")
+    endOutOfMemory();
+  noteStack();
+  dprintf(STDERR_FILENO, "AddressSanitizer: %s", kind.data());
+  if (const std::size_t size = __asan_get_report_access_size())
+    dprintf(STDERR_FILENO, " (%s of size %zu)", __asan_get_report_access_type() ? "write" : "read", size);
+  _exit(1);
+}
+#endif
+
 void catchDeath() {
   watchThisThread();
+#if __has_feature(address_sanitizer)
+  onSanitizerError(onMemoryError);
+#endif
   struct sigaction action = {};
   sigfillset(&action.sa_mask);
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
@@ -180,20 +199,3 @@ void runFunction(const Job &job, int channel, DeathRecord &shared) {
 }
 
 } // namespace bitwring::support
-
-#if __has_feature(address_sanitizer)
-// The sanitizer's own report starts a symboliser, which takes a thousand times as long as the input did.
-extern "C" void __asan_on_error() {
-  using namespace bitwring::support;
-  if (!death)
-    return;
-  const std::string_view kind = __asan_get_report_description();
-  if (kind == "out-of-memory" || kind == "allocation-size-too-big")
-    endOutOfMemory();
-  noteStack();
-  dprintf(STDERR_FILENO, "AddressSanitizer: %s", kind.data());
-  if (const std::size_t size = __asan_get_report_access_size())
-    dprintf(STDERR_FILENO, " (%s of size %zu)", __asan_get_report_access_type() ? "write" : "read", size);
-  _exit(1);
-}
-#endif

@@ -12,6 +12,15 @@
 
 namespace bitwring::support {
 
+static void (*sanitizerHandler)() = nullptr;
+
+void onSanitizerError(void (*handler)()) { sanitizerHandler = handler; }
+
+extern "C" void __asan_on_error() {
+  if (sanitizerHandler)
+    sanitizerHandler();
+}
+
 [[noreturn]] static void beChild(pid_t parent, llvm::function_ref<void()> body) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent)

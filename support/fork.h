@@ -17,6 +17,10 @@ pid_t forkChild(llvm::function_ref<void()> body);
 /// page is copied, so it costs a tenth as much. `body` and `stack` must last for as long as the child uses them.
 pid_t cloneChild(llvm::function_ref<void()> body, std::span<char> stack);
 
+/// Has AddressSanitizer, in a build with it, call `handler` before it writes a report. For a child that tells of its
+/// own death. A later call replaces the handler.
+void onSanitizerError(void (*handler)());
+
 /// Waits for the child to end, and gives its status as `waitpid` does.
 int waitForChild(pid_t child, rusage *usage = nullptr);
 

@@ -69,6 +69,7 @@ void confine(std::chrono::seconds patience) {
   for (const int signal : {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP})
     sigaction(signal, &action, nullptr);
   llvm::install_fatal_error_handler([](void *, const char *, bool) { die(1); });
+  support::onSanitizerError([] { die(2); });
 
   std::signal(SIGPROF, SIG_DFL);
   const itimerval timer = {.it_value = {.tv_sec = patience.count()}};
@@ -84,12 +85,6 @@ void confine(std::chrono::seconds patience) {
 }
 
 } // namespace
-
-// AddressSanitizer calls this before it writes a report.
-extern "C" void __asan_on_error() {
-  if (place)
-    die(2);
-}
 
 bool Death::isHang() const { return WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF; }
 
