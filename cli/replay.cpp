@@ -308,7 +308,7 @@ private:
     const auto lacksWitness = [&](const std::string &signature) {
       return signature.starts_with("accepts/") && isSkipped(signature);
     };
-    if (llvm::any_of(reproducer->signatures, lacksWitness)) {
+    if (!each.hasFindings() && llvm::any_of(reproducer->signatures, lacksWitness)) {
       llvm::errs() << printableLine(each.crasher.name)
                    << ": skipped: " << each.examination.report.skipReasons.at("accepts") << "\n";
       return;
