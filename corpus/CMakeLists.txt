@@ -108,7 +108,9 @@ bitwring_embed(bitwring_corpus embeddedPrograms BASE "${program_folder}" FILES $
 bitwring_embed(bitwring_corpus embeddedSeedSources BASE "${seed_sources}" FILES ${sources})
 
 # scripts/freeze-intrinsics builds and runs it.
-add_executable(freeze_intrinsics EXCLUDE_FROM_ALL intrinsics/freeze.cpp intrinsics/native.cpp)
-bitwring_target(freeze_intrinsics LLVM)
-target_link_libraries(freeze_intrinsics PRIVATE bitwring_implementations)
-add_dependencies(freeze_intrinsics bitwring-llvm)
+if(NOT BITWRING_FUZZERS_ONLY)
+  add_executable(freeze_intrinsics EXCLUDE_FROM_ALL intrinsics/freeze.cpp intrinsics/native.cpp)
+  bitwring_target(freeze_intrinsics LLVM)
+  target_link_libraries(freeze_intrinsics PRIVATE bitwring_implementations)
+  add_dependencies(freeze_intrinsics bitwring-llvm)
+endif()
