@@ -43,10 +43,12 @@ void imitateLink(ModuleSummaryIndex &summary, const llvm::Module &module, std::u
   for (const auto set :
        {&ModuleSummaryIndex::setWithGlobalValueDeadStripping, &ModuleSummaryIndex::setWithAttributePropagation,
         &ModuleSummaryIndex::setWithDSOLocalPropagation, &ModuleSummaryIndex::setWithWholeProgramVisibility,
-        &ModuleSummaryIndex::setWithSupportsHotColdNew, &ModuleSummaryIndex::setSkipModuleByDistributedBackend,
-        &ModuleSummaryIndex::setPartiallySplitLTOUnits})
+        &ModuleSummaryIndex::setSkipModuleByDistributedBackend, &ModuleSummaryIndex::setPartiallySplitLTOUnits})
     if (random.oneIn(2))
       (summary.*set)();
+  // The reader asserts that the flags are at most 0x2ff, which rules out these two together.
+  if (random.oneIn(2) && !summary.hasUnifiedLTO())
+    summary.setWithSupportsHotColdNew();
   for (const llvm::StringRef path : summary.modulePaths().keys())
     if (random.oneIn(2))
       std::ranges::generate(summary.getModule(path)->second, [&] { return static_cast<std::uint32_t>(random.next()); });

@@ -54,6 +54,7 @@ bool wouldDieOf(std::string_view check, std::string_view written, const KnownFin
   // A check takes the steps of those that it builds on too.
   const auto takes = [&](std::string_view step) {
     return step == check || (check == "lazy" && step == Importing) || (check == "summary" && step == Analysis) ||
+           ((check == "split" || check == "link") && step == Copying) ||
            (check == "link" && (step == "lazy" || step == Importing || step == "summary"));
   };
   std::set<std::string_view> steps;

@@ -10,7 +10,8 @@
 namespace bitwring::oracle {
 
 /// What a screen keeps a module from, beside checks and rewrites, which go by their names.
-inline constexpr std::string_view AllOfLlvm = "llvm", Importing = "importing", Analysis = "analysis";
+inline constexpr std::string_view AllOfLlvm = "llvm", Importing = "importing", Analysis = "analysis",
+                                  Copying = "copying";
 
 struct Screen {
   std::string_view name;

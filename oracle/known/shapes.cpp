@@ -248,6 +248,11 @@ bool setsTupleTwice(const Graph &graph) {
   return calls > 1;
 }
 
+bool endsCoroutineWithoutResult(const Graph &graph, NodeId call) {
+  return calleeOf(graph, call) == "llvm.coro.end" && graph.operandsOf(call, FieldId::Arguments).size() == 2 &&
+         !isInteger(graph, graph.type(call));
+}
+
 bool isBundleOnShortAtomic(const Graph &graph, NodeId bundle) {
   const auto rest = graph.children(graph.parent(bundle)).subspan(graph.position(bundle));
   const auto call = std::ranges::find_if(rest, [&](NodeId node) { return graph.kind(node) != Kind::OperandBundle; });
@@ -297,6 +302,22 @@ bool mayCrossHalves(const Graph &graph, NodeId ifunc) {
   return isLocal(ifunc) || isLocal(graph.linkOf(ifunc, FieldId::Resolver)) || isReferenced(graph, ifunc);
 }
 
+bool assignsWithoutAddress(const Graph &graph, NodeId assignment) {
+  return graph.kind(graph.linkOf(assignment, FieldId::Address)) != Kind::MdValue;
+}
+
+bool wrapsStandIn(const Graph &graph, NodeId value) {
+  return holds(graph, graph.linkOf(value, FieldId::Value), [](const Graph &in, NodeId node) {
+    return records::isAnyOf(in.kind(node), {Kind::ConstNoCfi, Kind::ConstDsoLocalEquivalent});
+  });
+}
+
+bool wrapsAppendingVariable(const Graph &graph, NodeId value) {
+  return holds(graph, graph.linkOf(value, FieldId::Value), [](const Graph &in, NodeId node) {
+    return in.kind(node) == Kind::GlobalVariable && enumeratorOf(in, node, FieldId::Linkage) == "appending";
+  });
+}
+
 bool holdsAggregate(const Graph &graph, NodeId type) {
   return std::ranges::any_of(graph.operands(type), [&](const records::Operand &part) {
     return records::isAnyOf(graph.kind(part.node()),
@@ -329,6 +350,7 @@ constexpr Screen Screens[] = {
     {"wide-x86-predicate", AllOfLlvm, any<hasWidePredicate, Kind::Call>},
     {"bf16-called-twice", AllOfLlvm, callsOldBf16Twice},
     {"tuple-set-called-twice", AllOfLlvm, setsTupleTwice},
+    {"coro-end-without-result", AllOfLlvm, any<endsCoroutineWithoutResult, Kind::Call>},
     {"bundle-on-short-atomic", AllOfLlvm, any<isBundleOnShortAtomic, Kind::OperandBundle>},
     {"arc-function-as-operand", AllOfLlvm, any<isArcFunctionAsOperand, Kind::Function>},
     {"arc-call-with-bundle", AllOfLlvm, nullptr, mayBundleArcCall},
@@ -344,6 +366,10 @@ constexpr Screen Screens[] = {
     {"block-address-in-typed-table", "split", any<hasBlockAddressInSecondHalf, Kind::GlobalVariable>},
     {"ifunc-between-halves", "split", any<mayCrossHalves, Kind::IFunc>},
     {"struct-in-target-type", "link", any<holdsAggregate, Kind::TypeTarget>},
+    {"assignment-without-address", "link", any<assignsWithoutAddress, Kind::DebugAssign>},
+    {"stand-in-in-metadata", "link", any<wrapsStandIn, Kind::MdValue>},
+    {"list-in-metadata", "link", any<wrapsAppendingVariable, Kind::MdValue>},
+    {"signed-pointer", Copying, any<always, Kind::ConstPtrAuth>},
     {"any-metadata-block", "split-blocks", any<always, Kind::MetadataBlock>},
     {"constant-with-fixed-operand", "shuffle-constants",
      any<always, Kind::ConstGepOld, Kind::ConstInboundsGep, Kind::ConstGepInRangeOld, Kind::ConstShuffle,

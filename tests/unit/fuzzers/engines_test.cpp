@@ -72,6 +72,7 @@ TEST(Screens, EachMatchesItsReproducerInTheReleasesThatItLists) {
     EXPECT_TRUE(report.verdict == Verdict::Rejected ||
                 std::ranges::count(report.skipped, screen.step == oracle::Importing  ? "lazy"
                                                    : screen.step == oracle::Analysis ? "summary"
+                                                   : screen.step == oracle::Copying  ? "link"
                                                                                      : screen.step) == 1);
   }
 }
