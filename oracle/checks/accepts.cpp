@@ -42,7 +42,6 @@ Witness askWitnesses(Trip &trip, const records::LintReport &linted) {
   if (!witness && !linted.errors.empty())
     return {};
   const std::optional<Release> writer = records::releaseOfProducer(linted.producer);
-  const bool isNamed = witness != nullptr;
   if (!witness && parties.findWitness)
     witness = parties.findWitness(writer.value_or(linted.oldest));
   if (!witness && parties.isStock && parties.isStock(trip.input()))
@@ -53,7 +52,7 @@ Witness askWitnesses(Trip &trip, const records::LintReport &linted) {
       trip.ask(*witness, trip.input(), {}).isValid())
     return {witness, witness->name};
   // The nearest release may have the very fault that is in question.
-  if (!isNamed && writer && (!witness || witness->release != writer))
+  if (!parties.from && !parties.baseline && writer && (!witness || witness->release != writer))
     trip.skip("LLVM " + writer->text() + ", which wrote the file, is not installed");
   return {};
 }
