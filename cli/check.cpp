@@ -51,12 +51,13 @@ public:
     status.couldNotRun(name, problem);
   }
 
-  Exit finish() {
+  Exit finish(std::size_t passedOver) {
     progress.clear();
     if (summary.modules() > 1 && !flags.json)
       print("\n" + summary.text(parties));
     if (!flags.json)
       print(incompatibility(summary.findings(), parties));
+    tellPassedOver(passedOver, flags.json);
     return status.exit();
   }
 
@@ -75,10 +76,9 @@ private:
     const auto [reason, details] = llvm::StringRef(report.reason).trim().split('\n');
     if (!reason.empty())
       text += ": " + support::printableLine(reason);
-    if (linted.brokenStream) {
-      text += "; " + support::printableLine(linted.errors.front());
-      linted.errors.clear();
-    }
+    std::erase_if(linted.errors, [&](llvm::StringRef error) {
+      return !linted.damage.empty() && (error.contains(linted.damage) || reason.contains(error));
+    });
     text += "\n" + (details.empty() ? "" : support::indented(details, 2));
     for (const oracle::Finding &finding : report.findings)
       text += "  " + support::coloured(Colour::Bold, support::printableLine(finding.signature)) + " (" +
@@ -118,7 +118,7 @@ Exit check(const CheckFlags &flags) {
       pool.enqueue([&results, input] { results.addError(input->name, input->problem); });
   }
   pool.drain();
-  return results.finish();
+  return results.finish(walk.passedOver());
 }
 
 } // namespace

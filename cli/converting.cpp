@@ -1,6 +1,7 @@
 // Loading a file whole, and writing a result.
 #include "cli/converting.h"
 
+#include "records/bitstream/damage.h"
 #include "records/text/text.h"
 #include "support/files.h"
 #include "support/reading.h"
@@ -10,10 +11,10 @@
 
 namespace bitwring::cli {
 
-std::vector<inputs::Input> loadWhole(const std::string &path, Status &status) {
+std::vector<inputs::Input> loadWhole(const std::string &path, Status &status, inputs::Accept accept) {
   std::vector<inputs::Input> found;
   if (path != "-" && !llvm::sys::fs::exists(path)) {
-    found.push_back(inputs::loadOne(path));
+    found.push_back(inputs::loadOne(path, accept));
   } else if (llvm::Expected<std::string> contents = support::readFile(path); !contents) {
     status.couldNotRun(contents.takeError());
   } else {
@@ -25,13 +26,18 @@ std::vector<inputs::Input> loadWhole(const std::string &path, Status &status) {
     if (inputs::isBitcode(*contents))
       found.push_back({inputs::Kind::Bitcode, name, std::move(*contents)});
     else
-      found = inputs::unpack(name, std::move(*contents), inputs::Accept::Bitcode);
+      found = inputs::unpack(name, std::move(*contents), accept);
   }
   for (const inputs::Input &input : found)
     if (!input.isModule())
       status.refuse(input);
   std::erase_if(found, [](const inputs::Input &input) { return !input.isModule(); });
   return found;
+}
+
+std::string brokenAt(std::string_view file, const records::Fault &fault) {
+  const std::optional<records::Fault> mishap = records::findMishap(file);
+  return (mishap ? mishap->message + "; " : "") + "bit " + std::to_string(fault.bit) + ": " + fault.message;
 }
 
 Exit writeResult(const std::string &output, std::string_view contents, Status status) {

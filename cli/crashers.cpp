@@ -5,6 +5,8 @@
 #include "fuzzers/targets/targets.h"
 #include "inputs/inputs.h"
 #include "oracle/tracking/program.h"
+#include "records/bitstream/modules.h"
+#include "records/graph/link.h"
 #include "support/reading.h"
 #include "triage/reproducers.h"
 
@@ -40,6 +42,11 @@ bool startsAsTargetsInput(const std::string &path) {
   return inputs::isBitcode(start) || start == oracle::tracking::OperationsMagic;
 }
 
+bool isForLinker(std::string_view bitcode) {
+  const records::ModuleList list = records::findModules(bitcode);
+  return (!list.modules.empty() && !list.modules.front().symbols.empty()) || records::link(bitcode).graph.layout.hash;
+}
+
 bool takesRecipes(const std::string &name) {
   const fuzzers::Target *target = fuzzers::findTarget(name);
   return target && target->input == fuzzers::InputKind::ValidModule;
@@ -55,9 +62,11 @@ public:
                       [&](const std::string &found) { return claim(found, found == path); });
     while (std::optional<inputs::Input> input = walk.next())
       addModule(std::move(*input), forcedTarget, false);
+    passedOver += walk.passedOver();
   }
 
   std::vector<Crasher> crashers;
+  std::size_t passedOver = 0;
 
 private:
   bool isCampaign(const fs::path &folder) {
@@ -157,9 +166,11 @@ private:
   void addFile(const std::string &name, const std::string &bytes, bool artifact) {
     const std::string target =
         chosen(bytes.starts_with(oracle::tracking::OperationsMagic) ? "tracking" : targetInName(name));
-    std::vector<inputs::Input> found = inputs::unpack(name, bytes);
+    std::vector<inputs::Input> found = inputs::unpack(name, bytes, inputs::Accept::BitcodeAndAssembly, &passedOver);
     const bool isRawBitcode = inputs::isBitcode(bytes);
-    if (!isRawBitcode && (found.front().isModule() || (target.empty() && !artifact) || target == "check")) {
+    // Only `check` looks at what a compiler leaves for the linker.
+    const bool isCompilers = target.empty() && !artifact && (!isRawBitcode || found.size() > 1 || isForLinker(bytes));
+    if (isCompilers || (!isRawBitcode && (found.front().isModule() || target == "check"))) {
       for (inputs::Input &input : found)
         addModule(std::move(input), target, artifact);
       return;
@@ -209,10 +220,12 @@ private:
 
 } // namespace
 
-std::vector<Crasher> findCrashers(const std::vector<std::string> &paths, const std::string &target) {
+std::vector<Crasher> findCrashers(const std::vector<std::string> &paths, const std::string &target,
+                                  std::size_t &passedOver) {
   Collector collector(target);
   for (const std::string &path : paths)
     collector.add(path);
+  passedOver += collector.passedOver;
   return std::move(collector.crashers);
 }
 
@@ -235,7 +248,11 @@ triage::Procedure targetOf(const Crasher &crasher, const Crasher::Reading &readi
 }
 
 llvm::Expected<Crasher> findOneCrasher(const std::string &path, const std::string &target) {
-  std::vector<Crasher> crashers = findCrashers({path}, target);
+  std::size_t passedOver = 0;
+  std::vector<Crasher> crashers = findCrashers({path}, target, passedOver);
+  // A host module stands for itself.
+  if (!crashers.empty() && crashers.front().name == path)
+    crashers.resize(1);
   if (crashers.size() != 1)
     return llvm::createStringError(path + ": holds " + llvm::Twine(crashers.size()) + " inputs; name one" +
                                    (crashers.empty() ? "" : ", such as '" + crashers.front().name + "'"));

@@ -39,8 +39,9 @@ struct Crasher {
   std::string complaint() const { return name.empty() ? problem : name + ": " + problem; }
 };
 
-/// `target` is used for every input unless it is empty.
-std::vector<Crasher> findCrashers(const std::vector<std::string> &paths, const std::string &target);
+/// `target` is used for every input unless it is empty. The files that hold none are added to `passedOver`.
+std::vector<Crasher> findCrashers(const std::vector<std::string> &paths, const std::string &target,
+                                  std::size_t &passedOver);
 /// The only one at the path, which has a reading.
 llvm::Expected<Crasher> findOneCrasher(const std::string &path, const std::string &target);
 

@@ -33,7 +33,7 @@ std::string dumpAll(const std::vector<inputs::Input> &files, const DumpFlags &fl
     }
     text += lines;
     if (dumped.fault)
-      status.refuse(file.name, "bit " + std::to_string(dumped.fault->bit) + ": " + dumped.fault->message);
+      status.refuse(file.name, brokenAt(file.bytes, *dumped.fault));
     else if (dumped.firstIrregularBit)
       llvm::errs() << support::printableLine(file.name) << ": warning: bit " << *dumped.firstIrregularBit
                    << ": a number or its padding is not in its plain form, so the text assembles to other bytes\n";
@@ -45,7 +45,7 @@ std::string extractionOf(const inputs::Input &module, Status &status) {
   const records::Linked linked = records::link(module.bytes);
   for (const records::Problem &problem : linked.problems)
     if (problem.rule == "stream")
-      status.refuse(module.name, "bit " + std::to_string(problem.bit) + ": " + problem.message);
+      status.refuse(module.name, brokenAt(module.bytes, {problem.bit, problem.message}));
   const std::string name = support::printableLine(module.name);
   const std::vector<records::Extraction> all = records::extractAll(linked.graph);
   std::string text = all.empty() ? name + ": no metadata that a known consumer extracts\n" : "";

@@ -9,6 +9,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace bitwring::cli {
 
@@ -70,6 +71,8 @@ llvm::json::Object resultJson(std::string_view name, std::string_view input, con
     object["consequences"] = std::move(consequences);
   if (!errors.empty())
     object["lint"] = std::move(errors);
+  if (!report.damage.empty())
+    object["damage"] = support::jsonText(report.damage);
   if (!linted.note.empty())
     object["note"] = support::jsonText(linted.note);
   return object;
@@ -97,6 +100,14 @@ std::string incompatibility(const std::vector<const oracle::Finding *> &findings
 
 void printJsonLine(llvm::json::Object object) {
   print(llvm::formatv("{0}\n", llvm::json::Value(std::move(object))).str());
+}
+
+void tellPassedOver(std::size_t files, bool json) {
+  const std::string line = "passed over: " + support::counted(files, "file") + " with no bitcode\n";
+  if (files != 0 && json)
+    llvm::errs() << line;
+  else if (files != 0)
+    print(line);
 }
 
 std::string novelty(const oracle::Finding &finding) {

@@ -42,6 +42,9 @@ triage::LintSummary remarksOn(std::string_view input, const oracle::Parties *par
 
 void printJsonLine(llvm::json::Object object);
 
+/// One line, unless there are none. Beside JSON it goes to standard error.
+void tellPassedOver(std::size_t files, bool json);
+
 /// "new", "known: NAME" or "also in BASELINE".
 std::string novelty(const oracle::Finding &finding);
 /// One line if these findings say that the baseline cannot read what is under test writes, and else nothing.

@@ -140,6 +140,7 @@ public:
       printJson();
     else
       printText();
+    tellPassedOver(withoutBitcode, flags.json);
     for (const Replayed &each : all)
       judge(each);
     // A fuzzer's folder with no crash in it has been looked at.
@@ -150,7 +151,7 @@ public:
 private:
   void collect() {
     std::map<std::string, oracle::KnownFindings> ofFolders;
-    for (Crasher &crasher : findCrashers(flags.paths, flags.target)) {
+    for (Crasher &crasher : findCrashers(flags.paths, flags.target, withoutBitcode)) {
       if (crasher.unreadable) {
         status.couldNotRun(printableLine(crasher.complaint()));
         continue;
@@ -476,7 +477,7 @@ private:
   std::vector<Replayed> all;
   std::vector<Symptom> symptoms;
   std::vector<triage::Fault> faults;
-  std::size_t passedOver = 0;
+  std::size_t passedOver = 0, withoutBitcode = 0;
   Status status;
 };
 

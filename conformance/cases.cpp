@@ -19,6 +19,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <set>
 
@@ -83,9 +84,13 @@ llvm::Error addFolder(ByName &cases, const std::string &folder, const std::set<s
     if (!input->isModule())
       return llvm::createStringError(input->name + ": " + input->problem);
     const char *extension = input->kind == inputs::Kind::Assembly ? ".ll" : ".bc";
+    // A member keeps its whole name, whose last dot may be anywhere.
     llvm::SmallString<128> file(input->name);
-    path::replace_extension(file, extension);
-    if (llvm::Error error = addNumbered(cases, makeCase(file.str(), "cases", input->bytes)))
+    if (file.ends_with(")"))
+      std::replace(file.begin() + input->container.size(), file.end(), '/', input->container.empty() ? '/' : '_');
+    else
+      path::replace_extension(file, "");
+    if (llvm::Error error = addNumbered(cases, makeCase((file + extension).str(), "cases", input->bytes)))
       return error;
   }
   return llvm::Error::success();
@@ -101,6 +106,9 @@ llvm::Expected<Case> makeCase(std::string_view file, std::string group, std::str
   if (each.isAssembly() || isTextForm) {
     each.contents = support::decodeText(contents);
     if (llvm::Error error = readHeader(each.contents, file).moveInto(each.header))
+      return error;
+  } else if (!each.isBitcode()) {
+    if (llvm::Error error = readForeignHeader(support::decodeText(contents), file).moveInto(each.header))
       return error;
   }
   if (isTextForm) {
@@ -122,8 +130,9 @@ llvm::Expected<std::vector<Case>> gatherCases(const Words &folders, const std::v
   for (const std::string &folder : folders)
     if (llvm::Error error = addFolder(cases, folder, foreign))
       return error;
+  std::set<std::pair<std::string, std::string>> taken;
   for (const Entrant &each : roster)
-    if (!each.cases.empty())
+    if (!each.cases.empty() && taken.emplace(each.cases, each.takes).second)
       if (llvm::Error error = addForeign(cases, each.cases, each.name, each.takes))
         return error;
   addBuiltIn(cases);

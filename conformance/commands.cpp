@@ -22,6 +22,13 @@ std::string shellLine(const Entrant &owner, const Words &words) {
   return line;
 }
 
+Words executionWords(const Entrant &llvm, const Words &runtime) {
+  Words words = {llvm.tool("lli")};
+  for (const std::string &library : runtime)
+    words.insert(words.end(), {"-load", library});
+  return words;
+}
+
 } // namespace
 
 std::string lineOf(const Entrant &llvm, std::string_view input, const oracle::Request &request) {
@@ -38,17 +45,19 @@ std::string commandLine(const Entrant &owner, std::string_view input, const orac
   return implementations::mentions(command, "{input}") ? line : line + " < " + support::shellQuote(path);
 }
 
-oracle::Answer execute(const Entrant &llvm, std::string_view module, const std::string &scratch) {
+oracle::Answer execute(const Entrant &llvm, std::string_view module, const std::string &scratch, const Words &runtime) {
   if (llvm.bin.empty() || !llvm::sys::fs::exists(llvm.tool("lli")))
     return implementations::notOffered(llvm.name + " has no lli");
-  return implementations::answerOf(support::run({.command = {llvm.tool("lli")},
+  return implementations::answerOf(support::run({.command = executionWords(llvm, runtime),
                                                  .input = std::string(module),
                                                  .directory = scratch,
                                                  .scratch = scratch,
                                                  .limits = llvm.limits}));
 }
 
-std::string executionLine(const Entrant &llvm) { return shellLine(llvm, {llvm.tool("lli")}); }
+std::string executionLine(const Entrant &llvm, const Words &runtime) {
+  return shellLine(llvm, executionWords(llvm, runtime));
+}
 
 Problem failureOf(std::string check, const oracle::Answer &answer, std::string command) {
   return {std::move(check), statusOf(answer.effect()), answer.detail.empty() ? answer.message : answer.detail,

@@ -13,8 +13,9 @@ std::string commandLine(const Entrant &owner, std::string_view input, const orac
                         const std::string &path);
 
 /// Runs the module's `main` with `lli`, in `scratch`. It may not be offered.
-oracle::Answer execute(const Entrant &llvm, std::string_view module, const std::string &scratch);
-std::string executionLine(const Entrant &llvm);
+oracle::Answer execute(const Entrant &llvm, std::string_view module, const std::string &scratch,
+                       const Words &runtime = {});
+std::string executionLine(const Entrant &llvm, const Words &runtime);
 
 /// What a step that did not succeed amounts to. The detail is free of addresses, so it is the same each time.
 Problem failureOf(std::string check, const oracle::Answer &answer, std::string command);

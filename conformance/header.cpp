@@ -112,4 +112,17 @@ llvm::Expected<Header> readHeader(std::string_view text, std::string_view name) 
   return header;
 }
 
+llvm::Expected<Header> readForeignHeader(std::string_view text, std::string_view name) {
+  Header header;
+  for (const auto &[index, raw] : llvm::enumerate(support::splitLines(text))) {
+    const StringRef line = StringRef(raw).trim(), comment = line.ltrim("/#-!").ltrim();
+    if (!line.empty() && !line.starts_with("//") && !line.starts_with("#") && !line.starts_with("--"))
+      break;
+    if (const std::string wrong = comment.starts_with_insensitive("exit") ? readComment(comment, true, header) : "";
+        !wrong.empty())
+      return llvm::createStringError(llvm::Twine(name) + ":" + llvm::Twine(index + 1) + ": " + wrong);
+  }
+  return header;
+}
+
 } // namespace bitwring::conformance

@@ -18,5 +18,7 @@ struct Header {
 
 /// A comment that seems meant as a statement, and cannot be taken for one, is an error that reads "NAME:LINE: what".
 llvm::Expected<Header> readHeader(std::string_view text, std::string_view name);
+/// Of a case in another language: only an exit code, in a comment at the top that starts with `//`, `#` or `--`.
+llvm::Expected<Header> readForeignHeader(std::string_view text, std::string_view name);
 
 } // namespace bitwring::conformance

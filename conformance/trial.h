@@ -27,6 +27,8 @@ struct Written {
   const Entrant *base = nullptr;
   /// A shell command that prints the bitcode.
   std::string line;
+  /// The shared libraries that it needs to run.
+  Words runtime = {};
   /// A second run of a configured writer gave other bytes.
   bool varies = false;
 };

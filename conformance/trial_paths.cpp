@@ -38,7 +38,8 @@ std::string commandOf(const oracle::Finding &finding, const Entrant &llvm, std::
     return through(summarising()) + " | " + lineOf(llvm, "", readingSummary());
   if (check != "determinism")
     return line + " | bitwring check --only " + std::string(check) + " --no-known --use " + llvm.name + " -";
-  return "test $(for i in $(seq 20); do " + through({.write = true}) + " | cksum; done | sort -u | wc -l) = 1";
+  return "diff <(" + through({.write = true}) + " | cksum) <(for i in $(seq 20); do " + through({.write = true}) +
+         " | cksum; done | sort -u)";
 }
 
 } // namespace
@@ -75,11 +76,13 @@ void Trial::checkExitCode(const Written &output, const Entrant &reader, Result &
     return;
   if (!reader.cannotExecute.empty() || !subject.hazard.empty())
     return result.skip("execution", subject.hazard.empty() ? reader.cannotExecute : subject.hazard);
-  const Answer ran = execute(reader, output.bitcode, scratch.path());
+  const Answer ran = execute(reader, output.bitcode, scratch.path(), output.runtime);
   if (!ran.died() && ran.code == subject.header.exitCode)
     return;
   const std::string wanted = std::to_string(*subject.header.exitCode);
-  Problem problem = failureOf("execution", ran, output.line + " | " + executionLine(reader) + "; test $? = " + wanted);
+  Problem problem = failureOf("execution", ran,
+                              "diff <(echo exit status " + wanted + ") <(" + output.line + " | " +
+                                  executionLine(reader, output.runtime) + " >&2; echo exit status $?)");
   problem.detail = "main must return " + wanted + ", but: " + (ran.succeeded() ? "exit status 0" : problem.detail);
   if (!ran.died())
     problem.status = Status::Changed;

@@ -4,6 +4,7 @@
 #include "oracle/exchange.h"
 #include "records/lint/lint.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Regex.h"
 
 namespace bitwring::conformance {
@@ -24,6 +25,16 @@ bool isTooNew(const Entrant &llvm, const Case &subject) {
   if (subject.isBitcode())
     date(given);
   return *llvm.release < given.oldest;
+}
+
+bool lacksMain(std::string_view bitcode) {
+  const records::Linked linked = records::link(bitcode);
+  const records::Graph &graph = linked.graph;
+  return linked.ok() && llvm::none_of(graph.children(graph.module()), [&](records::NodeId node) {
+           return graph.row(node).is(records::trait::Global) &&
+                  graph.numberOf(node, records::FieldId::Declaration) == 0 &&
+                  records::nameOfGlobal(graph, node) == "main";
+         });
 }
 
 Written declining(std::string why) { return {.declined = std::move(why)}; }
@@ -141,7 +152,13 @@ Written Trial::writeWithCommand(const Entrant &writer, std::string_view input, c
     return {.failure = signedFailure("write", writer, input, answer, "read", line)};
   if (answer.bitcode.empty())
     return {.failure = Problem{"write", Status::Invalid, "the writer succeeded and wrote nothing", line}};
-  Written output = {.bitcode = answer.bitcode, .varies = writer.take(input, request).bitcode != answer.bitcode};
+  // No reader need run anything to see this, and some cannot.
+  if (subject.header.exitCode && lacksMain(answer.bitcode))
+    return {.failure =
+                Problem{"write", Status::Changed, "the case is a program, and what was written defines no main", line}};
+  Written output = {.bitcode = answer.bitcode,
+                    .runtime = writer.runtime,
+                    .varies = writer.take(input, request).bitcode != answer.bitcode};
   date(output);
   return output;
 }

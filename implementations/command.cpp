@@ -5,6 +5,7 @@
 #include "support/paths.h"
 #include "support/reading.h"
 #include "support/terminal.h"
+#include "support/text.h"
 #include "support/trouble.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -51,7 +52,8 @@ class Command final : public oracle::Implementation {
 public:
   Command(Entry &given, const OpenOptions &options) {
     const std::string work = std::filesystem::absolute(options.workFolder + "/" + given.name);
-    for (Words *command : {&given.read, &given.write, &given.rewrite, &given.prepare, &given.versionCommand})
+    for (Words *command :
+         {&given.read, &given.write, &given.rewrite, &given.prepare, &given.versionCommand, &given.runtimeCommand})
       *command = substituted(*command, "{work}", work);
     entry = given;
     using namespace oracle::offer;
@@ -64,6 +66,14 @@ public:
     if (!entry.versionCommand.empty())
       given.version =
           support::withoutFolders(llvm::StringRef(run(entry.versionCommand, "", {}).out).split('\n').first.trim());
+    if (entry.runtimeCommand.empty())
+      return;
+    const support::Outcome listed = run(entry.runtimeCommand, "", {});
+    if (!listed.succeeded())
+      throw support::CouldNotRun("`runtime` failed: " + answerOf(listed).detail);
+    for (const std::string_view line : support::splitLines(listed.out))
+      if (!line.empty())
+        given.runtime.push_back(std::filesystem::absolute(line));
   }
 
   Answer take(std::string_view input, const Request &request) const override {

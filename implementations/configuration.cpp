@@ -81,6 +81,8 @@ private:
       entry.prepare = command(key, node);
     else if (key == "version")
       entry.versionCommand = command(key, node);
+    else if (key == "runtime")
+      entry.runtimeCommand = command(key, node);
     else if (key == "takes")
       entry.takes = "." + llvm::StringRef(text(key, node)).ltrim('.').str();
     else if (key == "cases")
@@ -100,8 +102,8 @@ private:
     else
       complain(key.source(),
                "unknown key " + quoted(key) +
-                   "; an entry takes name, bin, library, read, write, rewrite, prepare, version, takes, cases, "
-                   "llvm, prints, optional, unsupported_exit, timeout and memory_mb");
+                   "; an entry takes name, bin, library, read, write, rewrite, prepare, version, runtime, takes, "
+                   "cases, llvm, prints, optional, unsupported_exit, timeout and memory_mb");
   }
 
   std::string text(const toml::key &key, const toml::node &node) {

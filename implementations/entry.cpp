@@ -12,7 +12,9 @@ bool Entry::isPresent() const {
   for (const Words *command : {&prepare, &write, &rewrite, &read})
     if (!command->empty()) {
       const llvm::ErrorOr<std::string> found = llvm::sys::findProgramByName(command->front());
-      return found && llvm::sys::fs::can_execute(*found);
+      return found && llvm::sys::fs::can_execute(*found) &&
+             !(optional && unsupportedExit && !versionCommand.empty() && !mentions(versionCommand, "{work}") &&
+               support::run({.command = versionCommand, .limits = limits}).code == unsupportedExit);
     }
   return library.empty() ? llvm::sys::fs::can_execute(tool("opt")) : llvm::sys::fs::exists(library);
 }

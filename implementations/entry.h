@@ -28,13 +28,15 @@ struct Entry {
   /// It was found and not configured, so it uses whichever library its tools do.
   bool isInstalled = false;
 
-  Words read, write, rewrite, prepare, versionCommand;
+  Words read, write, rewrite, prepare, versionCommand, runtimeCommand;
+  /// The shared libraries that `runtimeCommand` names, once it has run.
+  Words runtime;
   std::string takes = ".ll", cases;
   bool prints = false;
   std::optional<int> unsupportedExit;
 
   std::string tool(std::string_view toolName) const { return bin + "/" + std::string(toolName); }
-  /// Whether its first program, or its library, is there.
+  /// Whether its first program, or its library, is there. An optional one's `version` may say that it is not.
   bool isPresent() const;
 };
 

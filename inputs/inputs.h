@@ -37,6 +37,8 @@ struct Input {
   std::string problem;
   /// The archive or object that it is one part of. Empty where it is the whole file.
   std::string container = {};
+  /// For `NoBitcode`: nothing is wrong with it but that it holds no module.
+  bool isUnharmed = false;
 
   bool isModule() const { return kind == Kind::Bitcode || kind == Kind::Assembly; }
 };
@@ -45,8 +47,8 @@ struct Input {
 enum class Accept { Bitcode, BitcodeAndAssembly };
 
 /// All the inputs under some paths, one file in memory at a time. Folders are searched to any depth, in the order of
-/// their names, and what holds no module there is passed over in silence unless it is called `.bc`. What cannot be
-/// opened there is `Unreadable`. `-` is standard input.
+/// their names. What holds no module there is passed over, unless it is named as a module or is a damaged object. What
+/// cannot be opened there is `Unreadable`. `-` is standard input.
 class Walk {
 public:
   /// Asked first about each file and folder. True means that the caller has dealt with it.
@@ -54,6 +56,8 @@ public:
 
   explicit Walk(const std::vector<std::string> &paths, Accept accept = Accept::BitcodeAndAssembly, Claim claim = {});
   std::optional<Input> next();
+  /// How many files and members of containers so far have held no module.
+  std::size_t passedOver() const { return withoutModule; }
 
 private:
   struct Step {
@@ -69,13 +73,16 @@ private:
   std::vector<Step> steps;
   std::deque<Input> ready;
   bool folderHadInput = false;
+  std::size_t withoutModule = 0;
 };
 
-/// The inputs in a file's contents: at least one, which is `NoBitcode` when there is no module.
-std::vector<Input> unpack(const std::string &name, std::string bytes, Accept accept = Accept::BitcodeAndAssembly);
+/// The inputs in a file's contents: at least one, which is `NoBitcode` when there is no module. The members that it
+/// leaves out are added to `passedOver`.
+std::vector<Input> unpack(const std::string &name, std::string bytes, Accept accept = Accept::BitcodeAndAssembly,
+                          std::size_t *passedOver = nullptr);
 
-/// Exactly one input from `path`, which may also be a member as results name it, such as `lib.a(x.o)`. A file of
-/// several modules is `Unreadable`, with a problem that lists them.
+/// Exactly one input from `path`, which may also be a member as results name it, such as `lib.a(x.o)`. A host module
+/// stands for itself. Any other file of several modules is `Unreadable`, with a problem that lists them.
 Input loadOne(const std::string &path, Accept accept = Accept::Bitcode);
 
 /// Whether `bytes` open with the magic number of bitcode or of its wrapper.

@@ -1,6 +1,7 @@
 // Goes through the files and folders that a user names.
-#include "inputs/containers.h"
+#include "inputs/identify.h"
 #include "inputs/inputs.h"
+#include "inputs/members.h"
 #include "support/reading.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -20,16 +21,16 @@ Input unreadable(const std::string &path, std::string problem) {
   return {Kind::Unreadable, support::displayName(path), "", std::move(problem)};
 }
 
-std::vector<Input> inputsOfFile(const std::string &path, Accept accept) {
+std::vector<Input> inputsOfFile(const std::string &path, Accept accept, std::size_t *passedOver = nullptr) {
   support::noteRead(path);
   llvm::ErrorOr<std::string> bytes = support::contentsOf(path);
   if (!bytes)
     return {unreadable(path, bytes.getError().message())};
-  return unpack(support::displayName(path), std::move(*bytes), accept);
+  return unpack(support::displayName(path), std::move(*bytes), accept, passedOver);
 }
 
 /// A missing path may be a member's name. Gives what is in that member, or else the original complaint.
-std::vector<Input> inputsOfName(const std::string &path, Accept accept) {
+std::vector<Input> inputsOfName(const std::string &path, Accept accept, std::size_t *passedOver = nullptr) {
   if (path.ends_with(')') && !llvm::sys::fs::exists(path))
     for (std::size_t open = path.find('('); open != std::string::npos; open = path.find('(', open + 1)) {
       const std::string file = path.substr(0, open);
@@ -41,7 +42,7 @@ std::vector<Input> inputsOfName(const std::string &path, Accept accept) {
         inputs.push_back(unreadable(path, file + " has no such member with bitcode in it"));
       return inputs;
     }
-  return inputsOfFile(path, accept);
+  return inputsOfFile(path, accept, passedOver);
 }
 
 bool isNamedAsModule(std::string_view path, Accept accept) {
@@ -49,12 +50,12 @@ bool isNamedAsModule(std::string_view path, Accept accept) {
          (path.ends_with(".ll") && accept == Accept::BitcodeAndAssembly);
 }
 
-/// One that cannot be opened may.
+/// Or should, and is damaged. One that cannot be opened may.
 bool mayHoldBitcode(const std::string &path) {
   std::ifstream file(path, std::ios::binary);
   std::string start(1024, '\0');
   start.resize(file.read(start.data(), std::ssize(start)).gcount());
-  return !file.is_open() || isBitcode(start) || !containerKind(start).empty();
+  return !file.is_open() || isBitcode(start) || !containerKind(start).empty() || isRuined(path, start);
 }
 
 } // namespace
@@ -94,7 +95,7 @@ void Walk::take(const Step &step) {
       steps.push_back({Step::FolderEnd, step.path});
       enter(step);
     } else {
-      std::ranges::move(inputsOfName(step.path, accept), std::back_inserter(ready));
+      std::ranges::move(inputsOfName(step.path, accept, &withoutModule), std::back_inserter(ready));
     }
   } else if (std::error_code error; fs::is_directory(step.path, error)) {
     enter(step);
@@ -102,10 +103,15 @@ void Walk::take(const Step &step) {
     ready.push_back(unreadable(step.path, error.message()));
   } else if (fs::is_regular_file(step.path, ignored)) {
     const bool expected = isNamedAsModule(step.path, accept);
-    if (expected || mayHoldBitcode(step.path))
-      for (Input &input : inputsOfFile(step.path, accept))
-        if (expected || input.kind != Kind::NoBitcode || input.bytes.empty())
-          ready.push_back(std::move(input));
+    if (!expected && !mayHoldBitcode(step.path)) {
+      ++withoutModule;
+      return;
+    }
+    for (Input &input : inputsOfFile(step.path, accept, &withoutModule))
+      if (expected || !input.isUnharmed)
+        ready.push_back(std::move(input));
+      else
+        ++withoutModule;
   }
 }
 
@@ -124,7 +130,7 @@ void Walk::enter(const Step &folder) {
 
 Input loadOne(const std::string &path, Accept accept) {
   std::vector<Input> inputs = inputsOfName(path, accept);
-  if (inputs.size() == 1)
+  if (inputs.size() == 1 || (inputs.front().isModule() && inputs.front().name == support::displayName(path)))
     return std::move(inputs.front());
   constexpr std::size_t MaxListed = 4;
   std::string problem = "holds several modules; name one, as in";

@@ -122,9 +122,11 @@ std::string whyNotOwed(std::string_view bitcode, std::optional<records::Release>
   if (std::max(report.oldest, records::releaseOfProducer(report.producer).value_or(report.oldest)) > *reader)
     return "the file is newer than a reader of LLVM " + reader->text();
   // LLVM promises to read all since 3.0. Where a later release does not, that is its fault.
-  return report.newest < *reader && report.newest.major <= 3
-             ? "the file is for no reader after LLVM " + report.newest.text()
-             : "";
+  for (const records::Obstacle &obstacle : report.obstacles)
+    if (obstacle.until < *reader && (obstacle.until.major <= 3 || obstacle.isWithdrawn))
+      return "the file is for no reader after LLVM " + obstacle.until.text() +
+             (obstacle.isWithdrawn ? ", because of " + obstacle.what : "");
+  return {};
 }
 
 } // namespace bitwring::oracle

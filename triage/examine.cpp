@@ -3,6 +3,7 @@
 
 #include "oracle/known.h"
 #include "oracle/refusal.h"
+#include "records/bitstream/modules.h"
 #include "records/lint/lint.h"
 #include "support/child.h"
 #include "support/symbols.h"
@@ -125,7 +126,7 @@ public:
                .parties = options.target.parties,
                .stepTime = options.limits.time,
                .stepMemoryMb = options.limits.memoryMb,
-               .readsCarriedTables = options.target.name == Procedure().name},
+               .readsCarriedTables = isSomebodysFile()},
               parent);
   }
 
@@ -280,12 +281,33 @@ private:
       (options.known ? options.known : &nothing)->mark(finding, release, wellFormed);
   }
 
+  bool isSomebodysFile() const { return options.target.name == Procedure().name; }
+
+  /// Puts the cause before what LLVM made of it.
+  void nameDamage() {
+    oracle::Report &report = result.report;
+    if (!records::startsLikeBitcode(input) || (result.valid && !isSomebodysFile()))
+      return;
+    // The checks of a valid module have seen to the rest of what lint calls damage.
+    if (const records::Decoded decoded = records::decode(input);
+        result.valid && !decoded.fault && decoded.misstatements.empty())
+      return;
+    const std::string damage = summariseLint(input).damage;
+    if (damage.empty() || damage == report.reason)
+      return;
+    report.reason = damage + (report.reason.empty() ? "" : "\n" + report.reason);
+    report.damage = damage;
+    if (result.crashes.empty())
+      report.verdict = Verdict::Rejected;
+  }
+
   void conclude() {
     keepWitness();
     const auto carried = std::ranges::find(result.crashes, oracle::CarriedSummaryStage, &Crash::stage);
     if (carried != result.crashes.end() &&
         !(options.target.parties && oracle::witnessReadsSummary(*options.target.parties, input)))
       result.report.reason = result.report.damage = oracle::damagedSummary("the reader dies of it");
+    nameDamage();
     result.valid &= result.report.damage.empty();
     if (result.report.findings.empty())
       return;

@@ -24,7 +24,8 @@ std::string noteOn(std::string_view input, const records::LintReport &report, co
   if (writer && writer->major > reader)
     return "the file is newer than this reader: LLVM " + writer->text() + " wrote it, and " + linked + detail;
   // In a damaged file, what looks new is more likely part of the damage.
-  return detail.empty() || !report.errors.empty() ? "" : "the file is newer than this reader: " + linked + detail;
+  return detail.empty() || writer || !report.errors.empty() ? ""
+                                                            : "the file is newer than this reader: " + linked + detail;
 }
 
 } // namespace
@@ -33,11 +34,11 @@ LintSummary summariseLint(std::string_view input, const std::string &llvm) {
   if (!records::startsLikeBitcode(input))
     return {};
   const records::LintReport report = records::lint(input);
-  LintSummary linted = {.note = noteOn(input, report, llvm)};
+  LintSummary linted = {.note = noteOn(input, report, llvm), .damage = report.damage};
   for (const records::Diagnostic &error : records::rules::formatErrors(report.errors)) {
     // What follows from a broken stream is noise.
     if (error.rule == "stream")
-      return {{error.text()}, true, linted.note};
+      return {{error.text()}, linted.note, linted.damage};
     linted.errors.push_back(error.text());
   }
   return linted;
@@ -45,7 +46,7 @@ LintSummary summariseLint(std::string_view input, const std::string &llvm) {
 
 bool isWellFormed(std::string_view input, bool valid, const std::string &llvm) {
   const LintSummary linted = valid ? LintSummary() : summariseLint(input, llvm);
-  return linted.errors.empty() && linted.note.empty();
+  return linted.errors.empty() && linted.note.empty() && linted.damage.empty();
 }
 
 } // namespace bitwring::triage

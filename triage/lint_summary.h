@@ -12,10 +12,10 @@ namespace bitwring::triage {
 struct LintSummary {
   /// Lint's errors, each with its place. None for an input that is not bitcode.
   std::vector<std::string> errors;
-  /// The one error is in the bitstream itself, as when the file is truncated.
-  bool brokenStream = false;
   /// When not empty, says that the file is too new or too old for the LLVM under test, or only a summary.
   std::string note;
+  /// What has befallen the file, where that shows.
+  std::string damage;
 };
 
 /// `llvm` is the reader's version, or empty for one that states none.

@@ -9,13 +9,10 @@ columns of the table in docs/intrinsics.md. Lines with one name and one range of
 
 import ctypes
 import re
-import subprocess
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-Fields = dict[str, str]
-Records = dict[str, tuple[str, Fields]]
+from definitions import PLAIN, Fields, Intrinsic, address_space, ids_in, is_overloaded, read_release
 
 # What the overloaded types stand for, in the order in which they are tried.
 CHOICES = [
@@ -24,7 +21,6 @@ CHOICES = [
     {"iAny": "i64", "fAny": "f64", "vAny": "nxv4i32", "Any": "nxv4i32"},
     {"iAny": "i64", "fAny": "f32", "vAny": "v4f32", "Any": "f32"},
 ]
-PLAIN = re.compile(r"((nx)?v\d+)?(i\d+|b?f\d+)|ppcf128|x86mmx|x86amx|token")
 VECTOR = re.compile(r"((?:nx)?v)(\d+)(.*)")
 # Before LLVM 9 nothing marks an immediate. Beside a vector, an x86 integer is one unless it is a mask or one of these.
 X86_TAKES_VALUE = re.compile(r"cvtu?si|gpr|cvtmask2|broadcastm")
@@ -32,33 +28,6 @@ X86_TAKES_VALUE = re.compile(r"cvtu?si|gpr|cvtmask2|broadcastm")
 
 class NoProbe(Exception):
     """It takes or gives what a probe cannot, such as metadata."""
-
-
-@dataclass(frozen=True)
-class Intrinsic:
-    records: Records
-    fields: Fields
-
-    def listed(self, field: str) -> list[str]:
-        return re.findall(r"[\w.]+", self.fields.get(field, ""))
-
-    def immediates(self, release: float) -> set[int]:
-        marks = (self.records[name] for name in self.listed("IntrProperties"))
-        return {int(fields["ArgNo"]) - (release > 10) for classes, fields in marks if classes.endswith("ImmArg")}
-
-
-def read_release(prefix: str) -> dict[str, Intrinsic]:
-    command = [f"{prefix}/bin/llvm-tblgen", "-I", f"{prefix}/include", f"{prefix}/include/llvm/IR/Intrinsics.td"]
-    text = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    records: Records = {
-        name: (classes.strip(), dict(re.findall(r"^  \S+ (\w+) = (.*);$", body, re.MULTILINE)))
-        for name, classes, body in re.findall(r"^def (\S+) \{(.*)\n((?:  .*\n)*)", text, re.MULTILINE)
-    }
-    return {
-        fields["LLVMName"].strip('"') or "llvm." + name[4:].replace("_", "."): Intrinsic(records, fields)
-        for name, (_, fields) in records.items()
-        if name.startswith("int_") and "RetTypes" in fields
-    }
 
 
 def rescaled(of: str, lanes: float, bits: float) -> str:
@@ -73,16 +42,12 @@ class Instance:
     def __init__(self, intrinsic: Intrinsic, choice: dict[str, str]) -> None:
         self.records, self.choice = intrinsic.records, choice
         names = intrinsic.listed("RetTypes") + intrinsic.listed("ParamTypes")
-        free = [name for name in names if self.is_overloaded(name)]
+        free = [name for name in names if is_overloaded(self.records, name)]
         self.overloads = [self.free_type(name) for name in free]
         self.overloads = [self.spell(name) for name in free]
         results = [self.spell(name) for name in intrinsic.listed("RetTypes")]
         self.result = "{" + ";".join(results) + "}" if len(results) > 1 else "".join(results) or "void"
         self.parameters = [self.spell(name) for name in intrinsic.listed("ParamTypes")]
-
-    def is_overloaded(self, name: str) -> bool:
-        classes, fields = self.records[name]
-        return fields["VT"].endswith("Any") or classes.endswith("VectorOfAnyPointersToElt")
 
     def free_type(self, name: str) -> str:
         return self.choice.get(self.records[name][1]["VT"], "p0i8")
@@ -94,10 +59,8 @@ class Instance:
         if "LLVMMatchType" in classes:
             return self.derive(classes.split()[-1], fields)
         if "Pointer" in classes or fields["VT"] in ("iPTR", "iPTRAny", "pAny"):
-            coded = re.findall(r"\d+", fields.get("Sig", ""))[1:2] if fields["VT"] == "iPTR" else []
-            space = fields.get("AddrSpace") or "".join(coded) or "0"
             known = "ElTy" in fields and PLAIN.fullmatch(self.records[fields["ElTy"]][1].get("VT", ""))
-            return f"p{space}{self.spell(fields['ElTy']) if known else 'i8'}"
+            return f"p{address_space(fields)}{self.spell(fields['ElTy']) if known else 'i8'}"
         if fields["VT"].endswith("Any"):
             return self.free_type(name)
         if not PLAIN.fullmatch(fields["VT"]):
@@ -180,21 +143,11 @@ def later_immediates(name: str, known: list[dict[str, Intrinsic]], releases: lis
     return set().union(*(each.immediates(float(at)) for each, at in alike if len(each.listed("ParamTypes")) == count))
 
 
-def names_in(library: str) -> set[str]:
-    llvm = ctypes.CDLL(library)
-    llvm.LLVMIntrinsicGetName.restype = ctypes.c_char_p
-    # The ids are in the order of the targets' names, and there is no call that counts them.
-    name_of = [b"llvm.xcore.zext"]
-    last = llvm.LLVMLookupIntrinsicID(name_of[0], len(name_of[0]))
-    size = ctypes.c_size_t()
-    return {llvm.LLVMIntrinsicGetName(number, ctypes.byref(size)).decode() for number in range(1, last + 1)}
-
-
 def main(library: str, prefixes: dict[str, str]) -> None:
     releases = [*prefixes, str(int(list(prefixes)[-1]) + 1)]
     known = [read_release(prefix) for prefix in prefixes.values()]
     shapes = [{name: shape_of(each) for name, each in one.items()} for one in known]
-    shapes.append(dict.fromkeys(names_in(library), "unknown"))
+    shapes.append(dict.fromkeys(ids_in(ctypes.CDLL(library)), "unknown"))
     for name in sorted(set().union(*known)):
         first = 0
         for at, release in enumerate(releases[:-1]):

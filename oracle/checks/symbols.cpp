@@ -81,7 +81,7 @@ void checkCarried(Trip &trip, const Differences &ofWritten) {
     return;
   for (const Difference &difference : holdToModule(*table, trip.inputRecords().graph))
     if (!ofWritten.has(difference.symptom))
-      return trip.noteDamage("the symbol table that came with the file is damaged: " + difference.message);
+      return trip.noteDamage(damagedSymbolTable(difference.message));
 }
 
 void check(Trip &trip) {

@@ -3,6 +3,7 @@
 
 #include "records/edits/facts.h"
 #include "records/graph/integers.h"
+#include "records/graph/types.h"
 
 #include <algorithm>
 #include <utility>
@@ -41,6 +42,14 @@ std::string_view faultApart(const intended::BothFiles &files, NodeId node, Field
   if (field == FieldId::CallingConvention && files.annotatedKernels.contains(node))
     return "/annotated";
   return field == FieldId::FailureOrdering && files.in.operands(node).front().forward() ? "/forward-pointer" : "";
+}
+
+/// A constant expression states the type of the operand that follows, and a reader from LLVM 15 on does not look.
+bool misstatesNext(const Graph &graph, NodeId node, const Field &field, const Operand &stated) {
+  return graph.row(node).is(trait::Constant) &&
+         isAnyOf<FieldId>(field.id,
+                          {FieldId::ValueType, FieldId::VectorType, FieldId::IndexType, FieldId::OperandTypes}) &&
+         !sameType(graph, stated.node(), graph.type(graph.linkAt(node, &stated - graph.operands(node).data() + 1)));
 }
 
 /// Metadata, names, and the flags that only allow an optimisation.
@@ -116,7 +125,7 @@ void RecordComparer::compareOperands(Pair pair, const Field &field, const Operan
     compareNumbers(pair, field, a ? a->number() : field.absent, b ? b->number() : field.absent);
   else if (field.space == Space::AttributeList)
     compareAttributes(pair, {a ? a->node() : NodeId::None, b ? b->node() : NodeId::None});
-  else if (!a || a->is() != Operand::Is::Number)
+  else if (!a || (a->is() != Operand::Is::Number && !misstatesNext(in, pair.in, field, *a)))
     follow(pair, field.id, {a ? a->node() : NodeId::None, b ? b->node() : NodeId::None});
 }
 

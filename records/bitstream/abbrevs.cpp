@@ -16,7 +16,7 @@ bool scalarFits(const AbbrevOp &op, std::uint64_t value) {
   case Encoding::Fixed:
     return value >> op.value == 0;
   case Encoding::Vbr:
-    return op.value != 0 || value == 0;
+    return op.value > 1 || value == 0;
   default:
     return value < 128 && Char6Alphabet.find(static_cast<char>(value)) != std::string_view::npos;
   }
@@ -37,7 +37,7 @@ std::string_view whyUnusable(std::span<const AbbrevOp> abbrev) {
     return "it does not begin with the record's code";
   for (std::size_t i = 0; i < abbrev.size(); ++i) {
     const AbbrevOp &op = abbrev[i];
-    if (hasWidth(op) && (op.value > MaxWidth || op == AbbrevOp{Encoding::Vbr, 1}))
+    if (hasWidth(op) && op.value > MaxWidth)
       return "an operand's width is out of range";
     if (op.encoding == Encoding::Blob && i + 1 != abbrev.size())
       return "its blob is not last";

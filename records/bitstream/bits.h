@@ -36,7 +36,7 @@ public:
     return value;
   }
 
-  /// `width` is from 2 to 32.
+  /// `width` is from 1, which holds only zero, to 32.
   [[gnu::always_inline]] std::uint64_t vbr(unsigned width) {
     const std::uint64_t more = std::uint64_t{1} << (width - 1);
     std::uint64_t chunk = fixed(width);

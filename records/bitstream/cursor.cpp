@@ -4,10 +4,9 @@
 namespace bitwring::records {
 namespace {
 
-enum : std::uint64_t { EndBlockId, EnterBlockId, DefineAbbrevId };
+using Why = Fault::Why;
 
-/// LLVM takes this much at the end of a file for an archiver's padding, whatever it holds.
-constexpr std::size_t IgnoredTail = 8;
+enum : std::uint64_t { EndBlockId, EnterBlockId, DefineAbbrevId };
 
 std::uint64_t readScalar(BitReader &reader, const AbbrevOp &op) {
   switch (op.encoding) {
@@ -30,18 +29,20 @@ Unwrapped unwrap(std::string_view file, std::string_view part) {
     return {part};
   const std::uint64_t origin = 8 * static_cast<std::uint64_t>(part.data() - file.data());
   if (part.size() < ShortestHeader)
-    return {part.substr(part.size()), Fault{origin, "the file ends inside the wrapper's header"}};
+    return {part.substr(part.size()), Fault{origin, "the file ends inside the wrapper's header", Why::End}};
   BitReader header(part.substr(OffsetWord));
   const std::uint64_t offset = header.fixed(32), size = header.fixed(32);
   if (offset < ShortestHeader || offset > part.size())
-    return {part.substr(part.size()),
-            Fault{origin + 8 * OffsetWord, "the wrapper puts the bitcode at byte " + std::to_string(offset) +
-                                               " of a file of " + std::to_string(part.size())}};
+    return {part.substr(part.size()), Fault{origin + 8 * OffsetWord,
+                                            "the wrapper puts the bitcode at byte " + std::to_string(offset) +
+                                                " of a file of " + std::to_string(part.size()),
+                                            offset > part.size() ? Why::End : Why::Malformed}};
   Unwrapped result{part.substr(offset, size)};
   if (result.bitcode.size() < size)
-    result.fault = Fault{origin + 8 * (OffsetWord + 4), "the wrapper promises " + std::to_string(size) +
-                                                            " bytes of bitcode, and " +
-                                                            std::to_string(result.bitcode.size()) + " follow"};
+    result.fault = Fault{origin + 8 * (OffsetWord + 4),
+                         "the wrapper promises " + std::to_string(size) + " bytes of bitcode, and " +
+                             std::to_string(result.bitcode.size()) + " follow",
+                         Why::End};
   return result;
 }
 
@@ -54,12 +55,13 @@ Cursor::Cursor(std::string_view file, std::string_view part)
     : reader(part), origin(8 * static_cast<std::uint64_t>(part.data() - file.data())), entryBit(origin),
       itemsLeft(limits::decodedItems(part.size())) {
   if (file.size() > limits::FileBytes)
-    fail("the file is over the limit of " + std::to_string(limits::FileBytes >> 20) + " MiB");
+    fail("the file is over the limit of " + std::to_string(limits::FileBytes >> 20) + " MiB", Why::Limit);
 }
 
-bool Cursor::fail(std::string message) {
-  failure = Fault{entryBit, reader.overran() ? "the file ends inside block " + std::to_string(scopes.block())
-                                             : std::move(message)};
+bool Cursor::fail(std::string message, Why why) {
+  failure = Fault{
+      entryBit, reader.overran() ? "the file ends inside block " + std::to_string(scopes.block()) : std::move(message),
+      reader.overran() ? Why::End : why};
   return false;
 }
 
@@ -88,7 +90,7 @@ bool Cursor::next(Entry &entry, std::vector<std::uint64_t> &operands) {
   if (reader.overran() || reader.endless) [[unlikely]]
     return fail("a number goes on past 64 bits");
   if (entry.count >= itemsLeft) [[unlikely]]
-    return fail("the records decode to more than the limit for a file of this size (16 operands a byte)");
+    return fail("the records decode to more than the limit for a file of this size (16 operands a byte)", Why::Limit);
   itemsLeft -= entry.count + 1;
   if (reader.irregular && !irregularBit) [[unlikely]]
     irregularBit = entryBit;
@@ -104,7 +106,7 @@ bool Cursor::readTopLevel(Entry &entry, std::vector<std::uint64_t> &operands) {
     reader.seek(reader.position() + 32);
     return true;
   }
-  if ((rest[0] & 3) == EnterBlockId) {
+  if ((rest[0] & 3) == EnterBlockId && rest.size() > IgnoredTail) {
     reader.fixed(2);
     return readEnterBlock(entry, operands);
   }
@@ -126,7 +128,7 @@ bool Cursor::readEnterBlock(Entry &entry, std::vector<std::uint64_t> &operands) 
   reader.align();
   const std::uint64_t words = reader.fixed(32);
   if (reader.overran()) {
-    failure = Fault{entryBit, "the file ends inside a block's header"};
+    failure = Fault{entryBit, "the file ends inside a block's header", Why::End};
     return false;
   }
   if (id > UINT32_MAX)
@@ -135,7 +137,7 @@ bool Cursor::readEnterBlock(Entry &entry, std::vector<std::uint64_t> &operands) 
     return fail("block " + std::to_string(id) + " has abbreviation ids " + std::to_string(width) +
                 " bits wide; 1 to 32 are possible");
   if (scopes.depth() == limits::Nesting)
-    return fail("blocks nest deeper than the limit of " + std::to_string(limits::Nesting));
+    return fail("blocks nest deeper than the limit of " + std::to_string(limits::Nesting), Why::Limit);
   entry.type = Entry::Type::EnterBlock;
   entry.code = id;
   entry.abbrev = width;
@@ -157,7 +159,7 @@ bool Cursor::readDefinition(Entry &entry, std::vector<std::uint64_t> &operands) 
   entry.type = Entry::Type::DefineAbbrev;
   const std::uint64_t count = reader.vbr(5);
   if (count == 0 || count > reader.left())
-    return fail("an abbreviation has " + std::to_string(count) + " operands");
+    return fail("an abbreviation has " + std::to_string(count) + " operands", count != 0 ? Why::End : Why::Malformed);
   for (std::uint64_t i = 0; i < count; ++i) {
     if (reader.fixed(1) != 0) {
       operands.insert(operands.end(), {static_cast<std::uint64_t>(Encoding::Literal), reader.vbr(8)});
@@ -190,10 +192,11 @@ bool Cursor::readAbbreviated(Entry &entry, std::uint64_t id, std::vector<std::ui
   const AbbrevScopes::Defined *abbrev = scopes.find(id);
   if (!abbrev || !abbrev->whyUnusable.empty() || id > limits::AbbrevsInBlock) [[unlikely]]
     return fail("a record uses abbreviation " + std::to_string(id) + " of block " + std::to_string(scopes.block()) +
-                ", but " +
-                (!abbrev                       ? "it is not defined"
-                 : id > limits::AbbrevsInBlock ? "the limit is " + std::to_string(limits::AbbrevsInBlock)
-                                               : std::string(abbrev->whyUnusable)));
+                    ", but " +
+                    (!abbrev                       ? "it is not defined"
+                     : id > limits::AbbrevsInBlock ? "the limit is " + std::to_string(limits::AbbrevsInBlock)
+                                                   : std::string(abbrev->whyUnusable)),
+                abbrev && id > limits::AbbrevsInBlock ? Why::Limit : Why::Malformed);
   entry.abbrev = id;
   if (!setCode(entry, readScalar(reader, abbrev->ops[0])))
     return false;
@@ -207,7 +210,7 @@ bool Cursor::readAbbreviated(Entry &entry, std::uint64_t id, std::vector<std::ui
     const std::uint64_t size = reader.vbr(6);
     reader.align();
     if (size > reader.rest().size())
-      return fail("a blob of " + std::to_string(size) + " bytes runs past the end of the file");
+      return fail("a blob of " + std::to_string(size) + " bytes runs past the end of the file", Why::End);
     entry.hasBlob = true;
     lastBlob = reader.rest().substr(0, size);
     reader.seek(reader.position() + 8 * size);
@@ -218,7 +221,7 @@ bool Cursor::readAbbreviated(Entry &entry, std::uint64_t id, std::vector<std::ui
 
 bool Cursor::readArray(const AbbrevOp &element, std::uint64_t length, std::vector<std::uint64_t> &operands) {
   if (length > reader.left()) [[unlikely]]
-    return fail("a record of " + std::to_string(length) + " operands runs past the end of the file");
+    return fail("a record of " + std::to_string(length) + " operands runs past the end of the file", Why::End);
   // Local copies stay in registers, where stores to the operands would otherwise have them reloaded.
   BitReader local = reader;
   const AbbrevOp op = element;

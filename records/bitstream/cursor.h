@@ -8,6 +8,9 @@ namespace bitwring::records {
 
 inline constexpr std::string_view BitcodeMagic = "BC\xC0\xDE", WrapperMagic = "\xDE\xC0\x17\x0B";
 
+/// LLVM takes this much at the end of a file for an archiver's padding, whatever it holds.
+inline constexpr std::size_t IgnoredTail = 8;
+
 struct Unwrapped {
   /// The file itself if it has no wrapper. After a fault, as much of the bitcode as there is.
   std::string_view bitcode;
@@ -46,7 +49,7 @@ private:
   bool readAbbreviated(Entry &entry, std::uint64_t id, std::vector<std::uint64_t> &operands);
   bool readArray(const AbbrevOp &element, std::uint64_t length, std::vector<std::uint64_t> &operands);
   bool setCode(Entry &entry, std::uint64_t code);
-  bool fail(std::string message);
+  bool fail(std::string message, Fault::Why why = Fault::Why::Malformed);
 
   BitReader reader;
   std::uint64_t origin, entryBit = 0, blockEnd = 0;

@@ -122,8 +122,14 @@ private:
 };
 
 struct Fault {
+  enum class Why : std::uint8_t {
+    Malformed,
+    End,   ///< The file ended where more was needed.
+    Limit, ///< Of ours: LLVM may well read the file.
+  };
   std::uint64_t bit = 0;
   std::string message;
+  Why why = Why::Malformed;
 };
 
 /// A length, offset or hash that is not what the file's contents make it.
@@ -138,7 +144,7 @@ struct Decoded {
   /// After a fault, all that came before it, with the open blocks left open.
   Stream stream;
   std::optional<Fault> fault;
-  /// No reader checks a hash, and some producers store another module's, so a Hash here is no error.
+  /// A thin-link file has another module's hash, so a Hash here need be no damage.
   std::vector<Misstatement> misstatements;
   /// The first number written with needless chunks, or alignment with bits set. Encoding writes the plain form.
   std::optional<std::uint64_t> firstIrregularBit;

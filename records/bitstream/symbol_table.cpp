@@ -2,6 +2,8 @@
 // is an offset into the table and a count.
 #include "records/bitstream/symbol_table.h"
 
+#include <algorithm>
+
 namespace bitwring::records {
 namespace {
 
@@ -109,6 +111,36 @@ private:
 std::optional<SymbolTable> readSymbolTable(const ModuleExtent &module) {
   Reader reader(module);
   return reader.listsModule() ? std::optional(reader.read()) : std::nullopt;
+}
+
+std::vector<std::string> diffSymbolTables(const ModuleExtent &first, const ModuleExtent &second) {
+  const std::optional<SymbolTable> a = readSymbolTable(first), b = readSymbolTable(second);
+  std::vector<std::string> lines;
+  const auto compare = [&](const std::string &what, std::string_view inFirst, std::string_view inSecond) {
+    if (inFirst != inSecond)
+      lines.push_back("symbol table" + what + ": " + std::string(inFirst) + " -> " + std::string(inSecond));
+  };
+  const auto stateOf = [](const std::optional<SymbolTable> &table) {
+    return table && !table->fault.empty() ? "damaged (" + table->fault + ")" : "usable";
+  };
+  compare("", stateOf(a), stateOf(b));
+  if (!lines.empty() || !a || !b || a->producer != b->producer)
+    return lines;
+  compare(", triple", a->triple, b->triple);
+  compare(", source file", a->sourceFile, b->sourceFile);
+  compare(", number of symbols", std::to_string(a->symbols.size()), std::to_string(b->symbols.size()));
+  for (std::size_t i = 0; i < std::min(a->symbols.size(), b->symbols.size()); ++i) {
+    const Symbol &one = a->symbols[i], &other = b->symbols[i];
+    const auto of = [&](const char *field) { return ", symbol \"" + std::string(one.name) + "\", " + field; };
+    compare(of("name"), one.name, other.name);
+    compare(of("global"), one.irName, other.irName);
+    compare(of("flags"), std::to_string(one.flags), std::to_string(other.flags));
+    compare(of("comdat"), one.comdat.value_or("none"), other.comdat.value_or("none"));
+    compare(of("comdat kind"), std::to_string(one.selection.value_or(0)), std::to_string(other.selection.value_or(0)));
+    compare(of("section"), one.section, other.section);
+    compare(of("alignment"), std::to_string(one.commonAlignment), std::to_string(other.commonAlignment));
+  }
+  return lines;
 }
 
 std::string ownSymbolTable(const ModuleExtent &module) {

@@ -42,8 +42,16 @@ struct SymbolTable {
   std::string fault;
 };
 
+inline std::string damagedSymbolTable(std::string_view how) {
+  return "the symbol table that came with the file is damaged: " + std::string(how);
+}
+
 /// Nothing where a linker would find none: the table is missing, is of an unknown version, or lists other modules.
 std::optional<SymbolTable> readSymbolTable(const ModuleExtent &module);
+
+/// A line for each thing that differs between the tables of two files with one module. Each release derives its table
+/// in its own way, so those of two releases differ only where one is unusable.
+std::vector<std::string> diffSymbolTables(const ModuleExtent &first, const ModuleExtent &second);
 
 /// The table's block, with its list of modules narrowed to this one. Empty if there is none that lists the module.
 std::string ownSymbolTable(const ModuleExtent &module);

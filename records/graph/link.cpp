@@ -70,12 +70,12 @@ void Linker::run(std::string_view file) {
 }
 
 void Linker::report(std::string_view rule, NodeId node, const Field *field, std::string message, bool isError) {
-  if (++(isError ? errors : warnings) <= Linked::MaxProblems)
+  if (++(isError ? errors : warnings) <= options.mostProblems)
     result.problems.push_back({rule, isError, graph.bit(node), node, &graph.row(node), field, std::move(message)});
 }
 
 void Linker::reportHere(std::string_view rule, const Field *field, std::string message, bool isError) {
-  if (++(isError ? errors : warnings) <= Linked::MaxProblems)
+  if (++(isError ? errors : warnings) <= options.mostProblems)
     result.problems.push_back(
         {rule, isError, bit, row->is(trait::Derived) ? open.back().node : current, row, field, std::move(message)});
 }

@@ -47,14 +47,14 @@ struct LinkOptions {
   std::size_t module = 0;
   /// Called with each record of the module and its identification block, in file order.
   std::function<void(const LinkedRecord &)> onRecord;
+  /// How many errors are kept, and as many warnings.
+  std::size_t mostProblems = 1000;
 };
 
 struct Linked {
   /// Holds all that could be read, whatever the problems.
   Graph graph;
-  /// The first `MaxProblems` errors, and as many warnings.
   std::vector<Problem> problems;
-  static constexpr std::size_t MaxProblems = 1000;
 
   /// No problem is an error.
   bool ok() const;

@@ -15,35 +15,51 @@ std::string spell(const Graph &graph, const Word &word) {
   return std::to_string(std::get<std::uint64_t>(word));
 }
 
-/// LLVM 15 began to read every pointer as opaque.
-constexpr Release OpaqueRelease{15};
+/// Without `isExact`, what depends on the program is "_".
+std::string fill(const Graph &graph, std::string_view format, Words words, bool isExact = true,
+                 bool hasNumbers = true) {
+  std::string message;
+  for (const Word &word : words) {
+    const bool isKept = isExact || std::holds_alternative<std::string_view>(word) ||
+                        (hasNumbers && std::holds_alternative<std::uint64_t>(word));
+    const std::size_t gap = format.find("{}");
+    message.append(format.substr(0, gap)).append(isKept ? spell(graph, word) : "_");
+    format.remove_prefix(gap + 2);
+  }
+  return message.append(format);
+}
 
 } // namespace
 
-Checker::Checker(const Graph &subject, LintReport *destination)
-    : graph(subject), producer(releaseOfProducer(subject.producer())), report(destination),
-      hasError(report && !report->errors.empty()), known(subject.size()) {}
+Checker::Checker(const Graph &subject, Collector *destination, std::optional<Release> askedFor)
+    : graph(subject), producer(releaseOfProducer(subject.producer())), reader(askedFor), collector(destination),
+      report(collector ? &collector->report : nullptr), hasError(report && !report->errors.empty()),
+      known(subject.size()) {}
 
-Diagnostic Checker::diagnose(std::string_view rule, At at, std::string_view format, Words words) const {
-  std::string message;
-  for (const Word &word : words) {
-    const std::size_t gap = format.find("{}");
-    message.append(format.substr(0, gap)).append(spell(graph, word));
-    format.remove_prefix(gap + 2);
-  }
-  return {rule, placeOf(graph, at.node, at.operand ? &graph.field(at.node, *at.operand) : nullptr),
-          message.append(format)};
+Place Checker::placeOf(At at) const {
+  return records::placeOf(graph, at.node, at.operand ? &graph.field(at.node, *at.operand) : nullptr);
+}
+
+void Checker::add(Severity severity, std::string_view rule, At at, std::string_view format, Words words) {
+  if (!collector || collector->isFull())
+    return;
+  // In the other rules a number is an id, a length or an index.
+  const bool hasNumbers = rule == "odd-operand" || rule == "operand-range" || rule == "reader" ||
+                          rule == "never-written" || rule == "ignored";
+  const Place place = {.bit = graph.bit(at.node),
+                       .record = graph.row(at.node).name,
+                       .operand = at.operand ? graph.field(at.node, *at.operand).name : ""};
+  collector->add(severity, {rule, place, fill(graph, format, words), fill(graph, format, words, false, hasNumbers)},
+                 [&] { return placeOf(at); });
 }
 
 void Checker::error(std::string_view rule, At at, std::string_view format, Words words) {
   hasError = true;
-  if (!done())
-    report->errors.push_back(diagnose(rule, at, format, words));
+  add(Severity::Error, rule, at, format, words);
 }
 
 void Checker::warning(std::string_view rule, At at, std::string_view format, Words words) {
-  if (report && report->warnings.size() < LintReport::MaxDiagnostics)
-    report->warnings.push_back(diagnose(rule, at, format, words));
+  add(Severity::Warning, rule, at, format, words);
 }
 
 void Checker::invalid(std::string_view rule, At at, std::string_view format, Words words) {
@@ -57,6 +73,14 @@ void Checker::unknown(std::string_view rule, At at, std::string_view format, Wor
   since(FutureRelease, at, "what the schema lacks");
 }
 
+void Checker::noteAnachronism(At at, std::string_view what, Words words) {
+  const std::string format =
+      "damaged: LLVM " + producer->text() + ", the file's producer, never writes " + std::string(what);
+  if (report->damage.empty())
+    report->damage = fill(graph, format, words);
+  add(Severity::Error, "never-written", at, format, words);
+}
+
 void Checker::noteSince(Release release, At at, std::string_view what, Words words) {
   oldest = std::max(oldest, release);
   addObstacle(release, NoEnd, at, what, words);
@@ -67,30 +91,45 @@ void Checker::until(Release release, At at, std::string_view what, Words words) 
   addObstacle(OldestRelease, release, at, what, words);
 }
 
+void Checker::withdrawnAfter(Release release, At at, std::string_view what, Words words) {
+  until(release, at, what, words);
+  if (report)
+    std::ranges::find(report->obstacles, release, &Obstacle::until)->isWithdrawn = true;
+}
+
+void Checker::ignoredBefore(Release release, At at, std::string_view what, Words words) {
+  if (reader && *reader < release)
+    warning("ignored", at,
+            "LLVM " + reader->text() + " passes over " + std::string(what) + ", which came with " + release.text(),
+            words);
+}
+
 void Checker::addObstacle(Release first, Release last, At at, std::string_view what, Words words) {
-  const auto sameBound = [&](const Obstacle &other) { return other.since == first && other.until == last; };
-  if (!report || std::ranges::any_of(report->obstacles, sameBound))
+  if (!report)
     return;
-  Diagnostic described = diagnose({}, at, what, words);
-  report->obstacles.push_back({first, last, std::move(described.place), std::move(described.message)});
+  if (reader && (*reader < first || last < *reader))
+    add(Severity::Error, "reader", at,
+        std::string(what) + " needs " + describeReleases(first, last) + ", and the reader is " + reader->text(), words);
+  report->oldest = oldest;
+  report->newest = newest;
+  const auto sameBound = [&](const Obstacle &other) { return other.since == first && other.until == last; };
+  if (std::ranges::any_of(report->obstacles, sameBound))
+    return;
+  report->obstacles.push_back({first, last, placeOf(at), fill(graph, what, words)});
+  std::ranges::sort(report->obstacles, [](const Obstacle &a, const Obstacle &b) {
+    return a.until != b.until ? a.until < b.until : a.since > b.since;
+  });
 }
 
 void Checker::finish() {
   const Release wanted = std::max(oldest, producer.value_or(OldestRelease));
   hasError |= wanted > newest;
-  if (!report)
+  if (!report || wanted <= newest)
     return;
-  report->oldest = oldest;
-  report->newest = newest;
-  std::ranges::sort(report->obstacles, [](const Obstacle &a, const Obstacle &b) {
-    return a.until != b.until ? a.until < b.until : a.since > b.since;
-  });
-  if (wanted > newest) {
-    const Obstacle &retired = report->obstacles.front();
-    report->errors.push_back({"no-reader", retired.place,
-                              "no LLVM after " + newest.text() + " reads " + retired.what + ", but the module " +
-                                  (wanted == oldest ? "needs" : "was written by") + " LLVM " + wanted.text()});
-  }
+  const Obstacle &retired = report->obstacles.front();
+  collector->add(Severity::Error, {"no-reader", retired.place,
+                                   "no LLVM after " + newest.text() + " reads " + retired.what + ", but the module " +
+                                       (wanted == oldest ? "needs" : "was written by") + " LLVM " + wanted.text()});
 }
 
 std::span<const Operand> Checker::from(NodeId node, FieldId id) const {
@@ -124,6 +163,16 @@ void Checker::compareTypes(At at, NodeId actual, NodeId wanted) {
     return error("type-mismatch", at, "has type {}, where {} is needed", {actual, wanted});
   warning("pointee-mismatch", at, "has type {}, where {} is needed", {actual, wanted});
   since(OpaqueRelease, at, "{} in place of {}", {actual, wanted});
+}
+
+void Checker::expectStated(At value, NodeId type) {
+  const NodeId actual = typeOf(value);
+  if (!graph.row(value.node).is(trait::Constant))
+    return expectType(value, type);
+  if (actual == NodeId::None || type == NodeId::None || sameType(graph, actual, type))
+    return;
+  warning("stated-type", value, "has type {}, where the record states {}", {actual, type});
+  since({15}, value, "an operand whose stated type is wrong");
 }
 
 bool Checker::expect(bool holds, At at, NodeId type, std::string_view wanted) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "records/graph/types.h"
-#include "records/lint/lint.h"
+#include "records/lint/collector.h"
 #include "records/schema/float_bits.h"
 
 #include <variant>
@@ -26,14 +26,30 @@ using Words = std::initializer_list<Word>;
 /// Stands for whichever release follows those that the schema describes.
 inline constexpr Release FutureRelease{NewestRelease.major + 1, 0};
 
+/// From `OldestRelease` to `NewestRelease`.
+inline constexpr auto Releases = [] {
+  constexpr std::uint8_t Minors = 10;
+  std::array<Release, Minors + NewestRelease.major - OldestRelease.major> all;
+  for (std::uint8_t i = 0; Release & each : all) {
+    each = i < Minors ? Release{OldestRelease.major, i} : Release{static_cast<std::uint8_t>(i - Minors + 4)};
+    ++i;
+  }
+  return all;
+}();
+
+/// LLVM 15 reads a file of typed pointers as it stands. Later releases read every pointer as opaque.
+inline constexpr Release OpaqueRelease{16};
+
 class Checker {
 public:
-  /// Without a report, it only notes whether there was an error.
-  Checker(const Graph &subject, LintReport *destination);
+  /// Without a collector, it only notes whether there was an error.
+  explicit Checker(const Graph &subject, Collector *destination = nullptr, std::optional<Release> askedFor = {});
 
   const Graph &graph;
   /// What the file names as its writer, if that is LLVM.
   const std::optional<Release> producer;
+  /// The release that the file is held to, if any.
+  const std::optional<Release> reader;
   /// The module has debug info of the current version, so LLVM's reader verifies it and aborts if it is broken.
   bool readerVerifies = false;
 
@@ -50,12 +66,24 @@ public:
   }
   /// Only `release` and earlier ones read this.
   void until(Release release, At at, std::string_view what, Words words = {});
+  /// The same for what the LangRef has forbidden since.
+  void withdrawnAfter(Release release, At at, std::string_view what, Words words = {});
+  /// `since`, for a part of the format: a file whose producer is older than that part is damaged.
+  void introduced(Release release, At at, std::string_view what, Words words = {}) {
+    if (report && producer && release > *producer)
+      noteAnachronism(at, what, words);
+    since(release, at, what, words);
+  }
+  /// Releases before this one pass over it.
+  void ignoredBefore(Release release, At at, std::string_view what, Words words = {});
   /// Reports a module that no release reads, and completes the report's releases.
   void finish();
+  /// Whether some of these releases are left that read the module.
+  bool leaves(Release first, Release last) const { return std::max(first, oldest) <= std::min(last, newest); }
 
   bool failed() const { return hasError; }
   /// Nothing more that a rule finds would be kept.
-  bool done() const { return report ? report->errors.size() >= LintReport::MaxDiagnostics : hasError; }
+  bool done() const { return report ? collector->isFull() : hasError; }
   /// Whether `invalid` has any effect.
   bool verifying() const { return report || readerVerifies; }
   bool fromFuture() const { return producer > NewestRelease; }
@@ -81,6 +109,8 @@ public:
   }
   /// Requires a value to have a type.
   void expectType(At value, NodeId type) { expectSame(value, typeOf(value), type); }
+  /// For the type that a constant expression states for an operand, which readers from LLVM 15 on do not look at.
+  void expectStated(At value, NodeId type);
   /// Requires the type that an operand or record has to be the one that it must have.
   void expectSame(At at, NodeId actual, NodeId wanted) {
     if (actual != wanted)
@@ -106,11 +136,14 @@ public:
   Facts &facts(NodeId node) { return known[index(node)]; }
 
 private:
-  Diagnostic diagnose(std::string_view rule, At at, std::string_view format, Words words) const;
+  void add(Severity severity, std::string_view rule, At at, std::string_view format, Words words);
+  Place placeOf(At at) const;
+  void noteAnachronism(At at, std::string_view what, Words words);
   void noteSince(Release release, At at, std::string_view what, Words words);
   void addObstacle(Release first, Release last, At at, std::string_view what, Words words);
   void compareTypes(At at, NodeId actual, NodeId wanted);
 
+  Collector *collector;
   LintReport *report;
   bool hasError;
   Release oldest = OldestRelease, newest = NoEnd;
@@ -171,5 +204,9 @@ void checkMetadata(Checker &check, NodeId node);
 void checkModuleFlags(Checker &check);
 void checkModule(Checker &check, NodeId module);
 void checkName(Checker &check, NodeId named);
+/// What the checker's reader would pass over in a record.
+void checkIgnored(Checker &check, NodeId node);
+/// Comes after the other rules, since it sets no bound that would leave no release.
+void checkIntrinsics(Checker &check);
 
 } // namespace bitwring::records::rules

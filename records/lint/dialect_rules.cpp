@@ -5,13 +5,14 @@
 
 namespace bitwring::records::rules {
 
-void checkDialect(const Graph &graph, LintReport &report) {
+void checkDialect(const Graph &graph, std::optional<Release> reader, Collector &found) {
+  LintReport &report = found.report;
   const NodeId table = graph.child(graph.module(), Kind::TypesBlock);
   for (const NodeId list : graph.children(graph.child(graph.module(), Kind::AttributeListsBlock))) {
     if (graph.dialect != Dialect::Modern && graph.kind(list) == Kind::AttributeList) {
-      report.warnings.push_back(
-          {"missing-groups", placeOf(graph, list),
-           "the lists refer to attribute groups, and the module has none: readers find them empty"});
+      found.add(Severity::Warning,
+                {"missing-groups", placeOf(graph, list),
+                 "the lists refer to attribute groups, and the module has none: readers find them empty"});
       break;
     }
   }
@@ -21,6 +22,9 @@ void checkDialect(const Graph &graph, LintReport &report) {
   report.newest = graph.dialect == Dialect::Llvm27 ? Release{2, 9} : Release{3, 0};
   report.obstacles = {{report.oldest, report.newest, placeOf(graph, table),
                        "the " + std::string(name(graph.dialect)) + " dialect, which `bitwring upgrade` converts,"}};
+  if (const Obstacle &only = report.obstacles.front(); reader > report.newest)
+    found.add(Severity::Error,
+              {"reader", only.place, only.what + " needs " + describeReleases(only.since, only.until)});
 }
 
 std::vector<Diagnostic> formatErrors(std::vector<Diagnostic> errors) {
@@ -28,12 +32,11 @@ std::vector<Diagnostic> formatErrors(std::vector<Diagnostic> errors) {
   return errors;
 }
 
-void checkContracts(const Graph &graph, LintReport &report) {
+void checkContracts(const Graph &graph, Collector &found) {
   for (Extraction &extraction : extractAll(graph))
     for (Breach &breach : extraction.breaches)
-      if (auto &list = breach.reaction == Reaction::Accepts ? report.warnings : report.errors;
-          list.size() < LintReport::MaxDiagnostics)
-        list.push_back({breach.rule, placeOf(graph, breach.node), std::move(breach.message)});
+      found.add(breach.reaction == Reaction::Accepts ? Severity::Warning : Severity::Error,
+                {breach.rule, placeOf(graph, breach.node), std::move(breach.message)});
 }
 
 } // namespace bitwring::records::rules

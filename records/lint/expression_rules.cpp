@@ -55,7 +55,7 @@ public:
   void cast() {
     const At value = field(FieldId::Value), opcode = field(FieldId::Opcode);
     const NodeId source = check.typeOf(value);
-    check.expectType(value, graph.linkOf(node, FieldId::ValueType));
+    check.expectStated(value, graph.linkOf(node, FieldId::ValueType));
     if (const At flags = field(FieldId::Flags); flags.operand)
       check.since({18}, flags, "flags on a cast");
     if (opcode.operand && check.expect(true, value, source, {}) && check.expect(true, value, result, {}) &&
@@ -67,7 +67,7 @@ public:
     const At lhs = field(FieldId::Lhs), predicate = field(FieldId::Predicate);
     const NodeId type = check.typeOf(lhs);
     const Kind scalar = check.scalarKind(type);
-    check.expectType(lhs, graph.linkOf(node, FieldId::ValueType));
+    check.expectStated(lhs, graph.linkOf(node, FieldId::ValueType));
     check.expectType(field(FieldId::Rhs), type);
     if (!check.expect(scalar == Kind::TypeInteger || floatBits(scalar) != 0 || isPointer(scalar), lhs, type,
                       "a number or a pointer"))
@@ -96,8 +96,8 @@ public:
   void element() {
     const At vector = field(FieldId::Vector), position = field(FieldId::Index), inserted = field(FieldId::Element);
     const NodeId type = check.typeOf(vector);
-    check.expectType(vector, graph.linkOf(node, FieldId::VectorType));
-    check.expectType(position, graph.linkOf(node, FieldId::IndexType));
+    check.expectStated(vector, graph.linkOf(node, FieldId::VectorType));
+    check.expectStated(position, graph.linkOf(node, FieldId::IndexType));
     check.expect(graph.kind(check.typeOf(position)) == Kind::TypeInteger, position, check.typeOf(position),
                  "an integer");
     if (!check.expect(graph.kind(type) == Kind::TypeVector, vector, type, "a vector"))
@@ -109,9 +109,11 @@ public:
   void shuffle() {
     const At lhs = field(FieldId::Lhs), mask = field(FieldId::Mask);
     const NodeId type = check.typeOf(lhs), maskType = check.typeOf(mask);
-    check.expectType(lhs, graph.linkOf(node, FieldId::ValueType));
+    check.expectStated(lhs, graph.linkOf(node, FieldId::ValueType));
     check.expectType(field(FieldId::Rhs), type);
     const bool scalable = graph.numberOf(type, FieldId::Scalable) != 0;
+    if (scalable && graph.row(node).is(trait::Constant))
+      check.since({11}, {node}, "a constant shuffle of scalable vectors");
     if (!check.expect(graph.kind(type) == Kind::TypeVector, lhs, type, "a vector") ||
         !check.expect(graph.kind(maskType) == Kind::TypeVector && check.isInteger(elementType(graph, maskType), 32) &&
                           scalable == (graph.numberOf(maskType, FieldId::Scalable) != 0),
@@ -145,7 +147,8 @@ public:
     for (std::size_t i = 0; i < operands.size(); i += step) {
       const At position{node, &operands[i]};
       if (isConstant)
-        check.expectType(position, (position.operand - 1)->node());
+        i == 0 ? check.expectType(position, (position.operand - 1)->node())
+               : check.expectStated(position, (position.operand - 1)->node());
       if (i != 0 && !checkIndex(position, shape))
         return;
       if (i > step && reached != NodeId::None)
@@ -167,7 +170,7 @@ private:
 
   void comparePointee(At source, NodeId pointedTo) {
     if (pointedTo != NodeId::None && source.target() != NodeId::None && !sameType(graph, pointedTo, source.target()))
-      check.since({15}, source, "an address in {} from a pointer to {}", {source.target(), pointedTo});
+      check.since(OpaqueRelease, source, "an address in {} from a pointer to {}", {source.target(), pointedTo});
   }
 
   std::uint64_t scalarBits(NodeId type) const {

@@ -201,7 +201,7 @@ private:
     if (!typeIsExplicit)
       check.expectSame(value, type, pointedTo);
     else if (pointedTo != NodeId::None && type != NodeId::None && !sameType(graph, type, pointedTo))
-      check.since({15}, value, "an access to {} through a pointer to {}", {type, pointedTo});
+      check.since(OpaqueRelease, value, "an access to {} through a pointer to {}", {type, pointedTo});
     if (check.expect(isStorable(graph.kind(type)) && graph.kind(type) != Kind::TypeX86Amx, value, type,
                      "a type that memory can hold"))
       expectSized(value, type, alignment.number() != 0);
@@ -251,6 +251,8 @@ private:
     check.expect(isStorable(graph.kind(graph.type(node))) || graph.kind(graph.type(node)) == Kind::TypeLabel,
                  field(FieldId::Type), graph.type(node), "a type that a phi can have");
     fastMath(field(FieldId::Flags));
+    if (field(FieldId::Flags).operand)
+      check.since({10}, field(FieldId::Flags), "fast-math flags on a phi");
   }
 
   void member() {

@@ -18,6 +18,10 @@ struct Diagnostic {
   Place place;
   /// What is wrong, with the value at fault. May quote the file unescaped.
   std::string message;
+  /// The message less the ids, types and counts that change when a program does.
+  std::string gist = {};
+  /// How often this rule said this of such a record. The place is the first.
+  std::size_t count = 1;
 
   /// "bit 1234, module/body in @main, load, operand 'align': MESSAGE [RULE]".
   std::string text() const;
@@ -31,6 +35,8 @@ struct Obstacle {
   Place place;
   /// "key 'captures'", "record 'DISubrangeType'".
   std::string what;
+  /// The LangRef has forbidden it since, so a later release that refuses it is not at fault.
+  bool isWithdrawn = false;
 
   /// "bit 1234, module/attribute_groups, group, operand 'key': key 'captures' needs LLVM 21 or later".
   std::string text() const;
@@ -40,9 +46,13 @@ struct Obstacle {
 std::string describeReleases(Release oldest, Release newest);
 
 struct LintReport {
-  /// In file order, and at most `MaxDiagnostics` of each.
+  /// In file order. Past `MaxDiagnostics` of each, a message counts toward the first with its gist.
   std::vector<Diagnostic> errors, warnings;
   static constexpr std::size_t MaxDiagnostics = 1000;
+  /// There was so much to say that lint stopped looking.
+  bool isCutShort = false;
+  /// What has befallen the file, as one of the diagnostics says too. Empty if nothing shows that it was not written so.
+  std::string damage;
 
   /// The releases that can read the file, were it free of errors.
   Release oldest = OldestRelease, newest = NoEnd;
@@ -54,8 +64,16 @@ struct LintReport {
   bool summaryOnly = false;
 };
 
-/// `module` counts among findModules' modules.
-LintReport lint(std::string_view file, std::size_t module = 0);
+struct LintOptions {
+  /// Which of findModules' modules.
+  std::size_t module = 0;
+  /// The intrinsics that it calls bound the releases too. Any release reads a call of one that it does not know.
+  bool intrinsics = false;
+  /// What this release would refuse or misread is an error, and what it would pass over a warning.
+  std::optional<Release> reader = {};
+};
+
+LintReport lint(std::string_view file, const LintOptions &options = {});
 
 /// Whether lint finds no error, lengths and offsets aside, in what must be a whole module and no thin-link file. Stops
 /// at the first error and builds no text.

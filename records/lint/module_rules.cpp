@@ -3,6 +3,7 @@
 #include "records/lint/strings.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace bitwring::records::rules {
@@ -10,14 +11,21 @@ namespace {
 
 void checkLayout(Checker &check, At text) {
   const std::string_view layout = text.operand ? check.graph.text(*text.operand) : "";
-  const LayoutFault before = checkDataLayout(layout, LayoutGrammar::Before20),
-                    since = checkDataLayout(layout, LayoutGrammar::Since20);
-  if (!before.why.empty() && !since.why.empty())
-    return check.unknown("data-layout", text, "\"{}\" {}", {since.specification, since.why});
-  if (!since.why.empty())
-    check.until({19}, text, "the data layout's \"{}\"", {since.specification});
-  if (!before.why.empty())
-    check.since({22}, text, "the data layout's \"{}\"", {before.specification});
+  // The releases in which the language changed.
+  constexpr Release Grammars[] = {OldestRelease, {16}, {18}, {20}, {22}};
+  std::array<LayoutFault, std::size(Grammars)> faults;
+  std::ranges::transform(Grammars, faults.begin(), [&](Release release) { return checkDataLayout(layout, release); });
+  const auto parses = [](const LayoutFault &fault) { return fault.why.empty(); };
+  const auto *first = std::ranges::find_if(faults, parses);
+  if (first == faults.end())
+    return check.unknown("data-layout", text, "\"{}\" {}", {faults.back().specification, faults.back().why});
+  if (first != faults.begin())
+    check.since(Grammars[first - faults.begin()], text, "the data layout's \"{}\"", {first[-1].specification});
+  if (const auto *past = std::find_if_not(first, faults.cend(), parses); past != faults.end()) {
+    const Release last = {static_cast<std::uint8_t>(Grammars[past - faults.begin()].major - 1)};
+    past->why == MisalignedByte ? check.withdrawnAfter(last, text, "the data layout's \"{}\"", {past->specification})
+                                : check.until(last, text, "the data layout's \"{}\"", {past->specification});
+  }
   constexpr std::pair<std::string_view, Release> Additions[] = {
       {"-ni:", {4}}, {"-A", {5}}, {"-P", {7}}, {"-F", {9}}, {"-m:a", {11}}, {"-G", {12}}, {"-m:l", {13}}};
   for (const auto &[start, release] : Additions)

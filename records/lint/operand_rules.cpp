@@ -1,4 +1,5 @@
 // The rules that follow from a record's row alone: ranges, operand counts, what an id may lead to, and releases.
+#include "records/graph/operators.h"
 #include "records/lint/checker.h"
 
 #include <algorithm>
@@ -46,6 +47,12 @@ bool mustBeUnderstood(const Row &row) {
          row.defines == Space::AttributeList || blockOf(row.kind) == BlockId::Function;
 }
 
+/// Whether the program is another to a reader that passes over the operand.
+bool changesMeaning(const Row &row, const Field &field, const Operand &operand) {
+  return (row.is(trait::Global) && operand.isLink() && field.space != Space::AttributeList) ||
+         (field.id == FieldId::AddressSpace && operand.number() != 0);
+}
+
 void outOfRange(Checker &check, At at, const Field &field, std::string_view format, Words words) {
   field.enforced ? check.unknown("operand-range", at, format, words) : check.warning("odd-operand", at, format, words);
 }
@@ -54,8 +61,8 @@ void checkEnumerator(Checker &check, At at, const Field &field) {
   const auto found = std::ranges::lower_bound(field.values, at.number(), {}, &Enumerator::value);
   if (found == field.values.end() || found->value != at.number())
     return outOfRange(check, at, field, "is {}, which names nothing; the values end at {}", {at.number(), field.max});
-  if (field.enforced)
-    check.since(found->since, at, "{} '{}'", {field.name, found->name});
+  // A reader that does not refuse it takes a default, which means something else.
+  check.introduced(found->since, at, "{} '{}'", {field.name, found->name});
 }
 
 void checkTarget(Checker &check, At at, const Row &row, const Field &field) {
@@ -127,7 +134,7 @@ void checkLink(Checker &check, At at, const Row &row, const Field &field) {
 void checkExtra(Checker &check, At at, const Row &row) {
   if (!row.is(trait::Closed))
     return;
-  if (row.defines == Space::Metadata)
+  if (row.defines == Space::Metadata && check.fromFuture())
     check.since(FutureRelease, at, "an operand past the {} of '{}'", {row.fields.size(), row.name});
   else
     check.unknown("operand-count", at, "{} follows the last operand that the record can have", {at.number()});
@@ -142,14 +149,14 @@ void checkOperands(Checker &check, NodeId node) {
   if (row.kind == Kind::Unwind)
     check.until(row.until, {node}, "record '{}'", {row.name});
   if (mustBeUnderstood(row))
-    check.since(row.since, {node}, "record '{}'", {row.name});
+    check.introduced(row.since, {node}, "record '{}'", {row.name});
   for (const Operand &operand : check.graph.operands(node)) {
     const At at{node, &operand};
     if (operand.field() == Operand::Extra)
       return checkExtra(check, at, row);
     const Field &field = row.fields[operand.field()];
-    if (field.since != OldestRelease && row.is(trait::Closed))
-      check.since(field.since, at, "operand '{}' of '{}'", {field.name, row.name});
+    if (field.since != OldestRelease && (row.is(trait::Closed) || changesMeaning(row, field, operand)))
+      check.introduced(field.since, at, "operand '{}' of '{}'", {field.name, row.name});
     if (operand.isLink())
       checkLink(check, at, row, field);
     else if (field.role == Role::Enum)
@@ -159,6 +166,35 @@ void checkOperands(Checker &check, NodeId node) {
                  {at.number(), std::uint64_t{63} - std::countl_zero(at.number() & ~field.max)});
     else if (field.role == Role::Number && at.number() > field.max && !field.unused)
       outOfRange(check, at, field, "is {}, and the most is {}", {at.number(), field.max});
+  }
+}
+
+void checkIgnored(Checker &check, NodeId node) {
+  const Row &row = check.graph.row(node);
+  // The tables of names that every file has say nothing until something refers to them.
+  if (!mustBeUnderstood(row) && row.defines == Space::None && row.kind != Kind::SourceFilename &&
+      (!isBlock(row.kind) || row.kind == Kind::UseListsBlock) &&
+      check.graph.row(check.graph.parent(node)).since <= check.reader)
+    check.ignoredBefore(row.since, {node}, "'{}'", {row.name});
+  for (const Operand &operand : check.graph.operands(node)) {
+    const Field &field = check.graph.field(node, operand);
+    const At at{node, &operand};
+    const bool isSet = operand.isLink() || !check.graph.text(operand).empty() ||
+                       (operand.is() == Operand::Is::Number && operand.number() != field.absent);
+    if (isSet && !field.unused && !row.is(trait::Closed) && !changesMeaning(row, field, operand))
+      check.ignoredBefore(field.since, at, "operand '{}'", {field.name});
+    const auto checkPart = [&](const Part &part, Release since) {
+      if ((operand.number() & part.mask()) != 0 && !part.form)
+        check.ignoredBefore(since, at, "the flag '{}'", {part.name});
+    };
+    for (const Part &part : field.parts)
+      checkPart(part, part.since);
+    if (!field.holdsOperatorFlags)
+      continue;
+    for (const Part *part : operatorFlagsOf(check.graph, node, NewestRelease))
+      checkPart(*part, *std::ranges::find_if(Releases, [&](Release release) {
+        return std::ranges::count(operatorFlagsOf(check.graph, node, release), part) != 0;
+      }));
   }
 }
 

@@ -31,8 +31,8 @@ std::optional<std::uint32_t> decimal(std::string_view text) {
 /// One specification of a data layout. Keeps the first thing wrong with it.
 class Specification {
 public:
-  Specification(std::string_view text, LayoutGrammar grammar)
-      : parts(split(text, ':')), strict(grammar == LayoutGrammar::Since20) {}
+  Specification(std::string_view text, Release reader)
+      : parts(split(text, ':')), release(reader), strict(reader >= Release{20}) {}
 
   std::string_view fault() {
     if (std::ranges::any_of(parts, &std::string_view::empty))
@@ -97,16 +97,16 @@ private:
 
   void pointer() {
     if (const std::size_t name = parts[0].find('(');
-        strict && name != std::string_view::npos && parts[0].ends_with(')'))
+        release >= Release{22} && name != std::string_view::npos && parts[0].ends_with(')'))
       parts[0] = parts[0].substr(0, name);
-    const std::size_t flags = strict ? std::min(parts[0].find_first_not_of("eu"), parts[0].size()) : 0;
+    const std::size_t flags = release >= Release{22} ? std::min(parts[0].find_first_not_of("eu"), parts[0].size()) : 0;
     const std::uint32_t number = flags == parts[0].size() ? 0 : space(parts[0].substr(flags));
     require(flags == 0 || number != 0, "gives address space 0 a flag");
     if (!count(3, 5))
       return;
     const std::uint32_t bits = size(parts[1]);
     alignments(2, false, false);
-    require(parts.size() < 5 || size(parts[4]) <= bits, "has an index wider than its pointer");
+    require(parts.size() < 5 || size(parts[4]) <= bits || release < Release{18}, "has an index wider than its pointer");
   }
 
   void primitive(char letter) {
@@ -116,7 +116,7 @@ private:
     require(letter != 'a' || sizeless, "gives aggregates a size");
     const std::uint32_t bits = sizeless && (letter == 'a' || !strict) ? 0 : size(parts[0]);
     const std::uint32_t abi = alignments(1, letter == 'a', !strict);
-    require(letter != 'i' || bits != 8 || abi == 8, "does not align i8 to a byte");
+    require(letter != 'i' || bits != 8 || abi == 8 || release < Release{16}, MisalignedByte);
   }
 
   std::uint32_t alignments(std::size_t first, bool zeroAbi, bool zeroPreferred) {
@@ -165,6 +165,8 @@ private:
   }
 
   std::vector<std::string_view> parts;
+  Release release;
+  /// LLVM 20 began to refuse components that earlier releases ignored, and zero sizes and alignments.
   bool strict;
   std::string_view why;
 };
@@ -205,10 +207,10 @@ std::string_view faultInCodes(std::string_view codes, std::span<const char> role
 
 } // namespace
 
-LayoutFault checkDataLayout(std::string_view layout, LayoutGrammar grammar) {
+LayoutFault checkDataLayout(std::string_view layout, Release reader) {
   if (!layout.empty())
     for (const std::string_view text : split(layout, '-'))
-      if (const std::string_view why = Specification(text, grammar).fault(); !why.empty())
+      if (const std::string_view why = Specification(text, reader).fault(); !why.empty())
         return {text, why};
   return {};
 }

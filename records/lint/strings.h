@@ -1,6 +1,8 @@
 // The two small languages that a module holds as text and LLVM's reader parses.
 #pragma once
 
+#include "records/schema/schema.h"
+
 #include <cstddef>
 #include <string_view>
 #include <vector>
@@ -13,9 +15,11 @@ struct LayoutFault {
   std::string_view why;
 };
 
-/// LLVM 20 began to refuse components that earlier releases ignored, and zero sizes and alignments.
-enum class LayoutGrammar { Before20, Since20 };
-LayoutFault checkDataLayout(std::string_view layout, LayoutGrammar grammar);
+/// DXIL's layout does this, which the LangRef has forbidden since LLVM 16.
+inline constexpr std::string_view MisalignedByte = "does not align i8 to a byte";
+
+/// Releases have grown stricter, and have added to the language.
+LayoutFault checkDataLayout(std::string_view layout, Release reader);
 
 /// What the constraints of inline assembly ask of its type.
 struct Constraints {

@@ -1,4 +1,7 @@
-// Error unions, a tagged union, a switch and a loop.
+// Error unions, a tagged union, a switch and loops, with the library's JSON scanner and sorting.
+// exit: 47
+const std = @import("std");
+
 const Shape = union(enum) { dot, line: u16, box: [2]u16 };
 
 fn area(shape: Shape) error{Flat}!u32 {
@@ -9,11 +12,28 @@ fn area(shape: Shape) error{Flat}!u32 {
     };
 }
 
-export fn total(count: u16) u32 {
-    var sum: u32 = 0;
-    for (0..count) |i| {
-        const side: u16 = @intCast(i);
-        sum +%= area(if (i % 3 == 0) .{ .line = side } else .{ .box = .{ side, 2 } }) catch continue;
+fn shapeOf(token: std.json.Token) Shape {
+    return switch (token) {
+        .number => |digits| .{ .line = std.fmt.parseInt(u16, digits, 10) catch 0 },
+        .string => |text| .{ .box = .{ text[0] - '0', text[2] - '0' } },
+        else => .dot,
+    };
+}
+
+// Exported, so that the compiler cannot work the answer out.
+export var shapes: [*:0]const u8 = "[\"1x5\", 9, null, \"6x7\"]";
+
+export fn main() c_int {
+    var memory: [1 << 16]u8 = undefined;
+    var arena = std.heap.FixedBufferAllocator.init(&memory);
+    const allocator = arena.allocator();
+    var scanner = std.json.Scanner.initCompleteInput(allocator, std.mem.span(shapes));
+    var areas: std.ArrayList(u32) = .empty;
+    while (true) {
+        const token = scanner.next() catch return 1;
+        if (token == .end_of_document) break;
+        areas.append(allocator, area(shapeOf(token)) catch continue) catch return 2;
     }
-    return sum;
+    std.mem.sort(u32, areas.items, {}, std.sort.desc(u32));
+    return if (areas.items.len == 5) @intCast(areas.items[0] + areas.items[1]) else 3;
 }

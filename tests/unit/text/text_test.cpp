@@ -181,7 +181,7 @@ TEST(TextForm, ModulesShareATableOrFollowOneAnother) {
   for (const std::string &text : {Sum + second, Sum + "magic\n" + second}) {
     const std::string bytes = assembled(text);
     EXPECT_THAT(dump(bytes).text, HasSubstr("@other = function name=\"other\" "));
-    EXPECT_THAT(lint(bytes, 1).errors, IsEmpty());
+    EXPECT_THAT(lint(bytes, {.module = 1}).errors, IsEmpty());
     EXPECT_EQ(assembled(dump(bytes).text), bytes);
   }
 }
