@@ -1,4 +1,4 @@
-# One Google Benchmark program per NAME_benchmark.cpp. `all_benchmarks` builds them; docs/benchmarks.md runs them.
+# One Google Benchmark program per NAME_benchmark.cpp. `all_benchmarks` builds them; docs/figures.md has results.
 find_package(benchmark REQUIRED)
 add_custom_target(all_benchmarks)
 file(GLOB sources CONFIGURE_DEPENDS *_benchmark.cpp)

@@ -1,5 +1,5 @@
 # Links this build's programs again, into planted/bin, against a copy of LLVM with faults in it. `planted` builds
-# bitwring and its fuzz targets, and `planted_tools` LLVM's own tools. See docs/planted-faults.md.
+# bitwring and its fuzz targets, and `planted_tools` LLVM's own tools. See run.py.
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 set(llvm "${BITWRING_LLVM_SOURCE}/llvm")
 set(folder "${PROJECT_BINARY_DIR}/planted")

@@ -1,4 +1,15 @@
-"""Switches on each planted fault in turn, and prints a table of what catches it. See docs/planted-faults.md."""
+"""Switches on each planted fault in turn, and prints a table of what catches it. docs/figures.md has the totals.
+
+A fault is caught when `bitwring check` on the corpus, `report --intrinsics` (for a fault in upgrades) or a campaign on one
+core gives a signature that it does not give without the fault. Otherwise, with --llvm, llvm-as and llvm-dis get the corpus
+and five folders of LLVM's tests. If their output changes, the fault has escaped. If not, its row says "no change seen",
+which is no proof: those tools never write a thin-link file or edit metadata in memory.
+
+LLVM's tools are built from the same faulty objects. One catches a fault if its result differs from its result without the
+fault. A check is the only one to catch a fault if the others, run without it on the same inputs, find nothing.
+
+To try one fault by hand, set BITWRING_PLANTED to its name for any program in BUILD/planted/bin.
+"""
 
 import argparse
 import fnmatch

@@ -1,5 +1,9 @@
 # records/ and the mutators compiled again, with sanitizers and coverage, and a fuzzer of each. Only built by name:
-# docs/records.md and docs/mutators.md run them.
+#
+#   ninja -C build/fuzz records_fuzzer mutators_fuzzer bitwring_corpus
+#   mkdir -p build/records-corpus build/mutators-corpus
+#   build/fuzz/bin/records_fuzzer -max_len=8192 -max_total_time=1800 build/records-corpus build/fuzz/seeds
+#   build/fuzz/bin/mutators_fuzzer -max_len=3000 -max_total_time=600 build/mutators-corpus build/fuzz/seeds corpus/seeds
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 get_target_property(sources bitwring_records SOURCES)
 get_target_property(schema_sources bitwring_schema SOURCES)
