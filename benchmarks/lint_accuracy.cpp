@@ -1,4 +1,4 @@
-// Holds lint's opinion against the linked LLVM's verdict. docs/lint.md has the commands and their results.
+// Holds lint's opinion against the linked LLVM's verdict. docs/figures.md has the commands and their results.
 //
 //   lint_accuracy PATH...             each module that LLVM reads and verifies lints clean and survives the graph
 //   lint_accuracy --edits N PATH...   edits one operand at a time until LLVM has refused N modules

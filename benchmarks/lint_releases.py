@@ -57,6 +57,8 @@ def judge(report: dict[str, Any], tools: dict[float, Path]) -> tuple[str, str]:
         first = report["errors"][0]
         is_read = all(map(reads, tools))
         return ("an error in what all read", f"{first['message']} [{first['rule']}]") if is_read else ("", "")
+    if report["damaged"]:
+        return "", ""
     oldest, newest = float(report["readers"]["oldest"]), float(report["readers"]["newest"] or "inf")
     inside = [release for release in tools if oldest <= release <= newest]
     refusing = [release for release in inside if not reads(release)]

@@ -7,6 +7,7 @@
 #include "support/terminal.h"
 #include "triage/json.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -38,7 +39,7 @@ struct Judged {
   std::string_view standing() const {
     if (!report.errors.empty())
       return "with errors";
-    if (std::ranges::count(report.warnings, "wrong-hash", &records::Diagnostic::rule) != 0)
+    if (llvm::any_of(report.warnings, [](const records::Diagnostic &one) { return one.rule.starts_with("wrong-"); }))
       return "damaged";
     if (!isWellFormed)
       return "accepted";
@@ -115,6 +116,7 @@ void printJson(const std::string &file, const Judged &judged) {
       {"file", jsonText(file)},
       {"errors", jsonOf(report.errors)},
       {"warnings", jsonOf(report.warnings)},
+      {"damaged", !report.damage.empty()},
       {"accepted", judged.accepted},
       {"producer", jsonText(report.producer)},
       {"summary_only", report.summaryOnly},

@@ -149,16 +149,20 @@ void FileSurvey::report(const Graph &graph, Collector &found) const {
       diagnostic.place = placeAmong(graph, blocks, diagnostic.place);
     if (diagnostic.rule == "symbol-table" && report.damage.empty())
       report.damage = diagnostic.message;
-    found.add(Severity::Error, std::move(diagnostic));
+    // No reader skips a block that it knows inside a function, so none looks at its length.
+    const bool isUnread = diagnostic.rule == "wrong-length" && diagnostic.place.blocks.starts_with("module/body/") &&
+                          !diagnostic.place.blocks.ends_with(rowOf(Kind::UnknownBlock).name);
+    found.add(isUnread ? Severity::Warning : Severity::Error, std::move(diagnostic));
   }
   if (wrongHash && !report.summaryOnly) {
     report.damage = report.damage.empty() ? wrongHash->message : report.damage;
     found.add(Severity::Warning, {"wrong-hash", {wrongHash->bit, "module", "", "hash"}, wrongHash->message});
   }
   for (const std::string_view rule : {"stream", "wrong-length", "wrong-offset"})
-    if (const auto first = std::ranges::find(report.errors, rule, &Diagnostic::rule);
-        first != report.errors.end() && report.damage.empty() && !isPastLimit)
-      report.damage = "damaged at " + first->text();
+    for (const std::vector<Diagnostic> *list : {&report.errors, &report.warnings})
+      if (const auto first = std::ranges::find(*list, rule, &Diagnostic::rule);
+          first != list->end() && report.damage.empty() && !isPastLimit)
+        report.damage = "damaged at " + first->text();
   const std::optional<Fault> framing = findFramingFault(file);
   const auto isOfFormat = [](const Diagnostic &error) { return error.rule != "reader"; };
   if (!framing && report.damage.empty() && std::ranges::none_of(report.errors, isOfFormat))

@@ -85,7 +85,11 @@ void addProblems(const Linked &linked, Collector &found) {
       continue;
     const std::string_view record = problem.row && !isBlock(problem.row->kind) ? problem.row->name : "";
     const Place brief = {.bit = problem.bit, .record = record, .operand = problem.field ? problem.field->name : ""};
-    found.add(problem.isError ? Severity::Error : Severity::Warning,
+    // Every reader takes attributes that do not exist for none.
+    const bool isForgiven =
+        problem.rule == "dangling-id" && problem.field &&
+        (problem.field->space == Space::AttributeList || problem.field->space == Space::AttributeGroup);
+    found.add(problem.isError && !isForgiven ? Severity::Error : Severity::Warning,
               {problem.rule, brief, problem.message, problem.rule.starts_with("unknown-") ? problem.message : ""}, [&] {
                 Place place = placeOf(linked.graph, problem.node, problem.field);
                 place.bit = problem.bit;

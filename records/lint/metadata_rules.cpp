@@ -158,6 +158,9 @@ void checkMetadata(Checker &check, NodeId node) {
   const Graph &graph = check.graph;
   if (graph.row(node).is(trait::Node))
     checkNodeOperands(check, node);
+  if (const At source = check.field(node, FieldId::Source);
+      graph.kind(node) == Kind::DIFile && source.operand && source.operand->is() == Operand::Is::Null)
+    check.since({16}, source, "a null source");
   switch (graph.kind(node)) {
   case Kind::MdValue:
     return checkValue(check, node);

@@ -11,7 +11,7 @@
 ; RUN: head -c 200 %t.bc > %t.cut && echo words > %t.txt
 ; RUN: %exits 1 bitwring lint %t.cut %t.txt | FileCheck %s --check-prefix=BROKEN
 ; RUN: %exits 2 bitwring lint %t.cut %t.missing %t.txt | FileCheck %s --check-prefix=BROKEN
-; BROKEN: .cut: error: bit {{[0-9]+}}, module{{.*}}: the file ends inside block {{[0-9]+}} [stream]
+; BROKEN: .cut: error: bit {{[0-9]+}}, module{{.*}}: truncated: {{.*}}; the file ends inside block {{[0-9]+}} [stream]
 ; BROKEN-NEXT: .txt: error: {{.*}} [no-bitcode]
 ; RUN: %exits 1 bitwring lint --json %t.cut | FileCheck %s --check-prefix=BROKEN-JSON
 ; BROKEN-JSON: "errors":[{"bit":{{[0-9]+}},"blocks":"module{{.*}}"message":"module{{.*}}"rule":"stream"}]{{.*}}"readers":null

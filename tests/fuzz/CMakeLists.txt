@@ -1,9 +1,10 @@
-# records/ and the mutators compiled again, with sanitizers and coverage, and a fuzzer of each. Only built by name:
+# records/, the mutators and inputs/ compiled again, with sanitizers and coverage, and a fuzzer of each. Only built by name:
 #
-#   ninja -C build/fuzz records_fuzzer mutators_fuzzer bitwring_corpus
-#   mkdir -p build/records-corpus build/mutators-corpus
+#   ninja -C build/fuzz records_fuzzer mutators_fuzzer containers_fuzzer bitwring_corpus
+#   mkdir -p build/records-corpus build/mutators-corpus build/containers-corpus
 #   build/fuzz/bin/records_fuzzer -max_len=8192 -max_total_time=1800 build/records-corpus build/fuzz/seeds
 #   build/fuzz/bin/mutators_fuzzer -max_len=3000 -max_total_time=600 build/mutators-corpus build/fuzz/seeds corpus/seeds
+#   build/fuzz/bin/containers_fuzzer -max_total_time=600 build/containers-corpus tests/cli/Inputs/toolchains
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 get_target_property(sources bitwring_records SOURCES)
 get_target_property(schema_sources bitwring_schema SOURCES)
@@ -22,3 +23,11 @@ add_executable(mutators_fuzzer mutators_fuzzer.cpp)
 set_target_properties(mutators_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(mutators_sanitized PRIVATE records_sanitized)
 target_link_libraries(mutators_fuzzer PRIVATE mutators_sanitized records_sanitized ${sanitizers})
+
+get_target_property(sources bitwring_inputs SOURCES)
+add_library(inputs_sanitized OBJECT ${sources})
+add_executable(containers_fuzzer containers_fuzzer.cpp)
+set_target_properties(inputs_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_link_libraries(inputs_sanitized PRIVATE records_sanitized bitwring_llvm_headers)
+target_link_libraries(containers_fuzzer PRIVATE inputs_sanitized records_sanitized bitwring_system ${BITWRING_MAGIC}
+  ${BITWRING_ZLIB} ${BITWRING_ZSTD} ${sanitizers})

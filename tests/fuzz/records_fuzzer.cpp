@@ -38,12 +38,14 @@ void checkGraph(std::string_view bytes) {
   const Linked linked = link(bytes);
   const bool sound = wellFormed(linked);
   const LintReport report = lint(bytes);
-  require(sound || report.summaryOnly || !report.errors.empty(), "lint explains what is not well-formed");
+  require(sound || report.summaryOnly || !report.errors.empty() ||
+              std::ranges::count(report.warnings, "dangling-id", &Diagnostic::rule) != 0,
+          "lint explains what is not well-formed");
   const std::optional<std::string> encoded = encode(linked.graph);
   const Linked again = link(encoded.value_or(""));
   const std::vector<Difference> differences = diff(linked.graph, again.graph);
   // A wrong length makes other blocks part of the module, and wellFormed does not look at lengths.
-  if (!sound || !report.errors.empty())
+  if (!sound || !report.errors.empty() || !report.damage.empty())
     return;
   require(encoded.has_value(), "a well-formed graph can be encoded");
   require(rules::formatErrors(lint(*encoded).errors).empty(), "encoding keeps a module well-formed");

@@ -272,9 +272,12 @@ std::vector<Case> cases() {
       {"error data-layout datalayout.text", "target datalayout = \"e\"", retext("datalayout", FieldId::Text, "e-i32:12")},
       {"error no-reader variable.initializer", Sum, set("binop", "opcode", 3)},
 
+      {"warning dangling-id call.attributes", Call, set("call", "attributes", 9)},
       {"warning unknown-block .", Load, inBlock(BundleTags, [](Stream &, Entry &block) { block.code = 99; })},
       {"warning unknown-record record.", Load, recode("source_filename", 99)},
-      {"warning extra-operands DILocalVariable.", Debug, extend("DILocalVariable", 9)},
+      {"warning extra-operands function.", Load, extend("function", 9)},
+      {"error operand-count DILocalVariable.", Debug, extend("DILocalVariable", 9)},
+      {"warning stated-type cast.value", "@g = global i64 ptrtoint (ptr @g to i64)", relink("cast", FieldId::ValueType, "i64")},
       {"warning wide-character source_filename.text", Load, set("source_filename", "text", 300)},
       {"warning odd-operand load.volatile", Load, set("load", "volatile", 2)},
       {"warning odd-operand function.linkage", Load, set("function", "linkage", 99)},
@@ -322,7 +325,9 @@ void expectToFire(const Case &one) {
   EXPECT_THAT(lint(valid).errors, IsEmpty());
   EXPECT_THAT(findings(report), Contains(one.expected));
   EXPECT_EQ(report.errors.empty(), one.expected.starts_with("warning"));
-  if (!one.expected.starts_with("error wrong-offset") && !one.expected.starts_with("error wrong-length"))
+  // The graph has no lengths or offsets, and cannot do without an attribute list as LLVM does.
+  if (!one.expected.starts_with("error wrong-offset") && !one.expected.starts_with("error wrong-length") &&
+      !one.expected.starts_with("warning dangling-id"))
     EXPECT_EQ(wellFormed(link(changed)), report.errors.empty());
 }
 
@@ -334,7 +339,10 @@ TEST(Lint, EachRuleFiresWhereTheFaultIs) {
 }
 
 TEST(Lint, TheManualListsExactlyTheRulesThatAreTested) {
-  std::set<std::string> tested = {"no-bitcode"}, listed;
+  // These are for whole files, and fire in tests/cli/damage.test and lint-reader.test.
+  std::set<std::string> tested = {"no-bitcode", "framing", "never-written", "symbol-table",
+                                  "wrong-hash", "reader",  "intrinsic",     "ignored"},
+                        listed;
   for (const Case &one : cases())
     tested.insert(llvm::StringRef(one.expected).split(' ').second.split(' ').first.str());
   const auto manual = llvm::MemoryBuffer::getFile(BITWRING_SOURCE_DIR "/docs/lint.md");
@@ -354,7 +362,7 @@ TEST(Lint, AnErrorSaysWhereAndWhat) {
   const std::string longer = inBlock(BlockId::ValueSymbols, [](Stream &stream, Entry &block) {
     ++stream.operands(block)[0], block.pinned = true;
   })(assembled(Load));
-  EXPECT_THAT(lint(longer).errors.at(0).text(), HasSubstr("module/body/symbols in @f: the block says it has"));
+  EXPECT_THAT(lint(longer).warnings.at(0).text(), HasSubstr("module/body/symbols in @f: the block says it has"));
 }
 
 TEST(Lint, AnOldSubprogramCannotBeItsOwnFunction) {
@@ -430,7 +438,7 @@ TEST(Lint, DominanceAgreesWithLlvmOnRandomControlFlow) {
 }
 
 TEST(Lint, DataLayoutsAgreeWithLlvm) {
-  const LayoutGrammar grammar = LLVM_VERSION_MAJOR < 20 ? LayoutGrammar::Before20 : LayoutGrammar::Since20;
+  const Release grammar = {LLVM_VERSION_MAJOR};
   Random random(1);
   for (int round = 0; round < 3000; ++round) {
     std::string layout = "e-m:e-p270:32:32:64:16-i8:8:32-f80:128-v64:64:128-a:0:64-n8:16-ni:1:2-S128-Fi8-A5";
