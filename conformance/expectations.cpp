@@ -6,8 +6,6 @@
 #include "support/text.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
@@ -38,8 +36,11 @@ bool Expectations::Line::covers(const Result &result) const {
   const auto isCovered = [&](const Problem &problem) { return covers(problem); };
   if (result.status == Status::Pass || !concerns(result))
     return false;
-  return check.empty() ? hasStatus(result.status) && llvm::all_of(result.problems, isCovered)
-                       : llvm::any_of(result.problems, isCovered);
+  if (!check.empty())
+    return llvm::any_of(result.problems, isCovered);
+  const auto isAccountedFor = [&](const Problem &problem) { return covers(problem) || !problem.excuse.empty(); };
+  return hasStatus(result.status) && llvm::all_of(result.problems, isAccountedFor) &&
+         (result.problems.empty() || llvm::any_of(result.problems, isCovered));
 }
 
 llvm::Expected<Expectations> Expectations::parse(std::string_view text, const std::string &path) {
@@ -53,7 +54,9 @@ llvm::Expected<Expectations> Expectations::parse(std::string_view text, const st
     if (!commented.match(line.text, &parts))
       return llvm::createStringError(place + "a quote is not closed");
     line.patterns = support::splitCommand(parts[1]);
-    line.reason = parts[4].trim().empty() ? "listed in " + file : parts[4].trim().str();
+    line.cause = parts[4].trim().str();
+    line.hasComment = !line.cause.empty();
+    line.reason = line.hasComment ? line.cause : "listed in " + file;
     if (line.patterns.empty())
       continue;
     if (line.patterns.size() != 4 && line.patterns.size() != 5)
@@ -75,8 +78,10 @@ Expectations Expectations::builtIn() {
   for (const oracle::Reproducer &reproducer : oracle::KnownFindings::builtIn().reproducers()) {
     const auto add = [&](const std::string &text) -> Line & {
       Line &line = all.lines.emplace_back(support::require(parse(text, reproducer.name)).lines.at(0));
-      if (text.find(" # ") == std::string::npos)
+      if (!line.hasComment) {
         line.reason = reproducer.summary;
+        line.cause = reproducer.name;
+      }
       return line;
     };
     for (const std::string &seen : reproducer.inReport) {
@@ -94,25 +99,23 @@ void Expectations::excuse(Results &results) const {
     excuse(result);
 }
 
-void Expectations::excuse(Result &result) const {
-  if (!result.isUnexpected())
-    return;
-  std::vector<const Line *> partial;
-  for (const Line &line : lines)
-    if (line.covers(result) && line.check.empty()) {
-      result.excuse = line.reason;
-      return;
-    } else if (line.covers(result)) {
-      partial.push_back(&line);
+void Expectations::excuse(Result &result, const std::function<void(Problem &)> &identify) const {
+  // A line that names the check knows better than one for the whole result.
+  for (const bool namesCheck : {true, false})
+    for (const Line &line : lines) {
+      if (!result.isUnexpected() || line.check.empty() == namesCheck || !line.covers(result))
+        continue;
+      if (result.problems.empty())
+        result.excuse = line.reason;
+      for (Problem &problem : result.problems)
+        if (problem.excuse.empty() && line.covers(problem)) {
+          problem.excuse = line.reason;
+          problem.cause = line.cause;
+          if (identify && !line.hasComment && line.patterns.size() < 5)
+            identify(problem);
+        }
+      result.gatherExcuses();
     }
-  llvm::SetVector<llvm::StringRef> reasons;
-  for (const Problem &problem : result.problems) {
-    const auto line = llvm::find_if(partial, [&](const Line *each) { return each->covers(problem); });
-    if (line == partial.end())
-      return;
-    reasons.insert((*line)->reason);
-  }
-  result.excuse = llvm::join(reasons, "; ");
 }
 
 std::string Expectations::updated(const Results &results) const {

@@ -1,11 +1,13 @@
-// The failures that are known, so that only a new one fails a run.
+// The failures that are expected, so that only another fails a run.
 //
 // A file has a line for each: `CASE WRITER READER STATUS [TEXT]  # reason`. The first four may be patterns, and the
 // last is what each problem's detail must contain. A line covers a result whole, unless its status is `CHECK:STATUS`.
-// Then it covers one problem, and a result is expected when each of its problems is covered.
+// Then it covers one problem. A result is expected when each of its problems is, for whatever reason.
 #pragma once
 
 #include "conformance/results.h"
+
+#include <functional>
 
 namespace bitwring::conformance {
 
@@ -16,12 +18,13 @@ public:
   /// The faults of LLVM's releases that our own cases meet: each reproducer's `in_report` and `also_in_report`.
   static Expectations builtIn();
 
-  /// Gives each failure that a line covers its excuse.
+  /// Gives each problem that a line covers its excuse. A line with neither text nor comment covers whatever ends in the
+  /// same way, so `identify` may then say which fault it is.
+  void excuse(Result &result, const std::function<void(Problem &)> &identify = {}) const;
   void excuse(Results &results) const;
-  void excuse(Result &result) const;
 
-  /// The file's text with a line added for each new failure, and without the lines whose results have all stopped
-  /// failing. Comments, patterns, and lines about what was not tested in full stay.
+  /// The file's text with a line added for each unexpected failure, and without the lines whose results have all
+  /// stopped failing. Comments, patterns, and lines about what was not tested in full stay.
   std::string updated(const Results &results) const;
 
 private:
@@ -29,7 +32,9 @@ private:
     std::string text;
     /// Four or five, or none for a comment.
     std::vector<std::string> patterns;
-    std::string reason;
+    /// What it gives a problem, as `excuse` and `cause`.
+    std::string reason, cause;
+    bool hasComment = false;
     /// What stood before the status, if anything.
     std::string check;
     /// It does not hold between two of these.

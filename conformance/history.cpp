@@ -47,7 +47,7 @@ bool dodgesFailure(const PastRun *last, const Result &result) {
 Change::Kind kindOf(const PastRun *last, const Result &result) {
   const Status before = last ? *last->statusOf(result) : Status::Unsupported;
   if (before == Status::Unsupported && isFailure(result.status))
-    return Change::Kind::NewFailure;
+    return Change::Kind::FirstFailure;
   if (result.status > before)
     return Change::Kind::Regression;
   if (dodgesFailure(last, result))
@@ -104,7 +104,8 @@ llvm::Expected<std::vector<PastRun>> readHistory(const std::string &out) {
     json::ObjectMapper object(value, root);
     PastRun &run = history.emplace_back();
     if (!object.map("time", run.time) || !object.map("cases", run.cases) || !object.map("cells", run.cells) ||
-        !object.mapOptional("figures", run.figures) || !object.mapOptional("failed_checks", run.failedChecks))
+        !object.mapOptional("figures", run.figures) || !object.mapOptional("failed_checks", run.failedChecks) ||
+        !object.map("findings", run.findings))
       return llvm::createStringError(path + ": " + llvm::toString(root.getError()));
   }
   return history;
@@ -121,7 +122,8 @@ llvm::Error addToHistory(const std::string &out, const PastRun &run) {
                                         {"cases", run.cases},
                                         {"cells", objectOf(run.cells)},
                                         {"failed_checks", objectOf(run.failedChecks)},
-                                        {"figures", objectOf(run.figures)}};
+                                        {"figures", objectOf(run.figures)},
+                                        {"findings", run.findings}};
   return support::writeFile(llvm::formatv("{0}/history/{1,0+6}.json", out, last + 1),
                             llvm::formatv("{0}\n", file).str());
 }

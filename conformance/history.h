@@ -15,6 +15,8 @@ struct PastRun {
   std::map<std::string, std::vector<std::string>> failedChecks;
   /// What the campaign of that night reached, by the figure's name.
   std::map<std::string, double> figures;
+  /// The signatures of that campaign's findings, sorted. A file may lack them, though it has figures.
+  std::optional<std::vector<std::string>> findings;
 
   /// A pass that skipped what last failed is left out, as not tested.
   static PastRun of(const Results &results, const std::vector<PastRun> &earlier);
@@ -28,7 +30,7 @@ llvm::Error addToHistory(const std::string &out, const PastRun &run);
 
 struct Change {
   /// The worst first.
-  enum class Kind { Regression, NewFailure, NoLongerChecked, Fixed, Other };
+  enum class Kind { Regression, FirstFailure, NoLongerChecked, Fixed, Other };
 
   Kind kind;
   /// In the last run that tested it.

@@ -78,7 +78,8 @@ std::string shellLine(const Case &linked, const Entrant &reader, std::vector<Wor
     for (const std::string &word : llvm::drop_begin(command))
       line += " " + support::relativeWord(word, from);
   }
-  return line + " && ./program; test $? = " + std::to_string(build.program->exitCode) + ")";
+  return line + " && ./program; echo \"exit status $?\" | diff <(echo exit status " +
+         std::to_string(build.program->exitCode) + ") -)";
 }
 
 } // namespace

@@ -1,7 +1,6 @@
 // Arranges results for the outputs, and reads a campaign's folder.
 #include "conformance/outputs.h"
 #include "support/terminal.h"
-#include "triage/faults.h"
 #include "triage/finding_folder.h"
 #include "triage/json.h"
 
@@ -10,7 +9,9 @@
 #include "llvm/Support/Path.h"
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
+#include <set>
 
 namespace bitwring::conformance {
 namespace {
@@ -27,7 +28,47 @@ bool wasKnownTo(const llvm::json::Object &summary, const triage::StoredFinding &
          });
 }
 
+/// The signatures of the last campaign that a run showed: none if no run had one, and nothing if it did not keep them.
+std::optional<std::vector<std::string>> findingsBefore(const std::vector<PastRun> &history) {
+  for (const PastRun &run : llvm::reverse(history))
+    if (!run.figures.empty())
+      return run.findings;
+  return history.empty() ? std::nullopt : std::optional(std::vector<std::string>());
+}
+
+/// Compares its campaign with the last one, and adds it to `run`.
+void followCampaign(Overview &overview, PastRun &run) {
+  std::set<std::string> now;
+  for (const triage::StoredFinding &stored : overview.campaign->findings)
+    now.insert(stored.finding.signature);
+  run.figures = overview.campaign->figures;
+  run.findings.emplace(now.begin(), now.end());
+  const std::optional<std::vector<std::string>> before = findingsBefore(overview.history);
+  if (!before)
+    return;
+  std::ranges::set_difference(*before, now, std::back_inserter(overview.noLongerFound));
+  const auto wasThere = [&](const triage::StoredFinding *stored) {
+    return std::ranges::binary_search(*before, stored->finding.signature);
+  };
+  for (const triage::Fault &fault : overview.campaign->faults())
+    if (!fault.front()->finding.known && llvm::none_of(fault, wasThere))
+      overview.firstSeen.push_back(fault);
+}
+
 } // namespace
+
+std::vector<triage::Fault> Campaign::faults() const {
+  std::vector<const triage::StoredFinding *> all;
+  llvm::append_range(all, llvm::make_pointer_range(findings));
+  return triage::groupByFault(all);
+}
+
+void Cell::add(const Result &result) {
+  results.push_back(&result);
+  passed += result.status == Status::Pass;
+  failed += isFailure(result.status);
+  unexpected += result.isUnexpected();
+}
 
 llvm::Expected<Campaign> readCampaign(const std::string &folder, const oracle::KnownFindings *known,
                                       std::optional<triage::FailOn> failOn) {
@@ -46,7 +87,6 @@ llvm::Expected<Campaign> readCampaign(const std::string &folder, const oracle::K
       if (const double figure = coverage->getNumber(key).value_or(0); figure != 0)
         campaign.figures[std::string(key) + " covered"] = figure;
   std::erase_if(*findings, std::mem_fn(&triage::StoredFinding::gone));
-  campaign.figures["findings"] = findings->size();
   for (triage::StoredFinding &stored : *findings) {
     triage::markKnown(stored, known ? *known : oracle::KnownFindings::builtIn());
     stored.finding.known |= !known && wasKnownTo(*summary, stored);
@@ -54,30 +94,22 @@ llvm::Expected<Campaign> readCampaign(const std::string &folder, const oracle::K
   std::ranges::sort(*findings, triage::ranksBefore);
   if (failOn)
     campaign.failing = triage::failingSignatures(*findings, *failOn);
-  for (const triage::StoredFinding &stored : *findings) {
-    llvm::json::Object finding = triage::jsonOf(stored.finding, nullptr);
-    finding["message"] = support::jsonText(stored.publicMessage());
-    finding["input"] = stored.valid ? "valid module" : stored.wellFormed ? "well-formed input" : "ill-formed input";
-    finding["target"] = support::jsonText(stored.target);
-    campaign.findings.push_back(std::move(finding));
-  }
+  campaign.findings = std::move(*findings);
+  campaign.figures["faults"] = campaign.faults().size();
+  campaign.figures["findings"] = campaign.findings.size();
   return campaign;
 }
 
 Overview::Overview(const Results &all, std::vector<PastRun> earlier, std::optional<Campaign> ofTheNight)
     : results(all), history(std::move(earlier)), campaign(std::move(ofTheNight)),
-      changes(changesSince(history, results)), departed(departedSince(history, results)) {
-  history.push_back(PastRun::of(results, history));
+      changes(changesSince(history, results)), departed(departedSince(history, results)), causes(causesOf(results)) {
+  PastRun run = PastRun::of(results, history);
   if (campaign)
-    history.back().figures = campaign->figures;
+    followCampaign(*this, run);
+  history.push_back(std::move(run));
   for (const Result &result : results.results) {
-    Cell &each = cells[{result.writer, result.reader}];
-    each.results.push_back(&result);
-    each.passed += result.status == Status::Pass;
-    each.failed += isFailure(result.status);
-    each.fresh += result.isNewFailure();
-    each.unexpected += result.isUnexpected();
-    each.worst = std::max(each.worst, result.status);
+    cells[{result.writer, result.reader}].add(result);
+    cases[result.caseName].add(result);
   }
   for (const Party &party : results.parties) {
     if (llvm::any_of(cells, [&](const auto &entry) { return entry.first.first == party.name; }))
@@ -104,6 +136,7 @@ std::string Overview::headline() const {
   }
   return (parts.empty() ? "No result has changed" : llvm::join(parts, ", ")) + " since " +
          history[history.size() - 2].time + " UTC." +
+         (firstSeen.empty() ? "" : " Fuzzing found " + support::counted(firstSeen.size(), "more fault") + ".") +
          (departed.empty() ? "" : " No longer tested: " + llvm::join(departed, ", ") + ".");
 }
 
@@ -135,17 +168,35 @@ std::vector<std::string> Overview::skips() const {
   return lines;
 }
 
+std::string name(Change::Kind kind) { return ChangeNames[static_cast<std::size_t>(kind)]; }
+
 std::vector<ChangeGroup> groupChanges(const std::vector<Change> &changes) {
-  std::map<std::tuple<Change::Kind, std::string, std::string, std::optional<Status>, Status>, ChangeGroup> byKey;
+  std::map<std::tuple<Change::Kind, std::string, std::optional<Status>, Status>, ChangeGroup> byKey;
   for (const auto &[kind, before, result] : changes) {
-    const ChangeGroup empty = {ChangeNames[static_cast<std::size_t>(kind)], before ? name(*before) : "not tested",
-                               name(result->status), result->writer, result->reader};
-    byKey.try_emplace({kind, result->writer, result->reader, before, result->status}, empty)
-        .first->second.cases.push_back(result->caseName);
+    const std::string cause = mainCauseOf(*result);
+    const ChangeGroup empty = {kind, before ? name(*before) : "not tested", name(result->status), cause};
+    byKey.try_emplace({kind, cause.empty() ? result->reader : cause, before, result->status}, empty)
+        .first->second.results.push_back(result);
   }
   std::vector<ChangeGroup> groups;
   llvm::append_range(groups, llvm::make_second_range(byKey));
   return groups;
+}
+
+std::string pairOf(const Result &result) { return result.writer + " → " + result.reader; }
+
+Named casesOf(const std::vector<const Result *> &results) {
+  Named named;
+  for (const Result *result : results)
+    named.insert({result->caseName, result});
+  return named;
+}
+
+Named pairsOf(const std::vector<const Result *> &results) {
+  Named named;
+  for (const Result *result : results)
+    named.insert({pairOf(*result), result});
+  return named;
 }
 
 } // namespace bitwring::conformance

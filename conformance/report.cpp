@@ -6,6 +6,7 @@
 #include "conformance/links.h"
 #include "conformance/outputs.h"
 #include "conformance/runner.h"
+#include "conformance/site.h"
 #include "support/reading.h"
 #include "support/terminal.h"
 
@@ -89,24 +90,24 @@ llvm::Expected<Plan> makePlan(const ReportOptions &options, const std::string &o
   return plan;
 }
 
-/// The summaries of the reproducers that know all of its problems, in the reader's release or else the writer's. Empty
-/// if any problem is new.
-std::string excuseOf(const Result &result, const Entrant &writer, const Entrant &reader,
-                     const oracle::KnownFindings &known) {
-  llvm::SetVector<llvm::StringRef> reasons;
-  for (const Problem &problem : result.problems) {
-    if (problem.signatures.empty())
-      return {};
-    for (const std::string &signature : problem.signatures) {
-      const oracle::Reproducer *fault = known.find(signature, reader.release.value_or(records::Release()).major);
-      if (!fault && writer.isLlvm())
-        fault = known.find(signature, writer.release->major);
-      if (!fault)
-        return {};
-      reasons.insert(fault->summary.empty() ? fault->name : fault->summary);
-    }
+/// Excuses it by the reproducers that know its signatures, in the reader's release or else the writer's, if each has
+/// one.
+void excuseBySignatures(Problem &problem, const Entrant &writer, const Entrant &reader,
+                        const oracle::KnownFindings &known) {
+  llvm::SetVector<llvm::StringRef> reasons, names;
+  for (const std::string &signature : problem.signatures) {
+    const oracle::Reproducer *fault = known.find(signature, reader.release.value_or(records::Release()).major);
+    if (!fault && writer.isLlvm())
+      fault = known.find(signature, writer.release->major);
+    if (!fault)
+      return;
+    reasons.insert(fault->summary.empty() ? fault->name : fault->summary);
+    names.insert(fault->name);
   }
-  return llvm::join(reasons, "; ");
+  if (!names.empty()) {
+    problem.excuse = llvm::join(reasons, "; ");
+    problem.cause = llvm::join(names, "; ");
+  }
 }
 
 /// Of our own cases in LLVM's releases we know exactly what to expect. Anything else is known by its signatures.
@@ -134,18 +135,20 @@ void excuseKnownFaults(Results &results, const Plan &plan, const ReportOptions &
       for (const auto &[name, entrant] : {std::pair(&asRelease.writer, &writer), {&asRelease.reader, &reader}})
         if (entrant->kind == implementations::Entry::Kind::Linked)
           *name = "llvm-" + entrant->release->text();
+      const auto identify = [&](Problem &problem) {
+        excuseBySignatures(problem, writer, reader, oracle::KnownFindings::builtIn());
+      };
       // A known fault of the upgrade touches any old file that has its trigger, so it goes by signature here too.
-      Result upgrading = result;
-      std::erase_if(upgrading.problems, [](const Problem &problem) { return problem.check != "upgrade"; });
-      const std::string forUpgrade = excuseOf(upgrading, writer, reader, oracle::KnownFindings::builtIn());
-      std::erase_if(asRelease.problems,
-                    [&](const Problem &problem) { return problem.check == "upgrade" && !forUpgrade.empty(); });
-      if (!asRelease.problems.empty() || forUpgrade.empty())
-        exact.excuse(asRelease);
-      result.excuse = asRelease.problems.empty() && !forUpgrade.empty() ? forUpgrade : asRelease.excuse;
+      for (Problem &problem : asRelease.problems)
+        if (problem.check == "upgrade")
+          identify(problem);
+      exact.excuse(asRelease, identify);
+      result.problems = std::move(asRelease.problems);
     }
-    if (result.excuse.empty())
-      result.excuse = excuseOf(result, writer, reader, isOurs ? usersOwn : known);
+    for (Problem &problem : result.problems)
+      if (problem.excuse.empty())
+        excuseBySignatures(problem, writer, reader, isOurs ? usersOwn : known);
+    result.gatherExcuses();
   }
 }
 
@@ -204,7 +207,7 @@ llvm::Expected<Expectations> readExpectations(const ReportOptions &options) {
 }
 
 llvm::Error publish(const Overview &overview, const std::string &out) {
-  std::vector<support::NamedFile> files = sitePages(overview);
+  std::vector<support::NamedFile> files = siteFiles(overview);
   files.push_back({"results.json", resultsJson(overview.results)});
   files.push_back({"junit.xml", junitXml(overview)});
   files.push_back({"summary.md", markdownSummary(overview)});
@@ -226,7 +229,9 @@ std::string summaryOf(const Overview &overview, const std::string &out) {
   for (const Result &result : results.results)
     if (result.isUnexpected() && ++printed <= MostPrinted)
       text += result.title() + ": " + support::coloured(support::Colour::Red, name(result.status)) + " (" +
-              (result.lapsed ? "a regression: it passed last time" : result.problems.front().check) + ")\n";
+              (result.lapsed ? "a regression: it passed last time"
+                             : std::ranges::find(result.problems, "", &Problem::excuse)->check) +
+              ")\n";
   if (printed > MostPrinted)
     text += "and " + std::to_string(printed - MostPrinted) + " more\n";
   for (const auto &[caseName, why] : results.refused)
@@ -237,8 +242,8 @@ std::string summaryOf(const Overview &overview, const std::string &out) {
   return text + support::counted(run.cases.size(), "case") + ", " + support::counted(results.results.size(), "result") +
          ": " + std::to_string(results.passes()) + " passed, " + std::to_string(results.partlyChecked()) +
          " partly checked, " + std::to_string(run.count(Status::Unsupported, Status::Unsupported)) + " unsupported, " +
-         support::counted(results.failures() - results.newFailures(), "known failure") + ", " +
-         support::counted(results.newFailures(), "new failure") + "\n" + overview.headline() +
+         support::counted(results.failures() - results.unexpectedFailures(), "expected failure") + ", " +
+         support::counted(results.unexpectedFailures(), "unexpected failure") + "\n" + overview.headline() +
          "\nReport: " + support::printableLine(out) + "/index.html\n" + overview.verdict() + "\n";
 }
 

@@ -4,6 +4,8 @@
 #include "triage/json.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <algorithm>
@@ -25,6 +27,14 @@ void Result::add(Problem problem) {
   problems.push_back(std::move(problem));
 }
 
+void Result::gatherExcuses() {
+  llvm::SetVector<llvm::StringRef> reasons;
+  for (const Problem &problem : problems)
+    reasons.insert(problem.excuse);
+  if (!reasons.empty() && !reasons.contains(""))
+    excuse = llvm::join(reasons, "; ");
+}
+
 void Result::giveUp(std::string check, std::string why) {
   *this = {caseName, writer, reader, Status::Unsupported};
   skip(std::move(check), std::move(why));
@@ -42,7 +52,7 @@ void Results::sort() {
 
 std::size_t Results::failures() const { return std::ranges::count_if(results, isFailure, &Result::status); }
 
-std::size_t Results::newFailures() const { return std::ranges::count_if(results, &Result::isNewFailure); }
+std::size_t Results::unexpectedFailures() const { return std::ranges::count_if(results, &Result::isUnexpectedFailure); }
 
 std::size_t Results::passes() const {
   return std::ranges::count(results, Status::Pass, &Result::status) - partlyChecked();
@@ -64,18 +74,38 @@ static bool fromJSON(const json::Value &value, Status &status, json::Path path) 
 }
 
 static json::Value toJSON(const Problem &problem) {
-  return json::Object{{"check", problem.check},
+  json::Object object{{"check", problem.check},
                       {"status", name(problem.status)},
                       {"detail", jsonText(problem.detail)},
                       {"command", jsonText(problem.command)},
                       {"signatures", problem.signatures}};
+  if (!problem.excuse.empty())
+    object["reason"] = jsonText(problem.excuse);
+  if (!problem.cause.empty())
+    object["cause"] = jsonText(problem.cause);
+  return object;
 }
 
 static bool fromJSON(const json::Value &value, Problem &problem, json::Path path) {
   json::ObjectMapper object(value, path);
   return object && object.map("check", problem.check) && object.map("status", problem.status) &&
          object.map("detail", problem.detail) && object.map("command", problem.command) &&
-         object.mapOptional("signatures", problem.signatures);
+         object.mapOptional("signatures", problem.signatures) && object.mapOptional("reason", problem.excuse) &&
+         object.mapOptional("cause", problem.cause);
+}
+
+static json::Value toJSON(const KeptFile &file) { return json::Object{{"path", file.path}, {"holds", file.holds}}; }
+
+static bool fromJSON(const json::Value &value, KeptFile &file, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("path", file.path) && object.map("holds", file.holds);
+}
+
+static json::Value toJSON(const CaseFacts &facts) { return json::Object{{"group", facts.group}, {"file", facts.file}}; }
+
+static bool fromJSON(const json::Value &value, CaseFacts &facts, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("group", facts.group) && object.map("file", facts.file);
 }
 
 static json::Value toJSON(const Party &party) {
@@ -107,6 +137,7 @@ json::Value toJSON(const Result &result) {
     object["regression"] = true;
   if (isFailure(result.status) || result.lapsed) {
     object["problems"] = result.problems;
+    object["files"] = result.files;
     object["expected"] = !result.excuse.empty();
     if (!result.excuse.empty())
       object["reason"] = jsonText(result.excuse);
@@ -120,7 +151,7 @@ bool fromJSON(const json::Value &value, Result &result, json::Path path) {
          object.map("reader", result.reader) && object.map("status", result.status) &&
          object.mapOptional("problems", result.problems) && object.mapOptional("reason", result.excuse) &&
          object.mapOptional("skip_reasons", result.skipped) && object.mapOptional("regression", result.lapsed) &&
-         isFailure(result.status) == !result.problems.empty();
+         object.mapOptional("files", result.files) && isFailure(result.status) == !result.problems.empty();
 }
 
 std::string resultsJson(const Results &results) {
@@ -129,6 +160,7 @@ std::string resultsJson(const Results &results) {
     records[kind] = objectOf(tallies);
   json::Object object{{"format", support::JsonFormat},
                       {"implementations", results.parties},
+                      {"cases", objectOf(results.cases)},
                       {"results", results.results},
                       {"records", std::move(records)}};
   if (!results.shard.empty())
@@ -151,9 +183,15 @@ static llvm::Expected<Results> readResults(const std::string &path) {
   std::vector<std::string> couldNotRun;
   if (!object.mapOptional("shard", read.shard) || !object.map("implementations", read.parties) ||
       !object.map("results", read.results) || !object.map("records", read.records) ||
-      !object.mapOptional("could_not_run", couldNotRun) || !object.mapOptional("refused", read.refused))
+      !object.mapOptional("cases", read.cases) || !object.mapOptional("could_not_run", couldNotRun) ||
+      !object.mapOptional("refused", read.refused))
     return llvm::createStringError(path + ": " + llvm::toString(root.getError()));
   read.couldNotRun.insert(couldNotRun.begin(), couldNotRun.end());
+  // An earlier release gave a reason only to a whole result.
+  for (Result &result : read.results)
+    for (Problem &problem : result.problems)
+      if (problem.excuse.empty())
+        problem.excuse = result.excuse;
   return read;
 }
 
@@ -173,6 +211,7 @@ llvm::Expected<Results> mergeShards(const std::vector<std::string> &folders) {
         !std::ranges::equal(whole.parties, part->parties, {}, &Party::name, &Party::name))
       return llvm::createStringError(folder + " and " + folders.front() + " tested different implementations");
     whole.couldNotRun.merge(part->couldNotRun);
+    whole.cases.merge(part->cases);
     whole.refused.merge(part->refused);
     whole.parties = std::move(part->parties);
     std::ranges::move(part->results, std::back_inserter(whole.results));

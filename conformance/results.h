@@ -38,6 +38,18 @@ struct Problem {
   std::string command;
   /// As `check` would give them, where it could.
   std::vector<std::string> signatures;
+  /// Why it is expected. Empty if it is not.
+  std::string excuse;
+  /// What it shares with other expected problems: a reproducer's name, or the comment of an expectation. May be empty.
+  std::string cause;
+};
+
+/// A file that is kept for a failure.
+struct KeptFile {
+  /// From the report's folder.
+  std::string path;
+  /// Such as "the case".
+  std::string holds;
 };
 
 struct Result {
@@ -45,19 +57,22 @@ struct Result {
   /// The worst of the problems'.
   Status status = Status::Pass;
   std::vector<Problem> problems;
-  /// Why a failure is expected. Empty for one that is new.
+  /// Why a failure is expected. Empty for one that is not.
   std::string excuse;
   /// The checks that applied and were left out, in whole or in part, each with the reason.
   std::map<std::string, std::string> skipped;
   /// It is `Unsupported`, and passed in the last run that tested it.
   bool lapsed = false;
+  std::vector<KeptFile> files;
 
   void add(Problem problem);
+  /// Gives it the excuses of its problems, if each has one.
+  void gatherExcuses();
   void skip(std::string check, std::string why) { skipped.emplace(std::move(check), std::move(why)); }
   /// Makes it `Unsupported`, whatever it was.
   void giveUp(std::string check, std::string why);
   bool isUnexpected() const { return (isFailure(status) || lapsed) && excuse.empty(); }
-  bool isNewFailure() const { return isFailure(status) && excuse.empty(); }
+  bool isUnexpectedFailure() const { return isFailure(status) && excuse.empty(); }
   /// "CASE: WRITER -> READER".
   std::string title() const { return caseName + ": " + writer + " -> " + reader; }
 };
@@ -73,10 +88,19 @@ struct Tally {
   std::uint64_t written = 0, read = 0, failed = 0;
 };
 
+/// A case, as results describe it.
+struct CaseFacts {
+  std::string group;
+  /// From the report's folder. Empty where it is not published.
+  std::string file;
+};
+
 struct Results {
   /// "2/4", or empty for a whole run.
   std::string shard;
   std::vector<Party> parties;
+  /// By name. A shard of an earlier release has none.
+  std::map<std::string, CaseFacts> cases;
   /// By case, and then in the order of the parties.
   std::vector<Result> results;
   /// By kind of record, then by implementation.
@@ -88,7 +112,7 @@ struct Results {
 
   void sort();
   std::size_t failures() const;
-  std::size_t newFailures() const;
+  std::size_t unexpectedFailures() const;
   /// The results that pass with no check skipped, and those that pass with some.
   std::size_t passes() const;
   std::size_t partlyChecked() const;

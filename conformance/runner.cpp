@@ -6,6 +6,7 @@
 #include "conformance/links.h"
 #include "records/graph/link.h"
 #include "support/files.h"
+#include "support/paths.h"
 #include "support/terminal.h"
 #include "triage/json.h"
 
@@ -35,8 +36,6 @@ Words recordKindsOf(std::string_view bitcode) {
 struct Entry {
   Result result;
   Words recordKinds;
-  /// The files that its commands read, from the report's folder.
-  Words evidence;
 };
 
 std::string cacheFileOf(const std::string &caseName) { return "cache/results/" + fileNameOf(caseName) + ".json"; }
@@ -65,6 +64,9 @@ public:
           support::stopIfInterrupted();
           couldNotRun.insert(troubleOf(writer.name + " -> " + reader.name, trouble));
         }
+    // A user's own case is published only where a failure needs it.
+    if (!entries.empty() && subject.group != "cases" && !lineup.names.contains(subject.group))
+      keep(trial.sourcePath(), subject.contents);
     json::Object live;
     for (auto &[pair, entry] : cached)
       if (const auto [writer, reader] = llvm::StringRef(pair).split(' ');
@@ -89,15 +91,15 @@ private:
     if (!entry) {
       entry = {trial.judge(writer, reader), recordKindsOf(trial.written(writer).bitcode)};
       if (isFailure(entry->result.status))
-        entry->evidence = keepEvidence(writer);
+        keepEvidence(writer, reader, entry->result);
       // The next run may find the machine less busy.
       if (!key.empty() && entry->result.status != Status::Timeout) {
-        cached[pair] = json::Object{
-            {"key", key}, {"result", entry->result}, {"records", entry->recordKinds}, {"evidence", entry->evidence}};
+        cached[pair] = json::Object{{"key", key}, {"result", entry->result}, {"records", entry->recordKinds}};
         hasNews = true;
       }
     }
-    evidence.insert(entry->evidence.begin(), entry->evidence.end());
+    for (const KeptFile &file : entry->result.files)
+      evidence.insert(file.path);
     entries.push_back(std::move(*entry));
   }
 
@@ -110,28 +112,48 @@ private:
     Entry entry;
     std::string keyThen;
     if (!object || !object.map("key", keyThen) || keyThen != key || !object.map("result", entry.result) ||
-        !object.map("records", entry.recordKinds) || !object.map("evidence", entry.evidence) ||
-        llvm::any_of(entry.evidence,
-                     [&](const std::string &file) { return implementations::stamp(out + "/" + file).empty(); }))
+        !object.map("records", entry.recordKinds) || llvm::any_of(entry.result.files, [&](const KeptFile &file) {
+          return implementations::stamp(out + "/" + file.path).empty();
+        }))
       return std::nullopt;
     return entry;
   }
 
-  Words keepEvidence(const Entrant &writer) const {
-    Words files;
-    const auto keep = [&](const std::string &file, const std::string &contents) {
+  void keep(const std::string &file, const std::string &contents) {
+    if (written.insert(file).second)
       support::require(support::writeFile(out + "/" + file, contents));
-      files.push_back(file);
+    evidence.insert(file);
+  }
+
+  void keepEvidence(const Entrant &writer, const Entrant &reader, Result &result) {
+    const auto add = [&](const std::string &file, const std::string &contents, std::string holds) {
+      if (contents.empty() && !result.files.empty())
+        return;
+      keep(file, contents);
+      if (std::ranges::count(result.files, file, &KeptFile::path) == 0)
+        result.files.push_back({file, std::move(holds)});
     };
-    // The commands of a rewriter and of a re-encoding name what was rewritten too.
-    for (const Entrant *each = &writer; each; each = trial.written(*each).base)
-      if (each->bin.empty() && each->library.empty() && !trial.written(*each).bitcode.empty())
-        keep(trial.bitcodePath(*each), trial.written(*each).bitcode);
-    keep(trial.sourcePath(), subject.contents);
+    add(trial.sourcePath(), subject.contents, "the case");
     if (subject.build)
       for (const support::NamedFile &source : sourcesOf(*subject.build))
-        keep(source.name, source.contents);
-    return files;
+        add(source.name, source.contents, "a source");
+    // The commands of a rewriter and of a re-encoding name what was rewritten too.
+    for (const Entrant *each = &writer; each; each = trial.written(*each).base)
+      add(trial.bitcodePath(*each), trial.written(*each).bitcode, "written by " + each->name);
+
+    const std::string &bitcode = trial.written(writer).bitcode;
+    if (bitcode.empty() || reader.readOutage || !(reader.isLlvm() || reader.prints))
+      return;
+    // Most writers' files print alike, so a printing is named by what it says.
+    const auto addPrinting = [&](const std::string &module, const std::string &holds) {
+      if (const oracle::Answer &answer = trial.printed(reader, module); answer.succeeded()) {
+        const std::string text = reader.isLlvm() ? answer.text : support::withoutFolders(answer.text);
+        add("cases/" + fileNameOf(subject.name) + "~" + support::digest(text) + ".ll", text, holds);
+      }
+    };
+    addPrinting(bitcode, "as " + reader.name + " reads it");
+    if (reader.isLlvm() && subject.isAssembly() && std::ranges::count(result.problems, "text", &Problem::check) != 0)
+      addPrinting(subject.contents, "as " + reader.name + " parses the case");
   }
 
   const Case &subject;
@@ -140,11 +162,12 @@ private:
   const std::string path, identity;
   json::Object cached;
   bool hasNews = false;
+  std::set<std::string> written;
 };
 
 void tally(Results &results, const std::vector<Entry> &entries) {
   std::set<std::string_view> counted;
-  for (const auto &[result, kinds, evidence] : entries) {
+  for (const auto &[result, kinds] : entries) {
     const bool isFirstOfWriter = counted.insert(result.writer).second;
     for (const std::string &kind : kinds) {
       results.records[kind][result.writer].written += isFirstOfWriter;
@@ -180,6 +203,9 @@ Results runCases(const std::vector<Case> &cases, const Lineup &lineup, unsigned 
     run.run(lineup);
     const std::scoped_lock lock(mutex);
     tally(results, run.entries);
+    if (!run.entries.empty())
+      results.cases[subject.name] = {subject.group,
+                                     run.evidence.contains(trial.sourcePath()) ? trial.sourcePath() : ""};
     results.couldNotRun.merge(run.couldNotRun);
     evidence.merge(run.evidence);
   });

@@ -9,7 +9,7 @@ namespace bitwring::conformance {
 void forEachTrial(const std::vector<Case> &cases, const Roster &roster, unsigned jobs,
                   const std::function<void(const Case &, Trial &)> &work);
 
-/// Keeps its cache in `out`/cache, and the files that the commands of failures need, and no others, in `out`/cases. A
+/// Keeps its cache in `out`/cache, and in `out`/cases the built-in cases and what each failure read and wrote. A
 /// result that needs a step which could not run is left out.
 Results runCases(const std::vector<Case> &cases, const Lineup &lineup, unsigned jobs, const std::string &out);
 

@@ -17,12 +17,35 @@ std::string xml(std::string_view text) {
   return escaped;
 }
 
+/// Escapes only what Markdown would act on inside a line, since people also read the file as it is.
 std::string markdown(std::string_view text) {
+  const std::string line = " " + support::printableLine(text) + " ";
   std::string escaped;
-  for (const char each : support::printableLine(text))
-    escaped += llvm::StringRef("\\`*_{}[]<>()#+!|&~@:$").contains(each) ? "&#" + std::to_string(each) + ";"
-                                                                        : std::string(1, each);
+  for (std::size_t at = 1; at + 1 < line.size(); ++at) {
+    const char each = line[at], next = line[at + 1];
+    const bool isInWord = llvm::isAlnum(line[at - 1]) && llvm::isAlnum(next);
+    if (llvm::StringRef("\\`*[]|~$#&>").contains(each) || ((each == '_' || each == '@') && !isInWord) ||
+        (each == ':' && next == '/'))
+      escaped += '\\';
+    escaped += each == '<' ? "&lt;" : std::string(1, each);
+  }
   return escaped;
+}
+
+/// "CASES in PAIRS".
+std::string placesOf(const std::vector<const Result *> &results) {
+  const auto few = [](const Named &named) {
+    const auto names = llvm::make_first_range(named);
+    return markdown(support::firstFew({names.begin(), names.end()}));
+  };
+  return few(casesOf(results)) + " in " + few(pairsOf(results));
+}
+
+std::string list(const std::vector<std::string> &items) {
+  std::string text;
+  for (const std::string &item : llvm::ArrayRef(items).take_front(MostListed))
+    text += "- " + item + "\n";
+  return items.size() > MostListed ? text + "- and " + std::to_string(items.size() - MostListed) + " more\n" : text;
 }
 
 /// Markdown acts on nothing in an indented line.
@@ -72,14 +95,19 @@ std::string junitXml(const Overview &overview) {
 
 std::string markdownSummary(const Overview &overview) {
   const Results &results = overview.results;
-  std::string text = codeBlock(overview.verdict()) + "## Bitcode conformance\n\n" +
-                     support::counted(results.results.size(), "result") + ", " +
-                     support::counted(results.failures(), "failure") + ", **" + std::to_string(results.newFailures()) +
-                     " not expected**. " + markdown(overview.headline()) + "\n\n";
-  const std::vector<ChangeGroup> groups = groupChanges(overview.changes);
-  for (const ChangeGroup &group : llvm::ArrayRef(groups).take_front(MostListed))
-    text += llvm::formatv("- **{0}**, {1} to {2}, {3} → {4}: {5}\n", group.kind, markdown(group.writer),
-                          markdown(group.reader), group.before, group.now, markdown(support::firstFew(group.cases)));
+  std::vector<std::string> changes, causes;
+  for (const ChangeGroup &group : groupChanges(overview.changes))
+    changes.push_back("**" + name(group.kind) + "**, was " + group.before + ", now " + group.now + ": " +
+                      placesOf(group.results));
+  for (const triage::Fault &fault : overview.firstSeen)
+    changes.push_back("**first seen** by fuzzing: " + markdown(fault.front()->finding.signature));
+  for (const Cause &cause : overview.causes)
+    if (!cause.expected)
+      causes.push_back("**unexpected**, " + markdown(cause.title) + ": " + placesOf(cause.results));
+  std::string text = codeBlock(overview.verdict()) + "## Bitcode conformance\n\n" + markdown(overview.headline()) +
+                     "\n\n" + list(changes) + "\n" + support::counted(results.results.size(), "result") + ", " +
+                     support::counted(results.failures(), "failure") + ", **" +
+                     std::to_string(results.unexpectedFailures()) + " unexpected**.\n\n" + list(causes);
 
   text += "\n| written by ↓ read by → |";
   for (const std::string &reader : overview.readers)
@@ -96,17 +124,10 @@ std::string markdownSummary(const Overview &overview) {
       text += " |";
     }
   }
-  text += "\n\nCases passed, of those supported. Bold cells have a failure that is not expected.\n\n";
+  text += "\n\nCases passed, of those supported. Bold cells have an unexpected result.\n\n";
 
   for (const std::string &skip : overview.skips())
     text += "Skipped: " + markdown(skip) + "\n\n";
-  std::size_t listed = 0;
-  for (const Result &result : results.results)
-    if (result.isUnexpected() && ++listed <= MostListed)
-      text += llvm::formatv("- {0}: {1} to {2}, {3}\n", markdown(result.caseName), markdown(result.writer),
-                            markdown(result.reader), name(result.status));
-  if (listed > MostListed)
-    text += "- and " + std::to_string(listed - MostListed) + " more\n";
   return text;
 }
 

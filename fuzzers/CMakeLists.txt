@@ -32,6 +32,8 @@ add_custom_target(fuzz_assets COMMAND write-assets "${PROJECT_BINARY_DIR}/fuzz-a
 
 if(NOT BITWRING_FUZZERS_ONLY)
   bitwring_library(fuzzers LLVM FILES campaign/*.cpp USES bitwring_targets bitwring_triage)
+  bitwring_embed(bitwring_fuzzers embeddedCampaignPage BASE "${CMAKE_CURRENT_SOURCE_DIR}/campaign"
+    FILES "${CMAKE_CURRENT_SOURCE_DIR}/campaign/page.html")
 
   find_file(BITWRING_AFL_RUNTIME afl-compiler-rt.o PATHS /usr/lib/afl /usr/local/lib/afl ENV AFL_PATH NO_DEFAULT_PATH)
   # afl-fuzz cannot load a library that needs a sanitizer's runtime.

@@ -126,7 +126,7 @@ private:
   llvm::Error save() {
     const llvm::json::Object summary = summariser.summary(elapsed);
     return folder.save(settings.onlyMerges() ? llvm::json::Object() : summariser.counts(elapsed), summary,
-                       renderSummary(summary));
+                       summariser.page(summary));
   }
 
   llvm::Error writeFailure() const {

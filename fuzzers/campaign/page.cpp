@@ -1,128 +1,160 @@
-// A campaign's index.html, made from its summary alone.
+// A campaign's index.html: the data of page.html.
 #include "support/page.h"
 #include "fuzzers/campaign/summary.h"
+#include "triage/fault_entries.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <algorithm>
-#include <cctype>
-#include <cmath>
+
+namespace bitwring {
+std::span<const EmbeddedFile> embeddedCampaignPage();
+} // namespace bitwring
 
 namespace bitwring::fuzzers {
 namespace {
 
 using llvm::json::Array;
 using llvm::json::Object;
-using llvm::json::Value;
-
-constexpr std::string_view Body = R"(
-<div class="tiles">{{#tiles}}<div class="{{tone}}"><b>{{figure}}</b>{{label}}</div>{{/tiles}}</div>
-{{#groups}}
-<h2>{{heading}}</h2>
-{{^any}}<p class="muted">None.</p>{{/any}}
-{{#any}}<div class="scroll"><table>
-<thead><tr><th>Signature</th><th>Status</th><th>Verdict</th><th>Target</th><th>Files</th></tr></thead>
-<tbody>{{#findings}}<tr>
-<td><details><summary><code>{{signature}}</code></summary><pre>{{message}}</pre>
-{{#also}}<div>Also <a href="./{{folder}}/finding.json"><code>{{signature}}</code></a></div>{{/also}}</details></td>
-<td>{{#known}}<span class="tag muted">known</span>{{/known}}{{^known}}<span class="tag bad">new</span>{{/known}}</td>
-<td>{{verdict}}</td><td>{{target}}</td>
-<td><a href="./{{folder}}/finding.json">finding.json</a>{{#reduced}} <a href="./{{folder}}/report.md">report.md</a>{{/reduced}}</td>
-</tr>{{/findings}}</tbody></table></div>{{/any}}
-{{/groups}}
-<h2>{{measure}} over time</h2>
-<svg class="chart" viewBox="0 0 640 180" style="width: 640px; max-width: 100%" role="img" aria-label="{{measure}} over time">
-<polyline points="{{points}}"/><text x="10" y="14">{{top}}</text><text x="10" y="176">0 s</text>
-<text x="630" y="176" text-anchor="end">{{end}} s</text></svg>
-<div class="columns">{{#tables}}<section><h2>{{heading}}</h2><table>
-<thead><tr><th>Name</th>{{#columns}}<th class="number">{{.}}</th>{{/columns}}</tr></thead>
-<tbody>{{#rows}}<tr><td>{{name}}</td>{{#cells}}<td class="number">{{.}}</td>{{/cells}}</tr>{{/rows}}</tbody>
-</table></section>{{/tables}}</div>
-)";
+using support::Chart;
+using support::figureText;
 
 double numberOf(const Object &object, llvm::StringRef key) { return object.getNumber(key).value_or(0); }
-std::string figureOf(const Object &object, llvm::StringRef key) {
-  return withCommas(std::llround(numberOf(object, key)));
+
+std::string timeText(double seconds) {
+  if (seconds < 120)
+    return figureText(seconds) + " s";
+  return seconds < 7200 ? figureText(seconds / 60) + " min" : llvm::formatv("{0:F1} h", seconds / 3600).str();
 }
 
-Object table(const char *heading, const Object &counts, std::initializer_list<std::string> keys) {
+struct Column {
+  const char *key, *heading;
+};
+
+Object table(const Object &summary, const std::string &key, const char *heading,
+             std::initializer_list<Column> columns) {
+  const Object &counts = *summary.getObject(key);
   std::vector<std::string> names;
   for (const auto &[name, value] : counts)
     names.push_back(name.str());
   std::ranges::sort(names);
-  Array rows, columns;
+  Array rows;
   for (const std::string &name : names) {
     Array cells;
-    for (const std::string &key : keys)
-      cells.push_back(figureOf(*counts.getObject(name), key));
-    rows.push_back(Object{{"name", name}, {"cells", std::move(cells)}});
+    for (const Column &column : columns)
+      cells.push_back(figureText(numberOf(*counts.getObject(name), column.key)));
+    rows.push_back(Object{{"id", key + "-" + name}, {"name", name}, {"cells", std::move(cells)}});
   }
-  for (std::string key : keys) {
-    std::ranges::replace(key, '_', ' ');
-    key[0] = static_cast<char>(std::toupper(key[0]));
-    columns.push_back(key);
+  return Object{{"heading", heading},
+                {"columns", Array(llvm::map_range(columns, std::mem_fn(&Column::heading)))},
+                {"rows", std::move(rows)}};
+}
+
+/// The points of the history that `counts` takes, and then the present, if it takes the last of them.
+std::vector<Chart::Point> seriesOf(const Object &summary, const char *key, double now,
+                                   llvm::function_ref<bool(const Object &point)> counts) {
+  std::vector<Chart::Point> points;
+  const auto add = [&](double seconds, double figure) { points.push_back({seconds, figure, timeText(seconds)}); };
+  bool tookLast = false;
+  for (const llvm::json::Value &value : *summary.getArray("history")) {
+    const Object &point = *value.getAsObject();
+    tookLast = point.getNumber(key) && counts(point);
+    if (tookLast)
+      add(numberOf(point, "seconds"), numberOf(point, key));
   }
-  return Object{{"heading", heading}, {"columns", std::move(columns)}, {"rows", std::move(rows)}};
+  if (tookLast && numberOf(summary, "seconds") > points.back().x)
+    add(numberOf(summary, "seconds"), now);
+  return points;
+}
+
+/// Such as "12 more in the last quarter of the time. The last came at 53 min."
+std::string progressOf(const std::vector<Chart::Point> &points) {
+  // A rise counts only past the highest so far, as another build starts its coverage again.
+  const double start = points.front().x, lastQuarter = start + (points.back().x - start) * 0.75;
+  const Chart::Point *highest = &points.front();
+  double before = highest->y;
+  for (const Chart::Point &point : points) {
+    if (point.y > highest->y)
+      highest = &point;
+    if (point.x <= lastQuarter)
+      before = highest->y;
+  }
+  if (highest == &points.front())
+    return "none since " + highest->when + ".";
+  return (highest->y == before ? "none" : figureText(highest->y - before) + " more") + " since " +
+         timeText(lastQuarter) + ", the last quarter of the time. The latest came at about " + highest->when + ".";
+}
+
+struct Growth {
+  Array progress, charts;
+};
+
+Growth growthOf(const Object &summary, std::size_t faults) {
+  Growth growth;
+  const auto add = [&](const std::string &measure, const std::string &title, std::vector<Chart::Point> points) {
+    growth.progress.push_back(measure + ": " + progressOf(points));
+    growth.charts.push_back(support::chartData({title, "time spent fuzzing", std::move(points)}));
+  };
+  if (auto points = seriesOf(summary, "faults", faults, [](const Object &) { return true; }); !points.empty())
+    add("Faults", "Faults, new and known", std::move(points));
+
+  // The seeds reach most of what is ever reached, and would leave the rest too small to see.
+  bool isPastSeeds = false;
+  for (const auto &[key, measure] : {Column{"edges", "Edges"}, Column{"features", "Record features"}}) {
+    std::vector<Chart::Point> points =
+        seriesOf(summary, key, numberOf(*summary.getObject("coverage"), key),
+                 [&](const Object &point) { return numberOf(point, key) != 0 && !point.get("seeding"); });
+    if (points.empty())
+      continue;
+    isPastSeeds = true;
+    const double seeded = points.front().y;
+    for (Chart::Point &point : points)
+      point.y -= seeded;
+    add(measure, measure + (" beyond the first " + figureText(seeded)), std::move(points));
+  }
+  growth.progress.push_back(isPastSeeds ? "Coverage is charted from the time when the seeds had been run."
+                                        : "Coverage is charted once the seeds have been run, and they have not.");
+  return growth;
 }
 
 } // namespace
 
-std::string renderSummary(const Object &summary) {
-  Array sound, damaged;
-  std::uint64_t fresh = 0;
-  for (const Value &value : *summary.getArray("findings")) {
-    const Object &finding = *value.getAsObject();
-    const bool isSound = *finding.getBoolean("sound");
-    Array &listed = isSound ? sound : damaged;
-    // The findings of a fault stand together, and the first speaks for it.
-    if (*finding.get("fault") != *finding.get("signature") && !listed.empty()) {
-      listed.back().getAsObject()->getArray("also")->push_back(value);
-      continue;
-    }
-    listed.push_back(value);
-    listed.back().getAsObject()->try_emplace("also", Array());
-    fresh += isSound && !*finding.getBoolean("known");
-  }
-  const auto group = [](const char *heading, const Array &findings) {
-    return Object{{"heading", heading}, {"any", !findings.empty()}, {"findings", Array(findings)}};
-  };
+std::string Summariser::page(const Object &summary) const {
+  const std::vector<triage::Fault> faults = triage::groupByFault(triageQueue.findings());
+  const auto fresh = llvm::count_if(
+      faults, [](const triage::Fault &fault) { return fault.front()->valid && !fault.front()->finding.known; });
   const auto tile = [](std::string figure, const char *label, const char *tone = "") {
     return Object{{"figure", std::move(figure)}, {"label", label}, {"tone", tone}};
   };
-
   const Object &coverage = *summary.getObject("coverage");
   const bool hasEdges = numberOf(coverage, "edges_total") != 0;
-  const char *key = hasEdges ? "edges" : "features", *measure = hasEdges ? "Edges of LLVM" : "Record features";
-  std::string points;
-  for (const Value &point : *summary.getArray("history"))
-    points += llvm::formatv("{0:F1},{1:F1} ",
-                            10 + 620 * numberOf(*point.getAsObject(), "seconds") /
-                                     std::max(numberOf(summary, "seconds"), 1.0),
-                            160 - 140 * numberOf(*point.getAsObject(), key) / std::max(numberOf(coverage, key), 1.0));
-
+  Growth growth = growthOf(summary, faults.size());
+  const Column valid = {"valid", "Valid"};
   return support::renderPage(
       "Campaign against " + (summary.getString("implementation").value_or("linked") == "linked"
                                  ? "LLVM " + summary.getString("llvm")->str()
                                  : summary.getString("implementation")->str()),
-      Body,
-      Object{
-          {"tiles",
-           Array{tile(withCommas(fresh), "new faults on sound input", fresh == 0 ? "good" : "bad"),
-                 tile(figureOf(summary, "seconds"), "seconds"), tile(figureOf(summary, "executions"), "executions"),
-                 tile(figureOf(summary, "valid"), "valid"),
-                 tile(figureOf(summary, "distinct_valid"), "distinct valid modules"),
-                 tile(figureOf(coverage, key), key)}},
-          {"groups", Array{group("Faults on valid or well-formed modules", sound),
-                           group("Crashes on ill-formed input, or on input made to do harm", damaged)}},
-          {"measure", measure},
-          {"points", points},
-          {"top", figureOf(coverage, key)},
-          {"end", figureOf(summary, "seconds")},
-          {"tables",
-           Array{table("Targets", *summary.getObject("targets"), {"seconds", "executions", "valid", "crashes"}),
-                 table("Checks", *summary.getObject("checks"), {"runs", "findings"}),
-                 table("Exemptions", *summary.getObject("exemptions"), {"hits"}),
-                 table("Mutators", *summary.getObject("mutators"), {"tried", "valid", "new_coverage", "findings"})}}});
+      embeddedCampaignPage().front().contents,
+      Object{{"tiles",
+              Array{tile(figureText(fresh), fresh == 1 ? "new fault on a valid module" : "new faults on valid modules",
+                         fresh == 0 ? "good" : "bad"),
+                    tile(timeText(numberOf(summary, "seconds")), "of fuzzing"),
+                    tile(figureText(numberOf(summary, "executions")), "executions"),
+                    tile(figureText(numberOf(summary, "distinct_valid")), "distinct valid modules"),
+                    tile(figureText(numberOf(coverage, hasEdges ? "edges" : "features")),
+                         hasEdges ? "edges" : "record features")}},
+             {"faults", triage::faultEntries(faults, "findings", triage::Audience::Owner)},
+             {"progress", std::move(growth.progress)},
+             {"charts", std::move(growth.charts)},
+             {"tables",
+              Array{table(summary, "targets", "Targets",
+                          {{"seconds", "Seconds"}, {"executions", "Executions"}, valid, {"crashes", "Crashes"}}),
+                    table(summary, "checks", "Checks", {{"runs", "Runs"}, {"findings", "Sightings"}}),
+                    table(summary, "mutators", "Mutators",
+                          {{"tried", "Tried"}, valid, {"new_coverage", "Added coverage"}, {"findings", "Findings"}}),
+                    table(summary, "exemptions", "Exemptions", {{"hits", "Inputs"}})}}},
+      {triage::faultTemplates()});
 }
 
 } // namespace bitwring::fuzzers

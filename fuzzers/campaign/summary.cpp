@@ -7,6 +7,7 @@
 #include "triage/faults.h"
 #include "triage/json.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -176,18 +177,29 @@ Object Summariser::summary(Seconds elapsed) {
   all["gone"] = triageQueue.goneCount();
   all["pending"] = triageQueue.backlog();
   Array findings;
-  for (const triage::Fault &fault : triage::groupByFault(triageQueue.findings()))
+  const std::vector<triage::Fault> faults = triage::groupByFault(triageQueue.findings());
+  for (const triage::Fault &fault : faults)
     for (const triage::StoredFinding *stored : fault)
       findings.push_back(findingJson(*stored, fault.front()->finding.signature));
   all["unknown"] = unknownIn(folder.slots());
   all["findings"] = std::move(findings);
 
-  // Points come ever further apart, so that a campaign of any length keeps a few hundred.
+  // Points come ever further apart, so that a campaign of any length keeps a few hundred. There is one too for each
+  // fault, and for the end of the seeds.
   const double seconds = *all.getNumber("seconds");
-  const double previous = history.empty() ? 0 : history.back().getAsObject()->getNumber("seconds").value_or(0);
-  const Object point{{"seconds", seconds}, {"valid", all["valid"]}, {"edges", edges}, {"features", features}};
-  if (history.empty() || seconds > previous * 1.025)
-    history.push_back(Object(point));
+  Object point{{"seconds", seconds},
+               {"valid", all["valid"]},
+               {"edges", edges},
+               {"features", features},
+               {"faults", faults.size()}};
+  if (settings.time != Seconds() &&
+      llvm::any_of(folder.slots(), [](const Slot &slot) { return slot.checksSeeds.load(); }))
+    point["seeding"] = true;
+  const Object *previous = history.empty() ? nullptr : history.back().getAsObject();
+  if (!previous || seconds > previous->getNumber("seconds").value_or(0) * 1.025 ||
+      previous->getInteger("faults") != point.getInteger("faults") ||
+      previous->getBoolean("seeding") != point.getBoolean("seeding"))
+    history.push_back(std::move(point));
   all["history"] = Array(history);
   return all;
 }

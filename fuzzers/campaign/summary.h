@@ -14,6 +14,8 @@ public:
 
   /// The counts include those of the folder's earlier runs. Each call may add a point to the history.
   llvm::json::Object summary(Seconds elapsed);
+  /// index.html, for the latest `summary`.
+  std::string page(const llvm::json::Object &summary) const;
   std::string status(Seconds elapsed) const;
   /// This run's own.
   llvm::json::Object counts(Seconds elapsed) const;
@@ -26,8 +28,6 @@ private:
   llvm::json::Object earlierCounts;
   llvm::json::Array history;
 };
-
-std::string renderSummary(const llvm::json::Object &summary);
 
 /// "1,234,567".
 std::string withCommas(std::uint64_t number);

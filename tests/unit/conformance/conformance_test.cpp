@@ -116,8 +116,8 @@ TEST(Expectations, ExcuseOnlyWhatTheyList) {
   llvm::cantFail(Expectations::parse("\xEF\xBB\xBF'a #1'\tw r changed # why\r\n{b,d} * r rejected\r\nc w ? *", "f"))
       .excuse(results);
   EXPECT_EQ(results.results[0].excuse, "why");
-  EXPECT_TRUE(results.results[1].isNewFailure());
-  EXPECT_EQ(results.newFailures(), 1U);
+  EXPECT_TRUE(results.results[1].isUnexpectedFailure());
+  EXPECT_EQ(results.unexpectedFailures(), 1U);
 }
 
 TEST(Expectations, CanDemandTextInTheDetail) {
@@ -125,8 +125,8 @@ TEST(Expectations, CanDemandTextInTheDetail) {
   results.results[0].add({"text", Status::Changed, "the usual thing"});
   results.results[1].add({"text", Status::Changed, "another thing"});
   llvm::cantFail(Expectations::parse("* w r changed 'usual thing'", "f")).excuse(results);
-  EXPECT_FALSE(results.results[0].isNewFailure());
-  EXPECT_TRUE(results.results[1].isNewFailure());
+  EXPECT_FALSE(results.results[0].isUnexpectedFailure());
+  EXPECT_TRUE(results.results[1].isUnexpectedFailure());
 }
 
 TEST(Expectations, UpdatingKeepsCommentsAndWhatWasNotTested) {
@@ -150,7 +150,7 @@ TEST(Expectations, ACheckLineExcusesItsOwnProblemOnly) {
   llvm::cantFail(Expectations::parse("* w r text:changed usual # one\r* w r lazy:rejected # two", "f")).excuse(results);
   EXPECT_EQ(results.results[0].excuse, "one");
   EXPECT_EQ(results.results[1].excuse, "one; two");
-  EXPECT_TRUE(results.results[2].isNewFailure());
+  EXPECT_TRUE(results.results[2].isUnexpectedFailure());
 }
 
 TEST(Expectations, UpdatingKeepsALineWhoseCheckMayHaveBeenSkipped) {
