@@ -8,7 +8,7 @@ namespace bitwring::conformance {
 struct Cause {
   /// Fit for a URL, and the same from run to run.
   std::string id;
-  /// The reason, where one is known, or else the symptom.
+  /// The reason, where one is known, or else what the first of them shows.
   std::string title;
   /// As `Problem::cause`.
   std::string knownAs;

@@ -51,9 +51,9 @@ Array changesData(const Overview &overview) {
                             (group.cause.empty() ? group.results.front()->reader : group.cause);
     Object row{{"id", triage::folderName(key)},
                {"kind", name(group.kind)},
-               {"tone", isWorse                                                              ? "bad"
-                        : group.now == "pass" && group.kind != Change::Kind::NoLongerChecked ? "good"
-                                                                                             : "warn"},
+               {"tone", isWorse                             ? "bad"
+                        : group.kind == Change::Kind::Fixed ? "good"
+                                                            : "warn"},
                {"before", group.before},
                {"now", group.now},
                {"cause", group.cause},
@@ -171,6 +171,30 @@ llvm::json::Value campaignData(const std::optional<Campaign> &campaign) {
                 {"faults", triage::faultEntries(campaign->faults(), FindingsFolder, triage::Audience::Public)}};
 }
 
+/// Why the verdict is red, in brief. Empty if it is green.
+std::string groundsOf(const Overview &overview) {
+  const Results &results = overview.results;
+  std::vector<std::string> grounds;
+  const auto add = [&](std::size_t count, const char *noun, const char *rest = "") {
+    if (count != 0)
+      grounds.push_back(support::counted(count, noun) + rest);
+  };
+  add(results.couldNotRun.size(), "step", " that could not run");
+  add(overview.campaign ? overview.campaign->failing.size() : 0, "new fault");
+  add(std::ranges::count_if(results.results, &Result::isUnexpected), "unexpected result");
+  add(results.refused.size(), "case", " that no writer parses");
+  return llvm::join(grounds, ", ");
+}
+
+Array troublesData(const Results &results) {
+  Array troubles;
+  for (const std::string &trouble : results.couldNotRun)
+    troubles.push_back(jsonText("Could not run: " + trouble));
+  for (const auto &[caseName, why] : results.refused)
+    troubles.push_back(jsonText("No writer parses " + caseName + ". " + why));
+  return troubles;
+}
+
 } // namespace
 
 support::NamedFile frontPage(const Overview &overview) {
@@ -192,7 +216,8 @@ support::NamedFile frontPage(const Overview &overview) {
                        {"firstSeen", firstSeenData(overview)},
                        {"firstSeenDamaged", damaged == 0 ? "" : support::counted(damaged, "fault")},
                        {"noLongerFound", jsonText(support::firstFew(overview.noLongerFound, LinksShown))},
-                       {"verdict", overview.verdict()},
+                       {"redFor", groundsOf(overview)},
+                       {"troubles", troublesData(results)},
                        {"caseCount", figureText(run.cases.size())},
                        {"passes", figureText(results.passes())},
                        {"partlyCount", figureText(results.partlyChecked())},

@@ -4,6 +4,7 @@
 #include "conformance/cases.h"
 #include "support/json.h"
 #include "support/page.h"
+#include "support/terminal.h"
 #include "triage/fault_entries.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -72,7 +73,8 @@ Object problemData(const Problem &problem) {
   return Object{{"check", word(problem.check)},
                 {"effect", word(name(problem.status))},
                 {"detail", jsonText(problem.detail)},
-                {"command", jsonText(problem.command)}};
+                {"command", jsonText(problem.command)},
+                {"signatures", jsonText(support::firstFew(problem.signatures))}};
 }
 
 Array filesData(const Result &result) {

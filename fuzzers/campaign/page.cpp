@@ -68,7 +68,7 @@ std::vector<Chart::Point> seriesOf(const Object &summary, const char *key, doubl
   return points;
 }
 
-/// Such as "12 more in the last quarter of the time. The last came at 53 min."
+/// Such as "12 more in the last quarter of the time (15 min). The latest came at about 53 min."
 std::string progressOf(const std::vector<Chart::Point> &points) {
   // A rise counts only past the highest so far, as another build starts its coverage again.
   const double start = points.front().x, lastQuarter = start + (points.back().x - start) * 0.75;
@@ -81,9 +81,10 @@ std::string progressOf(const std::vector<Chart::Point> &points) {
       before = highest->y;
   }
   if (highest == &points.front())
-    return "none since " + highest->when + ".";
-  return (highest->y == before ? "none" : figureText(highest->y - before) + " more") + " since " +
-         timeText(lastQuarter) + ", the last quarter of the time. The latest came at about " + highest->when + ".";
+    return "no more since " + highest->when + ".";
+  return (highest->y == before ? "none" : figureText(highest->y - before) + " more") +
+         " in the last quarter of the time (" + timeText(points.back().x - lastQuarter) +
+         "). The latest came at about " + highest->when + ".";
 }
 
 struct Growth {
@@ -96,8 +97,8 @@ Growth growthOf(const Object &summary, std::size_t faults) {
     growth.progress.push_back(measure + ": " + progressOf(points));
     growth.charts.push_back(support::chartData({title, "time spent fuzzing", std::move(points)}));
   };
-  if (auto points = seriesOf(summary, "faults", faults, [](const Object &) { return true; }); !points.empty())
-    add("Faults", "Faults, new and known", std::move(points));
+  if (auto points = seriesOf(summary, "sound_faults", faults, [](const Object &) { return true; }); !points.empty())
+    add("Faults on valid or well-formed modules", "Such faults, new and known", std::move(points));
 
   // The seeds reach most of what is ever reached, and would leave the rest too small to see.
   bool isPastSeeds = false;
@@ -129,7 +130,8 @@ std::string Summariser::page(const Object &summary) const {
   };
   const Object &coverage = *summary.getObject("coverage");
   const bool hasEdges = numberOf(coverage, "edges_total") != 0;
-  Growth growth = growthOf(summary, faults.size());
+  Growth growth =
+      growthOf(summary, llvm::count_if(faults, [](const triage::Fault &fault) { return fault.front()->sound; }));
   const Column valid = {"valid", "Valid"};
   return support::renderPage(
       "Campaign against " + (summary.getString("implementation").value_or("linked") == "linked"

@@ -185,19 +185,20 @@ Object Summariser::summary(Seconds elapsed) {
   all["findings"] = std::move(findings);
 
   // Points come ever further apart, so that a campaign of any length keeps a few hundred. There is one too for each
-  // fault, and for the end of the seeds.
+  // fault on sound input, and for the end of the seeds.
   const double seconds = *all.getNumber("seconds");
-  Object point{{"seconds", seconds},
-               {"valid", all["valid"]},
-               {"edges", edges},
-               {"features", features},
-               {"faults", faults.size()}};
+  Object point{
+      {"seconds", seconds},
+      {"valid", all["valid"]},
+      {"edges", edges},
+      {"features", features},
+      {"sound_faults", llvm::count_if(faults, [](const triage::Fault &fault) { return fault.front()->sound; })}};
   if (settings.time != Seconds() &&
       llvm::any_of(folder.slots(), [](const Slot &slot) { return slot.checksSeeds.load(); }))
     point["seeding"] = true;
   const Object *previous = history.empty() ? nullptr : history.back().getAsObject();
   if (!previous || seconds > previous->getNumber("seconds").value_or(0) * 1.025 ||
-      previous->getInteger("faults") != point.getInteger("faults") ||
+      previous->getInteger("sound_faults") != point.getInteger("sound_faults") ||
       previous->getBoolean("seeding") != point.getBoolean("seeding"))
     history.push_back(std::move(point));
   all["history"] = Array(history);

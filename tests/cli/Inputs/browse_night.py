@@ -59,14 +59,15 @@ def leads_with_what_changed(browser: Browser) -> None:
     has(changes[3:], "first seen", "module/Instruction/distinct-location")
     # What failed yesterday too is unexpected, and is no change.
     assert "stubborn" not in " ".join(changes)
-    has(browser.texts("#standing"), "5 unexpected failures")
+    has(browser.texts("#standing"), "5 unexpected failures", "red for 2 new faults, 5 unexpected results")
     assert "new failure" not in browser.value("document.body.textContent")
 
 
 def groups_failures_by_cause(browser: Browser) -> None:
     causes = browser.texts("#unexpected .cause")
     same(len(causes), 3)
-    has(causes[:1], "3 results", "broken-a broken-b", "cannot take this")
+    has(causes[:1], "read: cannot take this 3 results", "broken-a broken-b")
+    has(causes, "text: nsw became nuw")
     has(browser.texts("#unexpected .detail .bad"), "- ", "add nsw")
     has(browser.texts("#unexpected .detail .good"), "+ ", "add nuw")
 
@@ -157,8 +158,8 @@ def shows_growth(browser: Browser) -> None:
     same(browser.texts("h2")[:3], ["New faults on valid modules (2)", "Is it still finding anything?",
                                    "Known faults on valid or well-formed modules (1)"])
     progress = browser.texts("#growth p")
-    has(progress, "Faults: 1 more since 45 min")
-    has(progress, "Record features: none since 45 min", "The latest came at about 30 min")
+    has(progress, "well-formed modules: 1 more in the last quarter of the time (15 min)")
+    has(progress, "Record features: none in the last quarter", "The latest came at about 30 min")
     chart = "[...document.querySelectorAll('#growth figure')].at(-1)"
     has([browser.value(f"{chart}.textContent")], "beyond the first 5,000", "time spent fuzzing", "10 s", "60 min")
     same(browser.value(f"[...{chart}.querySelectorAll('.tick')].map((each) => each.textContent)"), ["0", "20", "40"])
