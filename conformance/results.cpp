@@ -58,10 +58,7 @@ std::size_t Results::passes() const {
   return std::ranges::count(results, Status::Pass, &Result::status) - partlyChecked();
 }
 
-std::size_t Results::partlyChecked() const {
-  return llvm::count_if(results,
-                        [](const Result &each) { return each.status == Status::Pass && !each.skipped.empty(); });
-}
+std::size_t Results::partlyChecked() const { return std::ranges::count_if(results, &Result::isPartlyChecked); }
 
 // LLVM's JSON mapper finds these by their arguments' namespace.
 

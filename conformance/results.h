@@ -73,6 +73,7 @@ struct Result {
   void giveUp(std::string check, std::string why);
   bool isUnexpected() const { return (isFailure(status) || lapsed) && excuse.empty(); }
   bool isUnexpectedFailure() const { return isFailure(status) && excuse.empty(); }
+  bool isPartlyChecked() const { return status == Status::Pass && !skipped.empty(); }
   /// "CASE: WRITER -> READER".
   std::string title() const { return caseName + ": " + writer + " -> " + reader; }
 };

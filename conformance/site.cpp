@@ -25,12 +25,12 @@ using namespace site;
 
 /// For result.html. `label` is what tells it from the others on its page, and `link` leads to the page of that.
 Object resultData(const Result &result, const std::string &anchor, const std::string &label, const std::string &link) {
-  const bool isPartly = result.status == Status::Pass && !result.skipped.empty();
-  std::string tags = name(result.status) + " " + expectationOf(result) + (isPartly ? " partly" : "");
+  std::string tags = name(result.status) + " " + expectationOf(result) + (result.isPartlyChecked() ? " partly" : "");
   Array problems, skips;
   for (const Problem &problem : result.problems) {
     Object data = problemData(problem);
     data["excuse"] = jsonText(problem.excuse);
+    data["knownAs"] = jsonText(problem.cause);
     data["cause"] = causeOf(problem);
     problems.push_back(std::move(data));
     tags += " " + problem.check;
@@ -42,7 +42,7 @@ Object resultData(const Result &result, const std::string &anchor, const std::st
                 {"link", link},
                 {"tags", tags},
                 {"tone", toneOf(result)},
-                {"status", isPartly ? "partly checked" : name(result.status)},
+                {"status", result.isPartlyChecked() ? "partly checked" : name(result.status)},
                 {"expectation", expectationOf(result)},
                 {"open", result.isUnexpected()},
                 {"lapsed", result.lapsed},
@@ -85,11 +85,13 @@ support::NamedFile pageOfCase(const Overview &overview, const std::string &caseN
     if (found == byPair.end())
       return nullptr;
     const Result &result = *found->second;
-    const bool isPartly = result.status == Status::Pass && !result.skipped.empty();
+    Cell alone;
+    alone.add(result);
     return Object{{"href", addressOf(result)},
+                  {"brief", signOf(alone)},
                   {"tone", toneOf(result)},
                   {"text", name(result.status)},
-                  {"note", isPartly ? "partly" : expectationOf(result)}};
+                  {"note", result.isPartlyChecked() ? "partly" : expectationOf(result)}};
   };
   const auto facts = overview.results.cases.find(caseName);
   const CaseFacts known = facts == overview.results.cases.end() ? CaseFacts() : facts->second;

@@ -119,7 +119,9 @@ llvm::json::Value cellData(const Overview &overview, const std::string &writer, 
   if (!cell)
     return nullptr;
   const std::size_t supported = cell->passed + cell->failed;
+  const std::size_t worst = cell->unexpected != 0 ? cell->unexpected : cell->failed;
   return Object{{"href", cellPage(writer, reader)},
+                {"brief", signOf(*cell) + (worst != 0 ? std::to_string(worst) : "")},
                 {"tone", toneOf(*cell)},
                 {"text", std::to_string(cell->passed) + "/" + std::to_string(supported)},
                 {"note", cell->unexpected != 0 ? std::to_string(cell->unexpected) + " unexpected"
@@ -216,6 +218,9 @@ support::NamedFile frontPage(const Overview &overview) {
                        {"firstSeen", firstSeenData(overview)},
                        {"firstSeenDamaged", damaged == 0 ? "" : support::counted(damaged, "fault")},
                        {"noLongerFound", jsonText(support::firstFew(overview.noLongerFound, LinksShown))},
+                       {"faultsDoNotCount",
+                        overview.campaign && overview.campaign->failing.empty() &&
+                            !triage::failingSignatures(overview.campaign->findings, triage::FailOn::Sound).empty()},
                        {"redFor", groundsOf(overview)},
                        {"troubles", troublesData(results)},
                        {"caseCount", figureText(run.cases.size())},

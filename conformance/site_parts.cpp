@@ -11,6 +11,7 @@
 #include "llvm/Support/Path.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace bitwring {
 std::span<const EmbeddedFile> embeddedSiteTemplates();
@@ -60,6 +61,10 @@ const char *toneOf(const Cell &cell) {
   return cell.unexpected != 0 ? "bad" : cell.failed != 0 ? "warn" : cell.passed != 0 ? "good" : "muted";
 }
 
+std::string signOf(const Cell &cell) {
+  return cell.unexpected != 0 ? "✗" : cell.failed != 0 ? "△" : cell.passed != 0 ? "✓" : "–";
+}
+
 std::string expectationOf(const Result &result) {
   return result.isUnexpected() ? "unexpected" : result.excuse.empty() ? "" : "expected";
 }
@@ -89,8 +94,7 @@ Array filesData(const Result &result) {
 Object countsData(const Cell &cell) {
   const auto count = [&](auto counts) { return static_cast<std::size_t>(llvm::count_if(cell.results, counts)); };
   const auto shown = [](std::size_t number) { return number == 0 ? "" : support::figureText(number); };
-  const std::size_t partly =
-      count([](const Result *each) { return each->status == Status::Pass && !each->skipped.empty(); });
+  const std::size_t partly = count(std::mem_fn(&Result::isPartlyChecked));
   const std::size_t expected = count([](const Result *each) { return !each->excuse.empty(); });
   return Object{{"unexpected", shown(cell.unexpected)},
                 {"expected", shown(expected)},

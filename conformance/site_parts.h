@@ -21,6 +21,8 @@ support::NamedFile render(std::string path, std::string_view title, std::string_
 
 const char *toneOf(const Result &result);
 const char *toneOf(const Cell &cell);
+/// The sign for the worst in it, as matrix.html explains them.
+std::string signOf(const Cell &cell);
 /// "unexpected" or "expected", for a result that is either.
 std::string expectationOf(const Result &result);
 

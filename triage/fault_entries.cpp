@@ -26,12 +26,12 @@ using support::jsonText;
 
 struct KindOfFile {
   std::string_view stem, role;
-  /// It comes of the reduction, and not of the input as it was found.
+  /// It can only have come of the reduction, and not of the input as it was found.
   bool isReduced;
 };
 constexpr std::array<KindOfFile, 6> KindsOfFile = {{{"report", "draft bug report", true},
                                                     {"reduced", "reduced input", true},
-                                                    {"reencoded", "what the reader was given", true},
+                                                    {"reencoded", "what the reader was given", false},
                                                     {"test", "lit test", true},
                                                     {"input", "input as found", false},
                                                     {"finding", "description", false}}};

@@ -98,7 +98,7 @@ Growth growthOf(const Object &summary, std::size_t faults) {
     growth.charts.push_back(support::chartData({title, "time spent fuzzing", std::move(points)}));
   };
   if (auto points = seriesOf(summary, "sound_faults", faults, [](const Object &) { return true; }); !points.empty())
-    add("Faults on valid or well-formed modules", "Such faults, new and known", std::move(points));
+    add("Faults on valid or well-formed modules", "Faults, new and known", std::move(points));
 
   // The seeds reach most of what is ever reached, and would leave the rest too small to see.
   bool isPastSeeds = false;

@@ -1,4 +1,6 @@
-"""Uses the pages of report-browser.test's second night as their owner would. Usage: browse_night.py SITE CAMPAIGN WIDTH"""
+"""Uses the pages of report-browser.test as their owner would.
+
+Usage: browse_night.py SITE CAMPAIGN WIDE-SITE WIDTH"""
 
 import json
 import pathlib
@@ -142,6 +144,19 @@ def keeps_the_search_in_the_address(browser: Browser) -> None:
     shows("broken", 2)
 
 
+def fits_a_wide_matrix(browser: Browser, page: pathlib.Path, width: int) -> None:
+    browser.open(page.as_uri() + "#matrix")
+    browser.wait_for("Math.abs(document.querySelector('#matrix').getBoundingClientRect().top) < 100")
+    same(browser.value(OVERFLOWING.replace("WIDTH", str(width))), [])
+    # It stays a grid while it can, and is then a list in which each cell names its reader.
+    same(browser.value("document.querySelector('.matrix').className"), "matrix stacked" if width < 600 else "matrix tight")
+    shown = browser.value("""[...document.querySelectorAll(".matrix td, .matrix td a")].slice(-2)
+      .map((each) => getComputedStyle(each, "::before").content)""")
+    same(shown, ['"my-20"', "none"] if width < 600 else ["none", '"✓"'])
+    browser.follow(".matrix td:last-child a")
+    same(browser.texts("h1"), ["Written by llvm-19, read by my-20"])
+
+
 def shows_new_faults(browser: Browser) -> None:
     faults = browser.texts("#new-faults .fault")
     same(len(faults), 2)
@@ -168,7 +183,8 @@ def shows_growth(browser: Browser) -> None:
 
 
 def main() -> None:
-    site, campaign, width = pathlib.Path(sys.argv[1]).resolve(), pathlib.Path(sys.argv[2]).resolve(), int(sys.argv[3])
+    site, campaign, wide = (pathlib.Path(path).resolve() for path in sys.argv[1:4])
+    width = int(sys.argv[4])
     with Browser(pathlib.Path(f"profile-{width}")) as browser:
         browser.resize(width, 800)
 
@@ -183,6 +199,7 @@ def main() -> None:
         links_what_a_command_reads(front(site), site)
         for use in shows_new_faults, shows_growth:
             use(front(campaign))
+        fits_a_wide_matrix(browser, wide / "index.html", width)
 
         assert not browser.fetch((site / "missing.ll").as_uri())
         published = {str(path.relative_to(site)) for part in ("cases", "cells") for path in (site / part).rglob("*") if path.is_file()}
