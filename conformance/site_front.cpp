@@ -183,7 +183,9 @@ std::string groundsOf(const Overview &overview) {
   };
   add(results.couldNotRun.size(), "step", " that could not run");
   add(overview.campaign ? overview.campaign->failing.size() : 0, "new fault");
-  add(std::ranges::count_if(results.results, &Result::isUnexpected), "unexpected result");
+  add(results.unexpectedFailures(), "unexpected failure");
+  add(std::ranges::count_if(results.results, &Result::isUnexpected) - results.unexpectedFailures(), "result",
+      " no longer supported");
   add(results.refused.size(), "case", " that no writer parses");
   return llvm::join(grounds, ", ");
 }

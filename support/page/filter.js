@@ -38,6 +38,3 @@ box?.addEventListener("input", () => {
 });
 for (const event of ["pageshow", "popstate", "hashchange"]) addEventListener(event, followAddress);
 followAddress();
-// The scripts have moved things since the browser went to the target. After Back it restores the position itself.
-if (performance.getEntriesByType("navigation")[0].type === "navigate")
-  addEventListener("load", () => document.querySelector(":target")?.scrollIntoView());

@@ -61,7 +61,7 @@ def leads_with_what_changed(browser: Browser) -> None:
     has(changes[3:], "first seen", "module/Instruction/distinct-location")
     # What failed yesterday too is unexpected, and is no change.
     assert "stubborn" not in " ".join(changes)
-    has(browser.texts("#standing"), "5 unexpected failures", "red for 2 new faults, 5 unexpected results")
+    has(browser.texts("#standing"), "5 unexpected failures", "red for 2 new faults, 5 unexpected failures")
     assert "new failure" not in browser.value("document.body.textContent")
 
 
@@ -145,6 +145,9 @@ def keeps_the_search_in_the_address(browser: Browser) -> None:
 
 
 def fits_a_wide_matrix(browser: Browser, page: pathlib.Path, width: int) -> None:
+    browser.open(page.as_uri() + "#failures")
+    browser.wait_for("document.querySelector('#failures').getBoundingClientRect().bottom < innerHeight")
+    browser.open("about:blank")
     browser.open(page.as_uri() + "#matrix")
     browser.wait_for("Math.abs(document.querySelector('#matrix').getBoundingClientRect().top) < 100")
     same(browser.value(OVERFLOWING.replace("WIDTH", str(width))), [])
@@ -152,9 +155,9 @@ def fits_a_wide_matrix(browser: Browser, page: pathlib.Path, width: int) -> None
     same(browser.value("document.querySelector('.matrix').className"), "matrix stacked" if width < 600 else "matrix tight")
     shown = browser.value("""[...document.querySelectorAll(".matrix td, .matrix td a")].slice(-2)
       .map((each) => getComputedStyle(each, "::before").content)""")
-    same(shown, ['"my-20"', "none"] if width < 600 else ["none", '"✓"'])
+    same(shown, ['"my-9"', "none"] if width < 600 else ["none", '"✓"'])
     browser.follow(".matrix td:last-child a")
-    same(browser.texts("h1"), ["Written by llvm-19, read by my-20"])
+    same(browser.texts("h1"), ["Written by llvm-19, read by my-9"])
 
 
 def shows_new_faults(browser: Browser) -> None:
@@ -209,4 +212,5 @@ def main() -> None:
         same(kept - follow_every_link(browser, campaign, width), set())
 
 
-main()
+if __name__ == "__main__":
+    main()
