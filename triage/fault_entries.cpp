@@ -36,7 +36,10 @@ constexpr std::array<KindOfFile, 6> KindsOfFile = {{{"report", "draft bug report
                                                     {"input", "input as found", false},
                                                     {"finding", "description", false}}};
 
+/// The end of the list for a file that triage does not write, such as an editor's backup.
 const KindOfFile *kindOf(const std::string &file) {
+  if (!llvm::is_contained({".md", ".ll", ".bc", ".bct", ".bin", ".test", ".json"}, llvm::sys::path::extension(file)))
+    return KindsOfFile.end();
   return std::ranges::find(KindsOfFile, std::string_view(llvm::sys::path::stem(file)), &KindOfFile::stem);
 }
 
@@ -110,8 +113,8 @@ Object entryOf(const Fault &fault, const std::string &findings, Audience audienc
 std::vector<std::string> filesFor(const StoredFinding &stored, Audience audience) {
   std::vector<std::string> files;
   for (const std::string &path : support::listFolder(stored.folder))
-    if (const KindOfFile *kind = kindOf(path); kind != KindsOfFile.end() && llvm::sys::path::has_extension(path) &&
-                                               (audience == Audience::Owner || (kind->isReduced && stored.anonymous)))
+    if (const KindOfFile *kind = kindOf(path);
+        kind != KindsOfFile.end() && (audience == Audience::Owner || (kind->isReduced && stored.anonymous)))
       files.push_back(llvm::sys::path::filename(path).str());
   std::ranges::sort(files, {}, [](const std::string &file) { return std::pair(kindOf(file), file); });
   return files;
