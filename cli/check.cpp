@@ -77,7 +77,8 @@ private:
     if (!reason.empty())
       text += ": " + support::printableLine(reason);
     std::erase_if(linted.errors, [&](llvm::StringRef error) {
-      return !linted.damage.empty() && (error.contains(linted.damage) || reason.contains(error));
+      return !linted.damage.empty() &&
+             (error.ends_with("[stream]") || error.contains(linted.damage) || reason.contains(error));
     });
     text += "\n" + (details.empty() ? "" : support::indented(details, 2));
     for (const oracle::Finding &finding : report.findings)

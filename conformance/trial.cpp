@@ -174,8 +174,8 @@ void Trial::judgeLint(const Written &output, Result &result) {
     detail += (detail.empty() ? "" : "\n") + error.text();
   if (!detail.empty())
     result.add({"lint", Status::Rejected, detail, output.line + " | bitwring lint -"});
-  if (output.varies)
-    result.add({"determinism", Status::Changed, "two runs of the writer gave different bytes", ""});
+  if (!output.comparingRuns.empty())
+    result.add({"determinism", Status::Changed, "two runs of the writer gave different bytes", output.comparingRuns});
 }
 
 void Trial::judgeCommand(const Written &output, const Entrant &reader, Result &result) {

@@ -29,8 +29,8 @@ struct Written {
   std::string line;
   /// The shared libraries that it needs to run.
   Words runtime = {};
-  /// A second run of a configured writer gave other bytes.
-  bool varies = false;
+  /// Where a second run of a configured writer gave other bytes, a shell command that shows it.
+  std::string comparingRuns;
 };
 
 /// Asks no implementation the same thing twice, except to see whether its output varies. Not for use by two threads.

@@ -156,9 +156,12 @@ Written Trial::writeWithCommand(const Entrant &writer, std::string_view input, c
   if (subject.header.exitCode && lacksMain(answer.bitcode))
     return {.failure =
                 Problem{"write", Status::Changed, "the case is a program, and what was written defines no main", line}};
-  Written output = {.bitcode = answer.bitcode,
-                    .runtime = writer.runtime,
-                    .varies = writer.take(input, request).bitcode != answer.bitcode};
+  Written output = {.bitcode = answer.bitcode, .runtime = writer.runtime};
+  if (writer.take(input, request).bitcode != answer.bitcode) {
+    const bool makesFile = implementations::mentions(implementations::commandFor(writer, input, request), "{output}");
+    const std::string run = line + (makesFile ? " >&2 && cat output.bc" : "");
+    output.comparingRuns = "(" + run + ") > first.bc && (" + run + ") | cmp first.bc -";
+  }
   date(output);
   return output;
 }

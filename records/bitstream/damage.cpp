@@ -26,9 +26,10 @@ std::vector<Outer> outerBlocks(std::string_view bitcode, std::uint64_t start = W
     if (header.fixed(2) != 1)
       break;
     const std::uint64_t id = header.fixed(8);
-    if (header.fixed(4) == 0 || header.fixed(18) != 0)
+    const std::uint64_t width = header.fixed(4), padding = header.fixed(18), words = header.fixed(32);
+    if (width == 0 || padding != 0 || words == 0)
       break;
-    blocks.push_back({static_cast<BlockId>(id), start, start + BlockHeader + Word * header.fixed(32)});
+    blocks.push_back({static_cast<BlockId>(id), start, start + BlockHeader + Word * words});
     start = blocks.back().end;
   }
   return blocks;
@@ -87,17 +88,20 @@ std::string_view conversionOf(std::string_view file, std::string_view bitcode) {
   return {};
 }
 
-/// From version 2, a module has its names in a block that follows it.
+/// From version 2, a module has the names of its globals in a block that follows it.
 bool wantsStringTable(const Stream &stream) {
   std::uint32_t depth = 0;
-  bool wants = false;
+  bool isVersion2 = false, wants = false;
   for (const Entry &entry : stream.entries)
     if (entry.type == Entry::Type::EnterBlock) {
       wants &= depth++ != 0 || BlockId(entry.code) != BlockId::StringTable;
     } else if (entry.type == Entry::Type::EndBlock) {
       --depth;
-    } else if (entry.type == Entry::Type::Record && depth == 1 && entry.code == codeOf(Kind::Version)) {
-      wants |= entry.count == 1 && stream.operands(entry)[0] == 2;
+    } else if (entry.type == Entry::Type::Record && depth == 1 && entry.count != 0) {
+      const std::span<const std::uint64_t> operands = stream.operands(entry);
+      isVersion2 |= entry.code == codeOf(Kind::Version) && operands.size() == 1 && operands[0] == 2;
+      wants |= isVersion2 && (entry.code == codeOf(Kind::Function) || entry.code == codeOf(Kind::GlobalVariable)) &&
+               operands.size() > 1 && operands[1] != 0;
     }
   return wants;
 }
@@ -116,7 +120,9 @@ std::optional<Fault> findMishap(std::string_view file) {
 
   // Where the file must end at the earliest.
   std::uint64_t end = origin + (blocks.empty() ? Word : blocks.back().end);
-  if (blocks.empty() || blocks.back().id == BlockId::Identification || wantsStringTable(decoded.stream))
+  const bool lacksModule = blocks.empty() || blocks.back().id == BlockId::Identification;
+  const bool lacksOnlyStrings = !lacksModule && end == file.size();
+  if (lacksModule || wantsStringTable(decoded.stream))
     end += BlockHeader + Word;
   if (wrapperFault && file.size() >= 4 * Word) {
     BitReader header(file.substr(2 * Word));
@@ -126,8 +132,11 @@ std::optional<Fault> findMishap(std::string_view file) {
 
   const std::size_t zeros = file.find_last_not_of('\0') + 1;
   const bool endsInStrings = !blocks.empty() && blocks.back().id == BlockId::StringTable;
-  if (zeros + (endsInStrings ? 2 * Word : NaturalZeros) <=
-      std::min<std::uint64_t>(end + Word * !endsInStrings, file.size()))
+  // Of a block whose header is zeroed, only the first bytes show.
+  const std::uint64_t stated = origin + (blocks.empty() ? Word : blocks.back().end);
+  const bool isMoreOwed = end > stated || (zeros > stated && !wrapperFault && origin == 0);
+  if (isMoreOwed ? zeros <= stated + BlockHeader && zeros + NaturalZeros <= file.size()
+                 : zeros + (endsInStrings ? 2 * Word : NaturalZeros) <= std::min<std::uint64_t>(end, file.size()))
     return Fault{8 * zeros,
                  "damaged: all from byte " + std::to_string(zeros) + " is zero, of " + std::to_string(file.size())};
   // A length that is merely wrong leaves the decoder in step, and it then stops before the end or not at all.
@@ -138,7 +147,8 @@ std::optional<Fault> findMishap(std::string_view file) {
   if (end > file.size() && ranOut)
     return Fault{8 * file.size(),
                  "truncated: it has " + std::to_string(file.size()) + " bytes, and at least " +
-                     std::to_string(end - file.size()) + " more are missing",
+                     std::to_string(end - file.size()) + " more are missing" +
+                     (lacksOnlyStrings ? ", unless its writer left out the string table" : ""),
                  Fault::Why::End};
   return std::nullopt;
 }

@@ -173,7 +173,9 @@ void FileSurvey::report(const Graph &graph, Collector &found) const {
     const bool stopsThere = mishap->why == Fault::Why::End && stop != report.errors.end();
     const Diagnostic only = {"stream", stopsThere ? stop->place : Place{mishap->bit},
                              mishap->message + (stopsThere ? "; " + stop->message : "")};
-    report = {.errors = {only}, .damage = mishap->message, .producer = report.producer};
+    report = {.errors = {only},
+              .damage = mishap->message + (stopsThere ? "; " + stop->text() : ""),
+              .producer = report.producer};
   } else if (framing && std::ranges::count(report.errors, "wrong-length", &Diagnostic::rule) == 0) {
     report.damage = framing->message;
     found.add(Severity::Error, {"framing", {framing->bit}, framing->message});
