@@ -188,7 +188,9 @@ void RecordComparer::compareConstants(Pair user, std::string_view what, Pair tar
       const std::optional<Words> bits = bitsOf(graph, node, widthOf(graph, graph.type(node)));
       return bits ? spell(bits) : std::string(graph.row(node).name);
     };
-    lose(target, "value", words(in, target.in), words(out, target.out));
+    // A known fault apart, so that it hides no other.
+    const bool isShort = in.kind(target.in) == Kind::ConstInteger && widthOf(in, in.type(target.in)) > 64;
+    lose(target, isShort ? "value/short-record" : "value", words(in, target.in), words(out, target.out));
   }
 }
 

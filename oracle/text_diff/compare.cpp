@@ -223,6 +223,11 @@ private:
     if (!missing.empty())
       note(Effect::Dropped, place, before, after);
     for (const auto &[old, now] : links) {
+      // Enumerators that differ only in their width print alike, and are one node once the text is parsed.
+      if (const Line node = expected.nodes.lookup(old);
+          kindOf(node) == "DIEnumerator" && !has(node, "distinct") &&
+          std::ranges::equal(node, actual.nodes.lookup(now), {}, &Token::text, &Token::text))
+        continue;
       const auto [forth, isNew] = forward.try_emplace(old, now);
       // Uniqued nodes become one when what told them apart is dropped.
       const bool merged =

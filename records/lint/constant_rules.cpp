@@ -119,6 +119,11 @@ private:
       check.error("operand-count", {node}, "has no words");
     else if (bits != 0 && bits < 63 && (value >> (bits - 1) < -1 || value >> bits > 0))
       check.warning("odd-operand", {node, operands.data()}, "does not fit in {}", {type});
+    else if (bits > 64 && value < 0 && graph.kind(node) == Kind::ConstInteger)
+      check.warning(
+          "odd-operand", {node, operands.data()},
+          "is negative in the short record, which LLVM up to 21 extends to {} with zeros, and later ones with its sign",
+          {type});
   }
 
   void real() {

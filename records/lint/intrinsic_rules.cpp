@@ -40,8 +40,8 @@ void reportUnknown(Checker &check, At call, std::string_view name, NodeId type) 
   const bool hasName = std::ranges::any_of(Releases, [&](Release release) {
     return acquaintanceWith(check.graph, name, type, release) != Acquaintance::None;
   });
-  const std::string_view format =
-      hasName ? "no release has the intrinsic {} with the type {}" : "no release has the intrinsic {}";
+  const std::string_view format = hasName ? "no release since 3.8 has the intrinsic {} with the type {}"
+                                          : "no release since 3.8 has the intrinsic {}";
   const auto say = [&](void (Checker::*how)(std::string_view, At, std::string_view, Words)) {
     hasName ? (check.*how)("intrinsic", call, format, {name, type}) : (check.*how)("intrinsic", call, format, {name});
   };

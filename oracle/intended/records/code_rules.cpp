@@ -151,13 +151,6 @@ bool isExpressionInMetadata(const BothFiles &files, const Change &change) {
          files.in.row(change.record.in).defines != Space::Value;
 }
 
-bool isShortWideInteger(const BothFiles &files, const Change &change) {
-  return files.in.kind(change.target.in) == Kind::ConstInteger &&
-         scalarBits(files.in, files.in.type(change.target.in)) > 64 &&
-         files.out.kind(change.target.out) == Kind::ConstWideInteger &&
-         wideInteger(files.in.operands(change.target.in), 64) == wideInteger(files.out.operands(change.target.out), 64);
-}
-
 bool isMergedUndefined(const BothFiles &files, const Change &change) {
   const auto isUndef = [&](const Operand &element) { return files.in.kind(element.node()) != Kind::ConstPoison; };
   return change.record.out == change.target.out && isUndefined(files.in.kind(change.target.in)) &&
