@@ -8,7 +8,8 @@ namespace bitwring::inputs {
 llvm::StringRef Fields::at(std::uint64_t offset, std::uint64_t size, llvm::StringRef what) const {
   if (offset > bytes.size() || size > bytes.size() - offset)
     throw Damaged(what + " of " + llvm::Twine(size) + " bytes at byte " + llvm::Twine(offset) +
-                  " runs past the end of " + whole + ", which has " + llvm::Twine(bytes.size()));
+                  " runs past the end of " + whole + ", which has " + llvm::Twine(bytes.size()) +
+                  (whole == "the file" ? ": it may be truncated" : ""));
   return bytes.substr(offset, size);
 }
 

@@ -2,6 +2,7 @@
 #include "records/intrinsics/declared.h"
 
 #include "records/graph/types.h"
+#include "records/intrinsics/table_words.h"
 #include "records/schema/float_bits.h"
 
 #include <algorithm>
@@ -12,16 +13,6 @@ namespace {
 constexpr char Table[] =
 #include "records/intrinsics/declared.inc"
     ;
-
-std::string_view takeUntil(std::string_view &rest, char separator) {
-  const std::string_view word = rest.substr(0, rest.find(separator));
-  rest.remove_prefix(std::min(word.size() + 1, rest.size()));
-  return word;
-}
-
-Release releaseIn(std::string_view word) {
-  return releaseOfProducer("LLVM" + std::string(word) + ".0").value_or(NoEnd);
-}
 
 struct Line {
   std::string_view name, forms;

@@ -1,6 +1,8 @@
 // Reads the table of retired intrinsics, and looks names up in it.
 #include "records/intrinsics/retired.h"
 
+#include "records/intrinsics/table_words.h"
+
 #include <algorithm>
 #include <bit>
 #include <charconv>
@@ -12,23 +14,10 @@ constexpr char Table[] =
 #include "records/intrinsics/retired.inc"
     ;
 
-std::string_view takeUntil(std::string_view &rest, char separator) {
-  const std::string_view word = rest.substr(0, rest.find(separator));
-  rest.remove_prefix(std::min(word.size() + 1, rest.size()));
-  return word;
-}
-
 unsigned numberIn(std::string_view word, int base) {
   unsigned number = 0;
   std::from_chars(word.data(), word.data() + word.size(), number, base);
   return number;
-}
-
-Release releaseIn(std::string_view word) {
-  if (word.empty())
-    return NoEnd;
-  const auto major = static_cast<std::uint8_t>(numberIn(takeUntil(word, '.'), 10));
-  return {major, static_cast<std::uint8_t>(numberIn(word, 10))};
 }
 
 /// As "i32", "v4f32", "p0i8" and "sl_i32s" are.
