@@ -95,7 +95,8 @@ struct Symptom {
   triage::StoredFinding stored;
   std::vector<const Replayed *> inputs;
   const oracle::Parties *parties = nullptr;
-  triage::Demonstration demonstration;
+  /// An installed release shows it.
+  bool isInStock = false;
   std::vector<triage::ReleaseResult> trials;
   /// `stored.folder` was made of another input with this signature.
   bool folderIsAnothers = false;
@@ -251,15 +252,17 @@ private:
       const triage::Procedure target = targetNamed(stored.target, symptom.parties);
       // Older releases can read a small module as text where they could not read its bitcode.
       if (flags.out.empty() ? stored.reduced.empty() && stored.valid : !save(symptom))
-        triage::reduceFinding(stored, target,
-                              {flags.out.empty() ? 10s : 60s, flags.limits.jobs, flags.limits.limits(), say, &known});
+        triage::reduceFinding(
+            stored, target,
+            {flags.out.empty() ? 10s : 60s, flags.limits.jobs, flags.limits.limits(), say, &known, &cast.catalogue});
       say("trying other LLVMs");
-      symptom.demonstration = triage::demonstrate(stored, target, cast.catalogue);
-      symptom.trials = symptom.demonstration.trials;
+      symptom.trials = triage::tryReleases(stored, target, cast.catalogue);
+      symptom.isInStock = !symptom.trials.empty();
+      if (!flags.out.empty())
+        support::require(
+            triage::writeBugReport(stored, triage::demonstrate(stored, symptom.trials, cast.catalogue), &known));
       if (!flags.quick)
         llvm::append_range(symptom.trials, triage::tryOtherBuilds(stored));
-      if (!flags.out.empty())
-        support::require(triage::writeBugReport(stored, symptom.demonstration));
     }
   }
 
@@ -359,7 +362,7 @@ private:
       if (!versions.empty())
         lines += words + llvm::join(versions, ", ") + "\n";
     }
-    return symptom.demonstration.trials.empty() ? lines + "no installed release shows it" : lines;
+    return symptom.isInStock ? lines : lines + "no installed release shows it";
   }
 
   std::string describe(const Symptom &symptom) const {

@@ -58,6 +58,8 @@ struct Crash {
   std::string cause;
   /// LLVM's own functions, innermost first.
   std::vector<std::string> frames;
+  /// The innermost line of LLVM's own, such as "llvm/lib/IR/Value.cpp:507". Empty for a build with no line tables.
+  std::string source = {};
 };
 
 struct Report {
