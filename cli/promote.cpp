@@ -7,6 +7,7 @@
 #include "support/terminal.h"
 #include "triage/bug_report.h"
 #include "triage/reduce/reducer.h"
+#include "triage/report/of_reproducer.h"
 #include "triage/reproducers.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -22,7 +23,7 @@ namespace {
 struct PromoteFlags {
   std::string path, into = "reproducers", signature, target;
   oracle::Reproducer stated;
-  bool intended = false, indexOnly = false;
+  bool intended = false, indexOnly = false, reportOnly = false;
   LimitFlags limits;
   PartyFlags parties;
 };
@@ -30,7 +31,7 @@ struct PromoteFlags {
 /// A release fails if any build of it does: some faults need assertions to show.
 void addReleases(oracle::Reproducer &reproducer, const triage::StoredFinding &stored, const triage::Procedure &target,
                  Cast &cast) {
-  std::vector<triage::ReleaseResult> trials = triage::demonstrate(stored, target, cast.catalogue).trials;
+  std::vector<triage::ReleaseResult> trials = triage::tryReleases(stored, target, cast.catalogue);
   llvm::append_range(trials, triage::tryOtherBuilds(stored));
   std::set<unsigned> fails, clean;
   if (const std::optional<records::Release> own = oracle::releaseOf(target.parties))
@@ -104,7 +105,7 @@ Exit promoteFinding(const PromoteFlags &flags) {
   support::Progress progress;
   triage::reduceFinding(stored, target,
                         {std::chrono::seconds(60), flags.limits.jobs, flags.limits.limits(),
-                         [&](const std::string &status) { progress.update(status); }, &known});
+                         [&](const std::string &status) { progress.update(status); }, &known, &cast.catalogue});
   progress.clear();
 
   support::NamedFile input = {"input" + triage::extensionOf(stored.smallestInput()), stored.smallestInput()};
@@ -120,7 +121,23 @@ Exit promoteFinding(const PromoteFlags &flags) {
   return Exit::Clean;
 }
 
+Exit renewReport(const PromoteFlags &flags) {
+  if (flags.indexOnly || !triage::isReproducerFolder(flags.path))
+    return fail("--report takes a reproducer's folder");
+  oracle::registerTargets();
+  support::catchInterrupts();
+  Cast cast(flags.parties);
+  const auto procedureOf = [&](const std::string &target, const std::string &implementation) {
+    return targetNamed(target, cast.partiesOf(triage::StoredFinding{.implementation = implementation}));
+  };
+  if (llvm::Error error = triage::writeReproducerReport(flags.path, procedureOf, cast.catalogue, flags.limits.limits()))
+    return failWith(std::move(error));
+  return Exit::Clean;
+}
+
 Exit promote(const PromoteFlags &flags) {
+  if (flags.reportOnly)
+    return renewReport(flags);
   if (flags.indexOnly != flags.path.empty())
     return fail("give a FINDING to promote, or --index");
   if (!flags.indexOnly)
@@ -161,7 +178,8 @@ Command promoteCommand() {
                   {"--signature", &flags->signature, "Which of the input's findings (default: the first new one)", "S"},
                   {"--target", &flags->target, "The target that the input is for (default: try each)", "NAME", false,
                    targetNames()},
-                  {"--index", &flags->indexOnly, "Only write the folder's README.md afresh"}},
+                  {"--index", &flags->indexOnly, "Only write the folder's README.md afresh"},
+                  {"--report", &flags->reportOnly, "FINDING is a reproducer: only write its report.md afresh"}},
       .run = [flags] { return promote(*flags); }};
   flags->parties.addTo(command);
   flags->limits.addTo(command);

@@ -13,9 +13,13 @@
 namespace bitwring::support {
 namespace {
 
+llvm::symbolize::LLVMSymbolizer &symbolizer() {
+  static auto &only = *new llvm::symbolize::LLVMSymbolizer({.Demangle = false});
+  return only;
+}
+
 /// By the symbol table alone, so that debug information and inlining have no say in a signature.
 std::string symbolAt(std::uintptr_t address) {
-  static auto &symbolizer = *new llvm::symbolize::LLVMSymbolizer({.Demangle = false});
   Dl_info file = {};
   link_map *mapping = nullptr;
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
@@ -23,7 +27,7 @@ std::string symbolAt(std::uintptr_t address) {
     return {};
   if (*mapping->l_name)
     return file.dli_sname && llvm::StringRef(file.dli_fname).contains("libLLVM") ? file.dli_sname : "";
-  const auto found = llvm::expectedToOptional(symbolizer.symbolizeData(
+  const auto found = llvm::expectedToOptional(symbolizer().symbolizeData(
       std::string("/proc/self/exe"), {address - mapping->l_addr, llvm::object::SectionedAddress::UndefSection}));
   return found && found->Size != 0 ? found->Name : "";
 }
@@ -75,6 +79,23 @@ std::vector<std::string> functionNames(std::span<const std::uintptr_t> addresses
       names.push_back(plainName(symbol));
   }
   return names;
+}
+
+std::string sourceLine(std::span<const std::uintptr_t> addresses, bool (*wanted)(std::string_view file)) {
+  for (const std::uintptr_t address : addresses) {
+    Dl_info file = {};
+    link_map *mapping = nullptr;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    if (!dladdr1(reinterpret_cast<void *>(address), &file, reinterpret_cast<void **>(&mapping), RTLD_DL_LINKMAP) ||
+        *mapping->l_name)
+      continue;
+    const auto frames = llvm::expectedToOptional(symbolizer().symbolizeInlinedCode(
+        std::string("/proc/self/exe"), {address - 1 - mapping->l_addr, llvm::object::SectionedAddress::UndefSection}));
+    for (unsigned i = 0; frames && i < frames->getNumberOfFrames(); ++i)
+      if (const llvm::DILineInfo &frame = frames->getFrame(i); wanted(frame.FileName))
+        return frame.Line == 0 ? "" : frame.FileName + ":" + std::to_string(frame.Line);
+  }
+  return {};
 }
 
 } // namespace bitwring::support

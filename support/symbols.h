@@ -16,4 +16,8 @@ std::string plainName(std::string_view symbol);
 /// out.
 std::vector<std::string> functionNames(std::span<const std::uintptr_t> addresses);
 
+/// "FILE:LINE" of the first of `addresses`, inlined calls included, that lies in a `wanted` file. Empty if this
+/// program's line tables have none.
+std::string sourceLine(std::span<const std::uintptr_t> addresses, bool (*wanted)(std::string_view file));
+
 } // namespace bitwring::support

@@ -2,16 +2,16 @@
 #include "triage/bug_report.h"
 
 #include "inputs/inputs.h"
+#include "oracle/known.h"
+#include "oracle/module_assembly.h"
 #include "records/text/text.h"
 #include "support/files.h"
-#include "support/terminal.h"
 #include "triage/convert.h"
-#include "triage/lint_summary.h"
 #include "triage/reduce/anonymise.h"
 #include "triage/reduce/reducer.h"
+#include "triage/report/draft.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Base64.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <algorithm>
@@ -20,123 +20,41 @@
 namespace bitwring::triage {
 namespace {
 
-/// An issue has room for this much of an input.
-constexpr std::size_t MaxQuoted = 16 << 10;
 /// On top of the reduction's budget. A reduced input needs a few tests.
 constexpr std::chrono::seconds AnonymisingBudget{20};
 
-/// More backticks than `text` has in a row, so that it cannot end its own quotation.
-std::string fenceFor(llvm::StringRef text, std::size_t least) {
-  std::string fence(least, '`');
-  while (text.contains(fence))
-    fence += '`';
-  return fence;
+/// The oldest installed release before `limit` that verifies the input, or null.
+const oracle::Implementation *oldestReader(const std::string &input, records::Release limit,
+                                           implementations::Catalogue &catalogue) {
+  for (const implementations::Entry &entry : catalogue.entries())
+    if (entry.isInstalled && entry.release < limit && catalogue.named(entry.name).take(input, {}).isValid())
+      return &catalogue.named(entry.name);
+  return nullptr;
 }
 
-std::string codeBlock(std::string_view language, std::string_view text) {
-  const std::string fence = fenceFor(text, 3);
-  return fence + std::string(language) + "\n" + support::indented(text, 0) + fence + "\n\n";
-}
+using Shrink = std::function<std::string(std::string input, const Predicate &predicate)>;
 
-std::string codeSpan(std::string_view text) {
-  const std::string fence = fenceFor(text, 1), padding = fence.size() > 1 ? " " : "";
-  return fence + padding + support::printableLine(text) + padding + fence;
-}
-
-std::string fileOf(const StoredFinding &stored) {
-  return (stored.reduced.empty() ? "input" : "reduced") + extensionOf(stored.smallestInput());
-}
-
-bool isQuotedInTest(const StoredFinding &stored) { return stored.anonymous && fileOf(stored).ends_with(".ll"); }
-
-std::string replayCommand(const StoredFinding &stored) {
-  std::string command = "bitwring replay --quick --no-known --target " + support::shellQuote(stored.target);
-  for (const auto &[option, name] :
-       {std::pair(" --use ", stored.implementation), {" --from ", stored.from}, {" --against ", stored.against}})
-    if (!name.empty() && (name != oracle::nameOf(nullptr) || option != std::string_view(" --use ")))
-      command += option + support::shellQuote(name);
-  return command;
-}
-
-/// Fails while the fault is there. It keeps to what lit's internal shell has, as LLVM's own tests must.
-std::string litTest(const StoredFinding &stored, const Demonstration &demonstration) {
-  const std::string file = fileOf(stored);
-  const bool holdsInput = isQuotedInTest(stored);
-  std::vector<std::string> steps = demonstration.steps;
-  const bool expectsError = !stored.valid && !stored.wellFormed;
-  // lit sets no limit on memory, so a tool might get by.
-  if (steps.empty() || stored.verdict == oracle::Verdict::OutOfMemory)
-    steps = {replayCommand(stored) + " --json %s > %t.json || true", "grep verdict %t.json",
-             "not grep -F " + support::shellQuote("\"" + support::printableLine(stored.finding.signature) + "\"") +
-                 " %t.json"};
-  else if (expectsError)
-    steps.back() = "not " + steps.back();
-  std::string test;
-  for (const std::string &step : steps)
-    test += "; RUN: " + (holdsInput ? step : llvm::join(llvm::split(step, "%s"), "%S/" + file)) + "\n";
-  // Nothing after this line is a command, whatever the input has in it.
-  test += "; END.\n\n; " + support::printableLine(stored.finding.signature) + "\n";
-  if (expectsError)
-    test += "; The input is ill-formed: the reader should give an error.\n";
-  return holdsInput ? test + "\n" + stored.smallestInput() : test;
-}
-
-std::string inputSection(const StoredFinding &stored) {
-  const std::string &input = stored.smallestInput();
-  const std::string file = fileOf(stored);
-  const std::string heading = "## Input\n\n`" + file + "` (" + describeSize(input) + ")";
-  if (!stored.anonymous)
-    return heading + " is not quoted: it has not been reduced, and still has its own names and strings.\n\n";
-  if (input.size() > MaxQuoted)
-    return heading + " is too long to quote: attach it.\n\n";
-  if (file.ends_with(".ll"))
-    return heading + ":\n\n" + codeBlock("llvm", input);
-  const std::string encoded = llvm::encodeBase64(input);
-  std::string command = "base64 -d > " + file + " <<'END'\n";
-  for (std::size_t at = 0; at < encoded.size(); at += 100)
-    command += encoded.substr(at, 100) + "\n";
-  std::string section = heading + ":\n\n" + codeBlock("sh", command + "END");
-  if (inputs::isBitcode(input))
-    section += "Its records:\n\n" + codeBlock("", records::dump(input, {.brief = true}).text.substr(0, MaxQuoted));
-  if (const std::vector<std::string> errors = summariseLint(input).errors; !errors.empty())
-    section += "What is wrong with it:\n\n" + codeBlock("", llvm::join(llvm::ArrayRef(errors).take_front(5), "\n"));
-  return section;
-}
-
-std::string markdownReport(const StoredFinding &stored, const Demonstration &demonstration) {
-  std::string what = stored.finding.check == "accepts" ? "A valid module is not accepted"
-                                                       : "A valid module does not survive a round trip";
-  if (stored.crash)
-    what = std::string(stored.verdict == oracle::Verdict::Crash     ? "Crash"
-                       : stored.verdict == oracle::Verdict::Timeout ? "Hang"
-                                                                    : "Memory exhausted") +
-           (stored.valid        ? " on a valid module"
-            : stored.wellFormed ? " on well-formed input"
-                                : " on ill-formed input");
-  std::string report = "# [Bitcode] " + what + ": " + codeSpan(stored.finding.signature) + "\n\n";
-  const bool isNamed = stored.implementation != oracle::nameOf(nullptr) && !stored.implementation.starts_with("llvm-");
-  report += "Seen with " + (isNamed ? codeSpan(stored.implementation) : "LLVM " + codeSpan(stored.llvmVersion)) +
-            ":\n\n" + codeBlock("", stored.publicMessage());
-  report += inputSection(stored) + "## To reproduce\n\n";
-  if (demonstration.steps.empty()) {
-    report += "No command of the installed LLVM tools was seen to show this.";
-    if (demonstration.trials.empty())
-      report += " It may need assertions, a sanitizer or a look at the module in memory.";
-    report += "\n\n" + codeBlock("sh", replayCommand(stored) + " " + fileOf(stored));
-  } else {
-    report += codeBlock("sh", shellCommands(demonstration, fileOf(stored)));
-    report += "With LLVM " + codeSpan(demonstration.llvm) + " that fails" +
-              (stored.anonymous ? ":\n\n" + codeBlock("", demonstration.output) : ".\n\n");
+/// A release that cannot read the reduction cannot tell when the fault came. So where `best` has lost one that reads
+/// the original, or what the printer makes of `best`, that is reduced again while the release still reads it.
+void keepOlderReaders(std::string &best, Predicate &shows, const std::string &original, records::Release own,
+                      implementations::Catalogue &catalogue, const Shrink &shrink) {
+  // Beyond this, a short input is worth more than an old release's word.
+  const std::size_t most = 3 * best.size() + 512;
+  const Predicate alone = shows;
+  const oracle::Implementation *reader = oldestReader(best, own, catalogue);
+  for (const std::string &start : {inputs::isBitcode(best) ? best : toAssembly(best).value_or(best), original}) {
+    const oracle::Implementation *older =
+        start == best ? nullptr : oldestReader(start, reader ? *reader->release : own, catalogue);
+    if (!older || !holds(alone, start))
+      continue;
+    if (std::string kept = shrink(start, andIsReadBy(alone, *older));
+        kept.size() <= most && inputs::isBitcode(kept) == inputs::isBitcode(best)) {
+      best = std::move(kept);
+      reader = older;
+    }
   }
-  if (demonstration.trials.empty())
-    return report;
-  report += "## Releases\n\n| LLVM | Result |\n|---|---|\n";
-  for (const ReleaseResult &trial : demonstration.trials)
-    report +=
-        "| " + support::printableLine(trial.llvm) + " | " +
-        (trial.result == ReleaseResult::Result::Refuses ? "cannot read the input" : std::string(name(trial.result))) +
-        " |\n";
-  return report;
+  if (reader)
+    shows = andIsReadBy(alone, *reader);
 }
 
 /// A fault that shifts operands has a symptom for each thing that they may then hit, but few smallest inputs. So this
@@ -179,18 +97,23 @@ void reduceFinding(StoredFinding &stored, const Procedure &target, const RefineO
     original = examine(stored.input, how);
   if (!original.find(signature))
     return;
-  const Predicate shows = showsSignature(signature, original, how);
-  const auto shrink = [&](std::string input) {
+  Predicate shows = showsSignature(signature, original, how);
+  const Shrink shrink = [&](std::string input, const Predicate &predicate) {
     const auto left =
         std::chrono::duration_cast<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
-    return reduce(std::move(input), shows, {.jobs = options.jobs, .budget = left, .onProgress = options.onProgress});
+    return reduce(std::move(input), predicate,
+                  {.jobs = options.jobs, .budget = left, .onProgress = options.onProgress});
   };
-  std::string best = shrink(startsOver ? stored.input : stored.smallestInput());
+  const std::string start = startsOver ? stored.input : stored.smallestInput();
+  std::string best = shrink(start, shows);
   // A reader that takes no text needs the bytes.
   const oracle::Implementation *subject = oracle::subjectOf(target.parties);
   if (inputs::isBitcode(best) && original.valid && (!subject || subject->has(oracle::offer::Assembles)))
     if (std::optional<std::string> text = asAssembly(best, shows))
-      best = shrink(std::move(*text));
+      best = shrink(std::move(*text), shows);
+  if (const std::optional<records::Release> own = oracle::releaseOf(target.parties);
+      own && original.valid && options.catalogue && oracle::moduleAssemblyHazard(start).empty())
+    keepOlderReaders(best, shows, start, *own, *options.catalogue, shrink);
   support::stopIfInterrupted();
   const std::optional<std::string> nameless = anonymise(best, shows, AnonymisingBudget);
   stored.reduced = nameless.value_or(best);
@@ -208,7 +131,8 @@ void reduceFinding(StoredFinding &stored, const Procedure &target, const RefineO
     stored.related = relatedSignatures(stored.reduced, last, how, options.jobs);
 }
 
-llvm::Error writeBugReport(const StoredFinding &stored, const Demonstration &demonstration) {
+llvm::Error writeBugReport(const StoredFinding &stored, const Demonstration &demonstration,
+                           const oracle::KnownFindings *known) {
   llvm::Expected<StoredFinding> present = loadFinding(stored.folder);
   if (!present)
     return present.takeError();
@@ -231,15 +155,22 @@ llvm::Error writeBugReport(const StoredFinding &stored, const Demonstration &dem
     if (llvm::Error error =
             write("reduced" + std::string(records::TextFormExtension), records::dump(stored.reduced).text))
       return error;
-  if (llvm::Error error = write(isQuotedInTest(stored) ? "test.ll" : "test.test", litTest(stored, demonstration)))
+  const support::NamedFile test = litTest(stored, demonstration);
+  if (llvm::Error error = write(test.name, test.contents))
     return error;
-  return write("report.md", markdownReport(stored, demonstration));
+  Account account;
+  for (const oracle::Reproducer &each : (known ? *known : oracle::KnownFindings::builtIn()).reproducers())
+    if (each.name == stored.finding.reproducer)
+      account.upstream = each.upstream;
+  return write("report.md", markdownReport(stored, demonstration, account));
 }
 
 llvm::Error refineFinding(StoredFinding &stored, const Procedure &target, implementations::Catalogue &catalogue,
-                          const RefineOptions &options) {
+                          RefineOptions options) {
+  options.catalogue = &catalogue;
   reduceFinding(stored, target, options);
-  return writeBugReport(stored, demonstrate(stored, target, catalogue, Releases::OwnAndNewest));
+  const std::vector<ReleaseResult> trials = tryReleases(stored, target, catalogue, Releases::OwnAndNewest);
+  return writeBugReport(stored, demonstrate(stored, trials, catalogue), options.known);
 }
 
 std::string textFormOf(const StoredFinding &stored, const Procedure &target) {

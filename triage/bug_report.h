@@ -17,11 +17,13 @@ struct RefineOptions {
   support::Limits limits;
   std::function<void(const std::string &status)> onProgress;
   const oracle::KnownFindings *known = nullptr;
+  /// When not null, the reduction of a valid module stays readable for its older releases.
+  implementations::Catalogue *catalogue = nullptr;
 };
 
-/// `reduceFinding`, `demonstrate` with the release under test and the newest one, then `writeBugReport`.
+/// `reduceFinding`, `tryReleases` with the release under test and the newest, `demonstrate`, then `writeBugReport`.
 llvm::Error refineFinding(StoredFinding &stored, const Procedure &target, implementations::Catalogue &catalogue,
-                          const RefineOptions &options = {});
+                          RefineOptions options = {});
 
 /// Sets `stored.reduced`: to assembly where text shows the fault, else to bytes, with its names and strings replaced
 /// where the fault survives that. The message and the frames become those of the reduced input, and `related` what else
@@ -30,7 +32,8 @@ void reduceFinding(StoredFinding &stored, const Procedure &target, const RefineO
 
 /// Writes the reduction, `test.ll` or `test.test`, and `report.md` into `stored.folder`. Any that is already there
 /// stays, as someone may have edited it, and a folder that holds another input or another reduction is left alone.
-llvm::Error writeBugReport(const StoredFinding &stored, const Demonstration &demonstration);
+llvm::Error writeBugReport(const StoredFinding &stored, const Demonstration &demonstration,
+                           const oracle::KnownFindings *known);
 
 /// Our text form of bitcode, as brief as still gives the finding. Empty when the bytes have none.
 std::string textFormOf(const StoredFinding &stored, const Procedure &target);

@@ -4,6 +4,7 @@
 #include "implementations/last_words.h"
 #include "oracle/check.h"
 #include "support/paths.h"
+#include "support/symbols.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -39,6 +40,16 @@ std::string placeOf(const std::vector<std::string> &frames) {
   return caller == frames.end() ? frames[0] : *caller + "/" + frames[0];
 }
 
+/// Any fault may die in a header or in Support.
+std::string sourceOf(const support::Outcome &outcome) {
+  if (outcome.ending != support::Ending::Crashed || outcome.stackOverflow)
+    return {};
+  const std::string line = support::sourceLine(outcome.stack, [](std::string_view file) {
+    return file.find("llvm/lib/") != file.npos && file.find("llvm/lib/Support/") == file.npos;
+  });
+  return line.empty() ? line : line.substr(line.rfind("llvm/lib/"));
+}
+
 oracle::Verdict verdictOf(const support::Outcome &outcome) {
   if (outcome.ending == support::Ending::Timeout)
     return oracle::Verdict::Timeout;
@@ -52,7 +63,8 @@ Crash describeCrash(const support::Outcome &outcome, std::string stage, const st
   Crash crash = {.verdict = verdictOf(outcome),
                  .stage = std::move(stage),
                  .cause = support::withoutFolders(cause.text),
-                 .frames = implementations::llvmFrames(functions)};
+                 .frames = implementations::llvmFrames(functions),
+                 .source = sourceOf(outcome)};
   // Most checks free some copy of the module, and which of them dies first tells nothing.
   const bool freeing =
       crash.stage != "read" && !crash.frames.empty() && llvm::StringRef(crash.frames.back()).contains("::~");

@@ -1,143 +1,30 @@
 // Learns which installed releases have a fault, and finds a command of LLVM's own tools that shows it.
 #include "triage/demonstration.h"
 
-#include "implementations/script.h"
+#include "inputs/inputs.h"
 #include "oracle/known.h"
 #include "oracle/module_assembly.h"
+#include "records/lint/lint.h"
 #include "support/files.h"
-#include "support/paths.h"
 #include "triage/faults.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/Regex.h"
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <set>
 
 namespace bitwring::triage {
 namespace {
 
 namespace fs = std::filesystem;
 using Result = ReleaseResult::Result;
-using implementations::Script;
+using implementations::Entry;
 
-constexpr support::Limits ToolLimits = {.time = std::chrono::seconds(10)};
-constexpr std::size_t MaxOutput = 2000;
-/// A text comparison of a larger module trips over differences that LLVM intends.
-constexpr std::size_t MaxComparedSize = 8192;
-
-/// How a draft words a check. The steps up to `setUp` only show that the release can read the input. Modules go in by
-/// standard input where text is compared, since the printer names the file.
-struct Recipe {
-  /// The checks whose findings it may show. One with none is for crashes in the first read.
-  std::vector<std::string_view> checks;
-  Script steps;
-  std::size_t setUp = 1;
-};
-
-const std::vector<Recipe> &commonRecipes() {
-  static const std::vector<std::string_view> Compared = {"module", "values", "forward-refs", "records"};
-  static const std::vector<Recipe> All = {
-      {{}, {"llvm-dis %s -o %t.ll"}, 0},
-      {{}, {"opt -disable-output %s"}, 0},
-      {{}, {"llvm-link %s -S -o %t.ll"}, 0},
-      {{}, {"llvm-nm %s"}, 0},
-      {{"write", "reread"}, {"llvm-as %s -o %t.bc", "opt -disable-output %t.bc"}},
-      {{"write", "reread"}, {"opt %s -o %t.bc", "opt -disable-output %t.bc"}},
-      {Compared,
-       {"opt -S -o %t.before.ll < %s", "opt -o %t.bc < %s", "opt -S -o %t.after.ll < %t.bc",
-        "diff -u %t.before.ll %t.after.ll"}},
-      {{"accepts"}, {"opt -disable-output %s"}, 0},
-      {{"use-lists"}, {"opt -disable-output %s", "verify-uselistorder %s"}},
-      {{"lazy"},
-       {"opt %s -o %t.bc", "llvm-link -S --disable-lazy-loading %t.bc -o %t.eager.ll",
-        "llvm-link -S %t.bc -o %t.lazy.ll", "diff -u %t.eager.ll %t.lazy.ll"},
-       2},
-      {{"summary"}, {"opt -disable-output %s", "opt -module-summary %s -o %t.bc", "llvm-dis %t.bc -o %t.ll"}},
-      {{"symbols"}, {"opt -disable-output %s", "opt %s -o %t.bc"}},
-      // With --override the linker also takes what nothing refers to.
-      {{"link"},
-       {"opt %s -o %t.bc", "opt -S %t.bc -o %t.before.ll", "llvm-link -S /dev/null --override %t.bc -o %t.after.ll",
-        "diff -u -I ModuleID -I source_filename %t.before.ll %t.after.ll"},
-       2},
-      {{"determinism"},
-       {"opt %s -o %t.0.bc", "opt %s -o %t.1.bc", "opt %s -o %t.2.bc", "opt %s -o %t.3.bc", "opt %s -o %t.4.bc",
-        "cmp %t.0.bc %t.1.bc", "cmp %t.0.bc %t.2.bc", "cmp %t.0.bc %t.3.bc", "cmp %t.0.bc %t.4.bc"}},
-  };
-  return All;
-}
-
-/// The common ones, and those that depend on the module.
-std::vector<Recipe> recipesFor(const StoredFinding &stored, const oracle::Implementation &release) {
-  const std::string bitcode = release.take(stored.smallestInput(), {.write = true}).bitcode;
-  const std::string splitting = llvm::join(implementations::splitWords(bitcode), " ") + " %s -o %t.bc";
-  std::vector<Recipe> all = commonRecipes();
-  all.push_back(
-      {{"split"},
-       {"opt -disable-output %s", splitting, "llvm-modextract -b -n 0 %t.bc -o %t.0.bc", "opt -disable-output %t.0.bc",
-        "llvm-modextract -b -n 1 %t.bc -o %t.1.bc", "opt -disable-output %t.1.bc"}});
-  if (Script steps = implementations::importScript(bitcode); !steps.empty())
-    all.push_back({{"lazy", "link", "free"}, std::move(steps), 2});
-  static const llvm::Regex Lost("@([A-Za-z_][A-Za-z0-9_]*)( is defined in neither|, which is not among)");
-  if (llvm::SmallVector<llvm::StringRef> parts; Lost.match(stored.finding.message, &parts))
-    all.push_back({{"split", "symbols"},
-                   {stored.finding.check == "split" ? splitting : "opt %s -o %t.bc",
-                    "llvm-nm --defined-only %t.bc > %t.symbols", "grep ' _*" + parts[1].str() + "' %t.symbols"},
-                   2});
-  return all;
-}
-
-std::string replaced(llvm::StringRef text, llvm::StringRef from, llvm::StringRef to) {
-  return llvm::join(llvm::split(text, from), to);
-}
-
-struct Attempt {
-  /// How many steps ran, and what the last one printed as it failed.
-  std::size_t steps = 0;
-  std::string output;
-};
-
-class Experiment {
-public:
-  explicit Experiment(const StoredFinding &stored) : stored(stored), bench(stored.smallestInput()) {}
-
-  bool suits(const Recipe &recipe) const {
-    if (recipe.checks.empty())
-      return stored.crash && !stored.valid;
-    return llvm::is_contained(recipe.checks, stored.finding.check) &&
-           (!recipe.steps.back().starts_with("diff -u") || stored.smallestInput().size() <= MaxComparedSize);
-  }
-
-  /// Nothing unless the steps show the fault.
-  std::optional<Attempt> attempt(const Recipe &recipe, const implementations::Entry &release) const {
-    for (const auto &[position, step] : llvm::enumerate(recipe.steps)) {
-      const support::Outcome outcome = bench.run(step, release, ToolLimits);
-      if (outcome.succeeded())
-        continue;
-      const bool died = outcome.died() || llvm::StringRef(outcome.err).contains("LLVM ERROR:");
-      // On a busy machine, any tool may run out of time.
-      if (outcome.ending == support::Ending::NotOffered ||
-          (outcome.ending == support::Ending::Timeout && stored.verdict != oracle::Verdict::Timeout) ||
-          (!died && recipe.checks.empty()) || (position < recipe.setUp && !(died && stored.crash)))
-        return std::nullopt;
-      const llvm::StringRef errors = llvm::StringRef(outcome.err).split("PLEASE submit").first;
-      std::string output = (errors + outcome.out).str();
-      if (step.starts_with("diff -u"))
-        output = llvm::StringRef(output).split('\n').second.split('\n').second.str(); // The header has dates in it.
-      output = support::withoutFolders(replaced(output.substr(0, MaxOutput), release.bin + "/", ""));
-      // Which of the comparisons fails is chance.
-      return Attempt{step.starts_with("cmp") ? recipe.steps.size() : position + 1,
-                     died ? output + "(" + outcome.describe() + ")\n" : output};
-    }
-    return std::nullopt;
-  }
-
-private:
-  const StoredFinding &stored;
-  implementations::Workbench bench;
-};
+/// For a fault that shows in some runs only.
+constexpr unsigned Attempts = 8;
 
 ReleaseResult tryRelease(const StoredFinding &stored, Procedure target, const oracle::Implementation &release) {
   const oracle::Parties *own = target.parties;
@@ -159,6 +46,7 @@ ReleaseResult tryRelease(const StoredFinding &stored, Procedure target, const or
   if (const oracle::Finding *same = counterpartOf(finding, stored.crash ? &*stored.crash : nullptr, own, seen);
       same && (verdict == oracle::Verdict::Timeout) == (stored.verdict == oracle::Verdict::Timeout)) {
     trial.result = Result::Fails;
+    trial.seenAs = same->signature;
     if (same->check == "records" || (same->check == "module" && !same->known))
       trial.signature = same->signature;
   } else if (verdict == oracle::Verdict::Skipped || verdict == oracle::Verdict::Timeout) {
@@ -172,17 +60,154 @@ ReleaseResult tryRelease(const StoredFinding &stored, Procedure target, const or
   return trial;
 }
 
-void findCommand(Demonstration &demonstration, const StoredFinding &stored, const implementations::Entry &release,
-                 const oracle::Implementation &running) {
-  const Experiment experiment(stored);
-  for (const Recipe &recipe : recipesFor(stored, running))
-    if (const std::optional<Attempt> shown =
-            experiment.suits(recipe) ? experiment.attempt(recipe, release) : std::nullopt) {
-      demonstration.steps.assign(recipe.steps.begin(), recipe.steps.begin() + shown->steps);
-      demonstration.llvm = release.version;
-      demonstration.output = shown->output;
-      return;
+/// No other LLVM is given assembly that could read a file, nor is one at fault for what two others disagree on.
+bool mayTry(const StoredFinding &stored) {
+  return extensionOf(stored.smallestInput()) != ".bin" &&
+         oracle::moduleAssemblyHazard(stored.smallestInput()).empty() &&
+         stored.finding.signature.find("-baseline/") == std::string::npos;
+}
+
+/// The installed releases that have tools, the oldest first.
+std::vector<const Entry *> toolsOf(implementations::Catalogue &catalogue) {
+  std::vector<const Entry *> all;
+  for (const Entry &entry : catalogue.entries())
+    if (entry.isInstalled && !entry.bin.empty())
+      all.push_back(&entry);
+  return all;
+}
+
+bool failed(const std::vector<ReleaseResult> &trials, const std::string &llvm) {
+  return llvm::any_of(trials,
+                      [&](const ReleaseResult &trial) { return trial.llvm == llvm && trial.result == Result::Fails; });
+}
+
+/// Who is to print a file of that release: the release itself or the next, unless it has the fault and an older has
+/// not.
+std::vector<const Entry *> printersOf(records::Release producer, const std::vector<ReleaseResult> &trials,
+                                      const std::vector<const Entry *> &releases) {
+  const auto own = llvm::find_if(releases, [&](const Entry *release) { return release->release >= producer; });
+  std::vector<const Entry *> printers;
+  if (own != releases.end() && failed(trials, (*own)->version))
+    std::copy_if(std::make_reverse_iterator(own), releases.rend(), std::back_inserter(printers),
+                 [&](const Entry *release) { return !failed(trials, release->version); });
+  printers.insert(printers.end(), own, releases.end());
+  return printers;
+}
+
+Demonstration begin(const StoredFinding &stored, const std::vector<ReleaseResult> &trials,
+                    const std::vector<const Entry *> &releases) {
+  Demonstration demonstration;
+  const auto isErratic = [&](const oracle::Reproducer &each) {
+    return each.erratic &&
+           (each.name == stored.finding.reproducer || llvm::is_contained(each.signatures, stored.finding.signature));
+  };
+  demonstration.varies =
+      stored.finding.check == "determinism" || llvm::any_of(oracle::KnownFindings::builtIn().reproducers(), isErratic);
+  for (const ReleaseResult &trial : trials)
+    if (!trial.library.empty())
+      demonstration.withoutTools.push_back(trial);
+  if (!inputs::isBitcode(stored.smallestInput()) || !(stored.valid || stored.wellFormed))
+    return demonstration;
+  const records::LintReport linted = records::lint(stored.smallestInput());
+  const records::Release own = records::releaseOfProducer(linted.producer).value_or(linted.oldest);
+  const implementations::Workbench bench(stored.smallestInput());
+  for (const Entry *release : printersOf(own, trials, releases)) {
+    const support::Outcome outcome = bench.run("llvm-dis < %s", *release, ToolLimits);
+    if (outcome.succeeded()) {
+      demonstration.printed = llvm::StringRef(outcome.out).split('\n').second.ltrim('\n');
+      demonstration.printedBy = release->version;
     }
+    if (outcome.succeeded() || outcome.ending == support::Ending::Timeout)
+      break;
+  }
+  return demonstration;
+}
+
+void runEverywhere(Demonstration &demonstration, const StoredFinding &stored,
+                   const std::vector<const Entry *> &releases) {
+  demonstration.runs.clear();
+  for (const Entry *release : releases) {
+    support::stopIfInterrupted();
+    const bool isShown = demonstration.shown && demonstration.shown->llvm == release->version;
+    // Each such run takes the whole limit.
+    if (!isShown && (stored.verdict == oracle::Verdict::Timeout || stored.verdict == oracle::Verdict::OutOfMemory) &&
+        release != releases.back())
+      continue;
+    const ToolRun run =
+        isShown ? *demonstration.shown
+                : runSteps(demonstration.steps, stored.smallestInput(), *release, demonstration.varies ? Attempts : 1);
+    // Undefined behaviour may pass by luck, and so may be the same in every run of ours and not in the next person's.
+    const bool isLuck = run.passed() && demonstration.varies && stored.finding.check != "determinism";
+    if (run.ending != support::Ending::NotOffered && !isLuck)
+      demonstration.runs.push_back(run);
+  }
+}
+
+/// A linker may put globals in another order, and names the module anew.
+bool onlyMovesLines(llvm::StringRef diff) {
+  std::multiset<llvm::StringRef> removed, added;
+  for (const llvm::StringRef line : llvm::split(diff, '\n'))
+    if (line.size() > 1 && (line[0] == '-' || line[0] == '+') && !line.contains("ModuleID") &&
+        !line.contains("source_filename"))
+      (line[0] == '-' ? removed : added).insert(line.drop_front());
+  return removed == added;
+}
+
+bool shows(const ToolRun &run, const Recipe &recipe, const StoredFinding &stored) {
+  // On a busy machine, any tool may run out of time.
+  if (run.passed() || run.ending == support::Ending::NotOffered ||
+      (run.ending == support::Ending::Timeout) != (stored.verdict == oracle::Verdict::Timeout))
+    return false;
+  const std::string &step = recipe.steps[run.step];
+  if (stored.crash && (run.died || isJudge(step)))
+    return run.died;
+  return !recipe.needsDeath && run.step >= recipe.setUp && !(step.starts_with("diff") && onlyMovesLines(run.output));
+}
+
+void markAffected(Demonstration &demonstration, const StoredFinding &stored, const std::vector<ReleaseResult> &trials) {
+  for (ToolRun &run : demonstration.runs)
+    run.isAffected = failed(trials, run.llvm) || run.llvm == stored.llvmVersion;
+}
+
+/// Leaves `demonstration` as it was unless the recipe shows the fault in that release.
+bool tryRecipe(Demonstration &demonstration, const Recipe &recipe, const StoredFinding &stored, const Entry &release,
+               const std::vector<const Entry *> &releases) {
+  const ToolRun run = runSteps(recipe.steps, stored.smallestInput(), release, demonstration.varies ? Attempts : 1);
+  if (!shows(run, recipe, stored))
+    return false;
+  Demonstration tried = demonstration;
+  tried.steps.assign(recipe.steps.begin(), recipe.steps.begin() + static_cast<std::ptrdiff_t>(run.step) + 1);
+  tried.shown = run;
+  // Printing serves only a comparison.
+  if (!isJudge(tried.steps.back()) && std::erase_if(tried.steps, [&](const std::string &step) {
+                                        return step.starts_with("opt -S") && step != recipe.steps[run.step];
+                                      }) != 0)
+    return tryRecipe(demonstration, {tried.steps, std::min(recipe.setUp, tried.steps.size() - 1)}, stored, release,
+                     releases);
+  runEverywhere(tried, stored, releases);
+  if (recipe.needsControl && llvm::none_of(tried.runs, std::mem_fn(&ToolRun::passed)))
+    return false;
+  demonstration = std::move(tried);
+  return true;
+}
+
+/// The installed tools have no assertions, so nothing tells which of a check's recipes meets it. All those stand that
+/// the linked LLVM's own release runs to their end; for a death in the first read, any one will do.
+void wordAssertion(Demonstration &demonstration, const StoredFinding &stored, implementations::Catalogue &catalogue) {
+  for (const Entry *release : toolsOf(catalogue)) {
+    if (release->release != oracle::releaseOf(nullptr))
+      continue;
+    for (Recipe &recipe : recipesFor(stored, catalogue.named(release->name), "")) {
+      std::erase_if(recipe.steps, isJudge);
+      const ToolRun run = runSteps(recipe.steps, stored.smallestInput(), *release);
+      if (!run.passed() && (stored.valid || run.died || run.ending != support::Ending::Refused))
+        continue;
+      llvm::append_range(demonstration.steps, recipe.steps);
+      demonstration.runs = {runSteps(demonstration.steps, stored.smallestInput(), *release)};
+      if (!stored.valid)
+        return;
+    }
+  }
 }
 
 std::optional<ReleaseResult> tryBuild(const fs::path &build, const StoredFinding &stored) {
@@ -223,34 +248,69 @@ std::string_view name(ReleaseResult::Result result) {
   return Names.at(static_cast<std::size_t>(result));
 }
 
-Demonstration demonstrate(const StoredFinding &stored, const Procedure &target, implementations::Catalogue &catalogue,
-                          Releases which) {
-  const oracle::Implementation *subject = oracle::subjectOf(target.parties);
-  if (extensionOf(stored.smallestInput()) == ".bin" || !oracle::moduleAssemblyHazard(stored.smallestInput()).empty() ||
-      stored.finding.signature.find("-baseline/") != std::string::npos)
+std::vector<ReleaseResult> tryReleases(const StoredFinding &stored, const Procedure &target,
+                                       implementations::Catalogue &catalogue, Releases which) {
+  if (!mayTry(stored))
     return {};
   const std::optional<records::Release> own = oracle::releaseOf(target.parties);
-  Demonstration demonstration;
-  bool shows = subject != nullptr;
-  for (const implementations::Entry &entry : catalogue.entries()) {
-    if (!entry.isInstalled || (which != Releases::All && entry.release != own && &entry != &catalogue.entries().back()))
+  const std::vector<const Entry *> tools = toolsOf(catalogue);
+  std::vector<ReleaseResult> trials;
+  bool isShown = oracle::subjectOf(target.parties) != nullptr;
+  for (const Entry &entry : catalogue.entries()) {
+    const bool isNewest = tools.empty() || entry.release >= tools.back()->release;
+    if (!entry.isInstalled || (which == Releases::OwnAndNewest && entry.release != own && !isNewest) ||
+        (which == Releases::WithoutTools && !entry.bin.empty()))
       continue;
-    demonstration.trials.push_back(tryRelease(stored, target, catalogue.named(entry.name)));
+    ReleaseResult &trial = trials.emplace_back(tryRelease(stored, target, catalogue.named(entry.name)));
+    if (entry.bin.empty())
+      trial.library = entry.name;
     // Only the release under test and newer ones: an older one that fails may have a fault of its own.
-    if (demonstration.trials.back().result != Result::Fails || entry.release < own)
-      continue;
-    shows = true;
-    if (demonstration.steps.empty() && !entry.bin.empty() && stored.from.empty())
-      findCommand(demonstration, stored, entry, catalogue.named(entry.name));
+    isShown |= trial.result == Result::Fails && entry.release >= own;
   }
-  return shows ? demonstration : Demonstration();
+  return isShown ? trials : std::vector<ReleaseResult>();
 }
 
-std::string shellCommands(const Demonstration &demonstration, std::string_view file) {
-  std::string lines;
-  for (const std::string &step : demonstration.steps)
-    lines += implementations::shellStep(step, support::shellQuote(file)) + "\n";
-  return lines;
+Demonstration demonstrate(const StoredFinding &stored, const std::vector<ReleaseResult> &trials,
+                          implementations::Catalogue &catalogue) {
+  if (!mayTry(stored) || !stored.from.empty())
+    return {};
+  const std::vector<const Entry *> releases = toolsOf(catalogue);
+  Demonstration demonstration = begin(stored, trials, releases);
+  const std::optional<records::Release> own = records::releaseOfProducer("LLVM" + stored.llvmVersion);
+  const bool isLinked = stored.implementation == oracle::nameOf(nullptr);
+  for (const Entry *release : llvm::reverse(releases)) {
+    // An older release may have a fault of its own. The linked LLVM's tools may die where its checks cannot reach.
+    if ((release->release < own && release != releases.back()) ||
+        !(failed(trials, release->version) || (isLinked && stored.crash && release->release == own)))
+      continue;
+    for (const Recipe &recipe : recipesFor(stored, catalogue.named(release->name), demonstration.printed))
+      if (tryRecipe(demonstration, recipe, stored, *release, releases)) {
+        markAffected(demonstration, stored, trials);
+        return demonstration;
+      }
+  }
+  if (isLinked && stored.isAssertion() && stored.finding.reencoded.empty())
+    wordAssertion(demonstration, stored, catalogue);
+  return demonstration;
+}
+
+Demonstration demonstrate(const StoredFinding &stored, const implementations::Script &steps,
+                          const std::vector<ReleaseResult> &trials, implementations::Catalogue &catalogue) {
+  if (!mayTry(stored))
+    return {};
+  const std::vector<const Entry *> releases = toolsOf(catalogue);
+  Demonstration demonstration = begin(stored, trials, releases);
+  demonstration.steps = steps;
+  runEverywhere(demonstration, stored, releases);
+  markAffected(demonstration, stored, trials);
+  for (const ToolRun &run : demonstration.runs)
+    if (!run.passed() && run.step + 1 == steps.size() && run.isAffected)
+      demonstration.shown = run;
+  if (!demonstration.shown) {
+    demonstration.steps.clear();
+    demonstration.runs.clear();
+  }
+  return demonstration;
 }
 
 std::vector<ReleaseResult> tryOtherBuilds(const StoredFinding &stored) {

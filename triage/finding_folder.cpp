@@ -98,7 +98,7 @@ llvm::Error parse(const llvm::json::Value &value, StoredFinding &stored) {
     return root.getError();
   if (!keys.mapOptional("implementation", stored.implementation) || !keys.mapOptional("from", stored.from) ||
       !keys.mapOptional("against", stored.against) || !keys.mapOptional("baseline", finding.baseline) ||
-      !keys.mapOptional("effect", effect))
+      !keys.mapOptional("effect", effect) || !keys.mapOptional("source", crash.source))
     return root.getError();
   finding.effect = oracle::effectOf(finding.signature);
   for (const oracle::Effect each : llvm::enum_seq_inclusive(oracle::Effect::Dropped, oracle::Effect::Timeout,

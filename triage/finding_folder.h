@@ -47,6 +47,10 @@ struct StoredFinding {
   /// Notes who has just run it.
   void setParties(const oracle::Parties *parties);
   const std::string &smallestInput() const { return reduced.empty() ? input : reduced; }
+  /// LLVM stopped where only a build with assertions does.
+  bool isAssertion() const {
+    return crash && (crash->cause.starts_with("Assertion") || crash->cause.starts_with("UNREACHABLE"));
+  }
   /// The message, unless it could quote a private module.
   std::string publicMessage() const;
 };

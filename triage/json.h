@@ -34,6 +34,8 @@ inline llvm::json::Object jsonOf(const oracle::Finding &finding, const Crash *cr
     object["stage"] = support::jsonText(crash->stage);
     object["cause"] = support::jsonText(crash->cause);
     object["frames"] = llvm::json::Array(crash->frames);
+    if (!crash->source.empty())
+      object["source"] = support::jsonText(crash->source);
   }
   return object;
 }

@@ -74,6 +74,14 @@ Predicate showsSignature(const std::string &signature, const Examination &origin
   };
 }
 
+Predicate andIsReadBy(Predicate predicate, const oracle::Implementation &reader) {
+  return [predicate = std::move(predicate), &reader](support::Pool &pool, const std::string &candidate,
+                                                     const std::function<void(bool)> &done) {
+    predicate(pool, candidate,
+              [=, &reader](bool interesting) { done(interesting && reader.take(candidate, {}).isValid()); });
+  };
+}
+
 void runTest(support::Pool &pool, std::vector<std::string> command, const support::ScratchFolder &scratch,
              support::Limits limits, const std::string &candidate, const std::function<void(support::Outcome)> &done) {
   static std::size_t serial = 0;

@@ -31,6 +31,9 @@ void runTest(support::Pool &pool, std::vector<std::string> command, const suppor
 Predicate passesCommand(const std::vector<std::string> &command, const support::ScratchFolder &scratch,
                         support::Limits limits);
 
+/// `predicate` holds, and `reader` verifies the candidate. `reader` outlives the result.
+Predicate andIsReadBy(Predicate predicate, const oracle::Implementation &reader);
+
 bool holds(const Predicate &predicate, const std::string &candidate);
 
 /// The module as `.ll` text, if that is interesting too.
