@@ -23,6 +23,9 @@ namespace {
 /// On top of the reduction's budget. A reduced input needs a few tests.
 constexpr std::chrono::seconds AnonymisingBudget{20};
 
+/// With less, as at the end of a campaign, asking every release could cost the draft.
+constexpr std::chrono::seconds AmpleBudget{8};
+
 /// The oldest installed release before `limit` that verifies the input, or null.
 const oracle::Implementation *oldestReader(const std::string &input, records::Release limit,
                                            implementations::Catalogue &catalogue) {
@@ -104,16 +107,15 @@ void reduceFinding(StoredFinding &stored, const Procedure &target, const RefineO
     return reduce(std::move(input), predicate,
                   {.jobs = options.jobs, .budget = left, .onProgress = options.onProgress});
   };
-  const std::string start = startsOver ? stored.input : stored.smallestInput();
-  std::string best = shrink(start, shows);
+  std::string best = shrink(startsOver ? stored.input : stored.smallestInput(), shows);
   // A reader that takes no text needs the bytes.
   const oracle::Implementation *subject = oracle::subjectOf(target.parties);
   if (inputs::isBitcode(best) && original.valid && (!subject || subject->has(oracle::offer::Assembles)))
     if (std::optional<std::string> text = asAssembly(best, shows))
       best = shrink(std::move(*text), shows);
   if (const std::optional<records::Release> own = oracle::releaseOf(target.parties);
-      own && original.valid && options.catalogue && oracle::moduleAssemblyHazard(start).empty())
-    keepOlderReaders(best, shows, start, *own, *options.catalogue, shrink);
+      own && original.valid && options.catalogue && oracle::moduleAssemblyHazard(stored.input).empty())
+    keepOlderReaders(best, shows, stored.input, *own, *options.catalogue, shrink);
   support::stopIfInterrupted();
   const std::optional<std::string> nameless = anonymise(best, shows, AnonymisingBudget);
   stored.reduced = nameless.value_or(best);
@@ -167,10 +169,11 @@ llvm::Error writeBugReport(const StoredFinding &stored, const Demonstration &dem
 
 llvm::Error refineFinding(StoredFinding &stored, const Procedure &target, implementations::Catalogue &catalogue,
                           RefineOptions options) {
-  options.catalogue = &catalogue;
+  const Releases which = options.budget < AmpleBudget ? Releases::OwnAndNewest : Releases::All;
+  options.catalogue = which == Releases::All ? &catalogue : nullptr;
   reduceFinding(stored, target, options);
   const std::vector<ReleaseResult> trials = tryReleases(stored, target, catalogue, Releases::OwnAndNewest);
-  return writeBugReport(stored, demonstrate(stored, trials, catalogue), options.known);
+  return writeBugReport(stored, demonstrate(stored, trials, catalogue, which), options.known);
 }
 
 std::string textFormOf(const StoredFinding &stored, const Procedure &target) {

@@ -21,7 +21,7 @@ struct RefineOptions {
   implementations::Catalogue *catalogue = nullptr;
 };
 
-/// `reduceFinding`, `tryReleases` with the release under test and the newest, `demonstrate`, then `writeBugReport`.
+/// Reduces, demonstrates and writes the report. On a short budget it asks only the release under test and the newest.
 llvm::Error refineFinding(StoredFinding &stored, const Procedure &target, implementations::Catalogue &catalogue,
                           RefineOptions options = {});
 

@@ -26,7 +26,8 @@ using implementations::Entry;
 /// For a fault that shows in some runs only.
 constexpr unsigned Attempts = 8;
 
-ReleaseResult tryRelease(const StoredFinding &stored, Procedure target, const oracle::Implementation &release) {
+ReleaseResult tryRelease(const StoredFinding &stored, Procedure target, const oracle::Implementation &release,
+                         bool hasTools) {
   const oracle::Parties *own = target.parties;
   oracle::Parties parties = own ? *own : oracle::Parties();
   parties.subject = &release;
@@ -46,7 +47,9 @@ ReleaseResult tryRelease(const StoredFinding &stored, Procedure target, const or
   if (const oracle::Finding *same = counterpartOf(finding, stored.crash ? &*stored.crash : nullptr, own, seen);
       same && (verdict == oracle::Verdict::Timeout) == (stored.verdict == oracle::Verdict::Timeout)) {
     trial.result = Result::Fails;
-    trial.seenAs = same->signature;
+    // A report quotes a command that runs every check, and an earlier one may explain this finding away.
+    if (!hasTools && examine(stored.smallestInput(), {.target = target, .limits = ToolLimits}).find(same->signature))
+      trial.seenAs = same->signature;
     if (same->check == "records" || (same->check == "module" && !same->known))
       trial.signature = same->signature;
   } else if (verdict == oracle::Verdict::Skipped || verdict == oracle::Verdict::Timeout) {
@@ -261,7 +264,8 @@ std::vector<ReleaseResult> tryReleases(const StoredFinding &stored, const Proced
     if (!entry.isInstalled || (which == Releases::OwnAndNewest && entry.release != own && !isNewest) ||
         (which == Releases::WithoutTools && !entry.bin.empty()))
       continue;
-    ReleaseResult &trial = trials.emplace_back(tryRelease(stored, target, catalogue.named(entry.name)));
+    ReleaseResult &trial =
+        trials.emplace_back(tryRelease(stored, target, catalogue.named(entry.name), !entry.bin.empty()));
     if (entry.bin.empty())
       trial.library = entry.name;
     // Only the release under test and newer ones: an older one that fails may have a fault of its own.
@@ -271,12 +275,16 @@ std::vector<ReleaseResult> tryReleases(const StoredFinding &stored, const Proced
 }
 
 Demonstration demonstrate(const StoredFinding &stored, const std::vector<ReleaseResult> &trials,
-                          implementations::Catalogue &catalogue) {
+                          implementations::Catalogue &catalogue, Releases which) {
   if (!mayTry(stored) || !stored.from.empty())
     return {};
-  const std::vector<const Entry *> releases = toolsOf(catalogue);
-  Demonstration demonstration = begin(stored, trials, releases);
   const std::optional<records::Release> own = records::releaseOfProducer("LLVM" + stored.llvmVersion);
+  std::vector<const Entry *> releases = toolsOf(catalogue);
+  if (which != Releases::All && !releases.empty())
+    std::erase_if(releases, [&, newest = releases.back()](const Entry *release) {
+      return release->release != own && release != newest;
+    });
+  Demonstration demonstration = begin(stored, trials, releases);
   const bool isLinked = stored.implementation == oracle::nameOf(nullptr);
   for (const Entry *release : llvm::reverse(releases)) {
     // An older release may have a fault of its own. The linked LLVM's tools may die where its checks cannot reach.

@@ -53,7 +53,7 @@ struct Demonstration {
 
 /// `trials` are those of `tryReleases`.
 Demonstration demonstrate(const StoredFinding &stored, const std::vector<ReleaseResult> &trials,
-                          implementations::Catalogue &catalogue);
+                          implementations::Catalogue &catalogue, Releases which = Releases::All);
 
 /// The same with steps that someone chose. They show the fault where the last one fails in a release whose trial did.
 Demonstration demonstrate(const StoredFinding &stored, const implementations::Script &steps,
