@@ -174,6 +174,11 @@ private:
            "</details>\n\n";
   }
 
+  /// The tools ran on a copy whose stem is always "input", and some print that name.
+  std::string renamed(llvm::StringRef output) const {
+    return llvm::join(llvm::split(output, "input" + extensionOf(stored.smallestInput())), file);
+  }
+
   std::string outcomeOf(const ToolRun &run) const {
     if (run.passed())
       return "every command succeeds";
@@ -210,9 +215,9 @@ private:
     const ToolRun &shown = *demonstration.shown;
     std::string section = script() + "With LLVM " + shown.llvm + ", " + outcomeOf(shown);
     if (stored.anonymous && !shown.contents.empty())
-      section += ". " + codeSpan(shown.searched) + " has:\n\n" + codeBlock("", shown.contents);
+      section += ". " + codeSpan(shown.searched) + " has:\n\n" + codeBlock("", renamed(shown.contents));
     else
-      section += stored.anonymous && !shown.output.empty() ? ":\n\n" + codeBlock("", shown.output) : ".\n\n";
+      section += stored.anonymous && !shown.output.empty() ? ":\n\n" + codeBlock("", renamed(shown.output)) : ".\n\n";
     if (!account.expected.empty())
       return section + "Expected: " + account.expected + "\n\n";
     return stored.valid || stored.wellFormed ? section + "Expected: every command succeeds.\n\n" : section;
@@ -229,7 +234,7 @@ private:
       std::string result = outcomeOf(*run);
       if (stored.anonymous && !run->complaint.empty() && run->complaint.find('|') == std::string::npos &&
           (run + 1 >= firstToTell || (run->step != 0 && run->step == demonstration.shown->step)))
-        result += ": " + codeSpan(run->complaint);
+        result += ": " + codeSpan(renamed(run->complaint));
       if (rows.empty() || rows.back().second != result)
         rows.emplace_back(run->llvm, result);
       else
