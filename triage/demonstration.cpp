@@ -84,14 +84,14 @@ bool failed(const std::vector<ReleaseResult> &trials, const std::string &llvm) {
                       [&](const ReleaseResult &trial) { return trial.llvm == llvm && trial.result == Result::Fails; });
 }
 
-/// Who is to print a file of that release: the release itself or the next, unless it has the fault and an older has
-/// not.
+/// Who is to print a file of that release: the release itself or the next. If it has the fault, the oldest that can
+/// comes first, since the checks of a release do not judge a newer file.
 std::vector<const Entry *> printersOf(records::Release producer, const std::vector<ReleaseResult> &trials,
                                       const std::vector<const Entry *> &releases) {
   const auto own = llvm::find_if(releases, [&](const Entry *release) { return release->release >= producer; });
   std::vector<const Entry *> printers;
   if (own != releases.end() && failed(trials, (*own)->version))
-    std::copy_if(std::make_reverse_iterator(own), releases.rend(), std::back_inserter(printers),
+    std::copy_if(releases.begin(), own, std::back_inserter(printers),
                  [&](const Entry *release) { return !failed(trials, release->version); });
   printers.insert(printers.end(), own, releases.end());
   return printers;

@@ -47,7 +47,7 @@ struct Demonstration {
   bool varies = false;
   /// Those of the trials that no tool could repeat.
   std::vector<ReleaseResult> withoutTools;
-  /// Bitcode as `llvm-dis` prints it, in a release near its own that is free of the fault if possible, and which.
+  /// Bitcode as `llvm-dis` prints it, in its own release unless that has the fault, and the version that did.
   std::string printed, printedBy;
 };
 

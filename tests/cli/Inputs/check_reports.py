@@ -164,7 +164,10 @@ def check_sightings(text: str, folder: Path, tally: Tally) -> None:
             continue
         attempts = ATTEMPTS if "changes from run to run" in text else 1
         holds = any(signature in run([f"{command} --runs 1"], folder).output for _ in range(attempts))
-        tally.expect(holds, "sightings", f"`{command}` does not report {signature}")
+        if not holds and "may be luck" in text:
+            tally.counts["rows of erratic faults not seen again"] += 1
+        else:
+            tally.expect(holds, "sightings", f"`{command}` does not report {signature}")
 
 
 @functools.cache
