@@ -3,6 +3,7 @@
 
 #include "inputs/inputs.h"
 #include "oracle/known.h"
+#include "oracle/known/recognise.h"
 #include "oracle/module_assembly.h"
 #include "records/lint/lint.h"
 #include "support/files.h"
@@ -37,6 +38,10 @@ ReleaseResult tryRelease(const StoredFinding &stored, Procedure target, const or
   if (!target.harmful)
     target.run = oracle::examine;
   std::vector<std::string> checks = checksAlike(stored.finding.check);
+  // Which of the two compares a file's records depends on its age beside the reader, and neither takes a newer one.
+  const bool isOfRecords = stored.finding.check == "records" || stored.finding.check == "upgrade";
+  if (isOfRecords)
+    checks.emplace_back(stored.finding.check == "records" ? "upgrade" : "records");
   const Examination seen = examine(stored.smallestInput(), {target, checks.empty() ? checksAlike("module") : checks,
                                                             &oracle::KnownFindings::builtIn(), ToolLimits});
   ReleaseResult trial = {release.version, release.release->major};
@@ -59,6 +64,9 @@ ReleaseResult tryRelease(const StoredFinding &stored, Procedure target, const or
     // For input that is no valid module an error is the right result, but an older reader may stop well before the
     // fault.
     trial.result = Result::Refuses;
+  } else if (isOfRecords && seen.report.skipReasons.contains("records") &&
+             seen.report.skipReasons.contains("upgrade")) {
+    trial.result = Result::Untried;
   }
   return trial;
 }
@@ -237,6 +245,7 @@ std::optional<ReleaseResult> tryBuild(const fs::path &build, const StoredFinding
     // What is an assertion in one build is a bad access in another, so any death in the same stage counts.
     if (const llvm::json::Object *finding = each.getAsObject())
       if (finding->getString("signature") == stored.finding.signature ||
+          finding->getString("signature") == oracle::twinOf(stored.finding.signature) ||
           (stored.crash && finding->getString("stage") == stored.crash->stage)) {
         trial.result = Result::Fails;
         trial.signature = finding->getString("signature").value_or("");
