@@ -3,6 +3,7 @@
 
 #include "oracle/known.h"
 #include "oracle/refusal.h"
+#include "records/bitstream/damage.h"
 #include "records/bitstream/modules.h"
 #include "records/lint/lint.h"
 #include "support/child.h"
@@ -288,6 +289,11 @@ private:
     oracle::Report &report = result.report;
     if (!records::startsLikeBitcode(input) || (result.valid && !isSomebodysFile()))
       return;
+    if (const std::optional<records::Fault> mishap =
+            report.damage.empty() ? std::nullopt : records::findMishap(input)) {
+      report.reason = (report.damage = mishap->message) + "\n" + report.reason;
+      return;
+    }
     // The checks of a valid module have seen to the rest of what lint calls damage.
     if (const records::Decoded decoded = records::decode(input);
         result.valid && !decoded.fault && decoded.misstatements.empty())

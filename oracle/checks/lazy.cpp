@@ -148,13 +148,13 @@ void importDeclarations(RoundTrip &trip, LazyCheck &check, std::string_view inde
                 ReaderOptions::Defaults, &**expected});
 }
 
-/// Some upgrades need every body, such as those of ARC's calls and of NVPTX's annotations. A lazy link leaves them to
-/// whoever next reads the result.
-bool agreeOnceReadWhole(Exchange &trip, std::string_view bitcode) {
+/// Some upgrades need every body, such as that of ARC's calls. A lazy link leaves them to whoever next reads the
+/// result. That will not do for NVPTX's annotations: until they are upgraded, a kernel is none to the back end.
+bool agreeOnceReadWhole(Exchange &trip, std::string_view bitcode, llvm::StringRef lazyText) {
   const auto linkAndRead = [&](Request::Step step) {
     return trip.ask(trip.ask(bitcode, {.step = step, .write = true}).bitcode, {.print = true}).text;
   };
-  if (!trip.hazard().empty())
+  if (!trip.hazard().empty() || lazyText.contains("\n!nvvm.annotations = "))
     return false;
   const std::string eager = linkAndRead(Request::Step::Link), lazy = linkAndRead(Request::Step::LinkLazily);
   return !eager.empty() && compareTexts(eager, lazy, *trip.subject().release).same();
@@ -211,7 +211,7 @@ void checkLazy(Exchange &trip) {
     trip.reportFailure(lazy, "loaded lazily, the linker refuses what it accepts at once");
   else if (eager.text.empty() || lazy.text.empty())
     trip.skip("LLVM's printer dies of the module");
-  else if (!(isOlder || trip.inputIsText()) || eager.text == lazy.text || !agreeOnceReadWhole(trip, bitcode))
+  else if (!(isOlder || trip.inputIsText()) || eager.text == lazy.text || !agreeOnceReadWhole(trip, bitcode, lazy.text))
     trip.report(compareTexts(eager.text, lazy.text, *trip.subject().release));
 }
 

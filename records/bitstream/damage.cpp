@@ -63,8 +63,8 @@ bool hasShrunk(std::string_view bitcode, std::size_t lineEnds) {
 
 /// Such as "LF to CR LF". Empty if nothing shows a conversion.
 std::string_view conversionOf(std::string_view file, std::string_view bitcode) {
-  // So many of one, with none of the other, are no accident.
-  constexpr std::size_t Several = 3, Many = 24;
+  // So many of one, with none of the other, are no accident. A small module often has a few LF and no CR.
+  constexpr std::size_t Several = 3, ManyReturns = 8, ManyFeeds = 20;
   const std::size_t feeds = occurrences(file, "\n"), returns = occurrences(file, "\r"),
                     pairs = occurrences(file, "\r\n");
   if (pairs != 0 && pairs == feeds) {
@@ -82,7 +82,7 @@ std::string_view conversionOf(std::string_view file, std::string_view bitcode) {
     if (count == 0 && feeds + returns != 0) {
       std::string undone(file);
       std::ranges::replace(undone, to, from);
-      if (feeds + returns >= Many || decodes(undone))
+      if (returns >= ManyReturns || feeds >= ManyFeeds || decodes(undone))
         return what;
     }
   return {};
