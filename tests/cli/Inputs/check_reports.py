@@ -181,7 +181,7 @@ def check_program(section: str, tally: Tally) -> None:
     with tempfile.TemporaryDirectory() as name:
         write_files(section, Path(name))
         for done, script in enumerate(scripts):
-            if not all(shutil.which(tool) for tool in re.findall(r"(?:^|\| )(\S+-[\d.]+) ", script[3], re.M)):
+            if not all(shutil.which(tool) for tool in re.findall(r"(?:^|\| )(\S+-[\d.]+|zig) ", script[3], re.M)):
                 tally.counts["skipped programs"] += len(scripts) - done
                 return
             commands = script[3].splitlines()
