@@ -27,3 +27,8 @@ add_executable(lint_accuracy lint_accuracy.cpp)
 bitwring_target(lint_accuracy LLVM)
 target_link_libraries(lint_accuracy PRIVATE bitwring_triage)
 add_dependencies(all_benchmarks lint_accuracy)
+
+add_executable(mutant_limit mutant_limit.cpp)
+bitwring_target(mutant_limit LLVM)
+target_link_libraries(mutant_limit PRIVATE bitwring_targets bitwring_system)
+add_dependencies(all_benchmarks mutant_limit)

@@ -31,6 +31,8 @@ struct Module {
   std::shared_ptr<const std::string> bytes;
   std::size_t place = 0;
   records::ModuleExtent extent = {};
+  /// Of that file. May be null.
+  std::shared_ptr<const records::ModuleList> list = {};
 
   bool isText() const { return !inputs::isBitcode(*bytes); }
   /// As LLVM takes it.
@@ -41,18 +43,19 @@ std::vector<Module> modulesOf(const std::string &path, Status &status) {
   std::vector<Module> modules;
   for (inputs::Input &file : loadWhole(path, status, inputs::Accept::BitcodeAndAssembly)) {
     const auto bytes = std::make_shared<const std::string>(std::move(file.bytes));
-    const std::vector<records::ModuleExtent> extents = records::findModules(*bytes).modules;
+    const auto list = std::make_shared<const records::ModuleList>(records::findModules(*bytes));
+    const std::vector<records::ModuleExtent> &extents = list->modules;
     if (extents.empty())
       modules.push_back({file.name, bytes});
     for (const auto &[place, extent] : llvm::enumerate(extents))
-      modules.push_back(
-          {file.name + (extents.size() > 1 ? "(module " + std::to_string(place + 1) + ")" : ""), bytes, place, extent});
+      modules.push_back({file.name + (extents.size() > 1 ? "(module " + std::to_string(place + 1) + ")" : ""), bytes,
+                         place, extent, list});
   }
   return modules;
 }
 
 std::optional<records::Graph> graphOf(const Module &module, bool keepForms, Status &status) {
-  records::Linked linked = records::link(*module.bytes, {.module = module.place});
+  records::Linked linked = records::link(*module.bytes, {.module = module.place, .modules = module.list.get()});
   for (const records::Problem &problem : linked.problems)
     if (problem.rule == "stream" || problem.rule == "no-module") {
       status.refuse(module.name, brokenAt(*module.bytes, {problem.bit, problem.message}));

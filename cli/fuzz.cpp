@@ -1,12 +1,15 @@
 // `bitwring fuzz`: runs a campaign, and says what it found and what to type next.
 #include "cli/examining.h"
 #include "cli/parties.h"
+#include "cli/record_flag.h"
+#include "cli/version.h"
 #include "fuzzers/campaign/campaign.h"
 #include "fuzzers/campaign/summary.h"
 #include "fuzzers/engines/custom_mutator.h"
 #include "support/terminal.h"
 #include "triage/faults.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <algorithm>
@@ -24,11 +27,12 @@ using triage::StoredFinding;
 constexpr unsigned MaxJobs = 1024;
 
 struct Flags {
-  std::string out, engine = "libfuzzer";
+  std::string out, engine = "own", changed;
   std::vector<std::string> seeds, targets, mutators;
   std::optional<std::uint64_t> time, seed;
   unsigned jobs = 0;
   bool merge = false;
+  RecordFlag records;
   KnownFlags known;
   FailOnFlag failOn;
   PartyFlags parties;
@@ -67,6 +71,24 @@ void printGroup(const Flags &flags, const char *heading, const std::vector<const
   }
   if (const std::size_t hidden = group.size() - shown[0] - shown[1]; hidden != 0)
     print("  and " + std::to_string(hidden) + " more\n");
+}
+
+void printChanged(const llvm::json::Object &changed) {
+  const llvm::json::Array &notRun = *changed.getArray("not_run");
+  print(llvm::formatv("\nLines of code changed since {0}: {1} of {2} ran{3}\n",
+                      support::printableLine(*changed.getString("revision")), *changed.getInteger("run"),
+                      *changed.getInteger("lines"), notRun.empty() ? "" : ". Nothing ran:")
+            .str());
+  constexpr std::size_t Most = 40;
+  for (const llvm::json::Value &line : llvm::ArrayRef(notRun.data(), std::min(notRun.size(), Most)))
+    print("  " + support::printableLine(*line.getAsString()) + "\n");
+  if (notRun.size() > Most)
+    print("  and " + std::to_string(notRun.size() - Most) + " more, in summary.json\n");
+  std::vector<std::string> files;
+  for (const llvm::json::Value &file : *changed.getArray("not_measured"))
+    files.push_back(support::printableLine(*file.getAsString()));
+  if (!files.empty())
+    print("Changed too, but not compiled into this build: " + support::firstFew(files, 5) + "\n");
 }
 
 void printClosing(const Flags &flags, const fuzzers::Result &result, const oracle::Parties &parties) {
@@ -108,6 +130,9 @@ void printClosing(const Flags &flags, const fuzzers::Result &result, const oracl
     print("Not yet confirmed, and kept for the next run: " + support::counted(*all.getInteger("pending"), "input") +
           "\n");
 
+  if (const llvm::json::Object *changed = all.getObject("last_run")->getObject("changed"))
+    printChanged(*changed);
+
   print("\nNext:\n");
   const auto first =
       std::ranges::find_if(result.findings, [](const StoredFinding &stored) { return !stored.finding.known; });
@@ -119,6 +144,8 @@ void printClosing(const Flags &flags, const fuzzers::Result &result, const oracl
                                      {" --from ", flags.parties.from},
                                      {" --against ", flags.parties.against}})
     named += name.empty() ? "" : option + name;
+  named += flags.records.names.empty() ? "" : " --record " + llvm::join(flags.records.names, ",");
+  named += flags.changed.empty() ? "" : " --changed " + support::printableLine(support::shellQuote(flags.changed));
   if (first != result.findings.end())
     print("  " + program + " replay" + configured + " " + folderOf(flags, *first) + "\n");
   print("  " + program + " fuzz" + configured + named + " --out " +
@@ -138,13 +165,16 @@ bool canMutate(const fuzzers::Target &target, const std::vector<std::string> &ch
 Exit fuzz(const Flags &flags) {
   if (flags.jobs > MaxJobs)
     return fail("--jobs: at most " + std::to_string(MaxJobs));
-  if (flags.engine == "afl" && std::ranges::count(flags.mutators, fuzzers::ByteMutatorName) != 0)
+  const bool mutatesBytes = std::ranges::count(flags.mutators, fuzzers::ByteMutatorName) != 0;
+  if (flags.engine == "afl" && mutatesBytes)
     return fail("--mutator bytes needs --engine libfuzzer");
   fuzzers::Settings settings = {.out = flags.out,
                                 .seeds = flags.seeds,
                                 .jobs = flags.jobs == 0 ? std::min(support::coreCount(), MaxJobs) : flags.jobs,
                                 .mutators = flags.mutators,
-                                .engine = flags.engine == "afl" ? fuzzers::Engine::Afl : fuzzers::Engine::LibFuzzer,
+                                .engine = flags.engine == "afl"                         ? fuzzers::Engine::Afl
+                                          : flags.engine == "libfuzzer" || mutatesBytes ? fuzzers::Engine::LibFuzzer
+                                                                                        : fuzzers::Engine::Own,
                                 .seed = flags.seed.value_or(std::random_device()()),
                                 .screenKnown = !flags.known.ignore};
   if (flags.merge && flags.seeds.empty())
@@ -159,12 +189,22 @@ Exit fuzz(const Flags &flags) {
   // A release's own verifier says which mutants are valid: what another let through may well be invalid all the same.
   if (!settings.parties.subject || settings.parties.subject->has(oracle::offer::IsLlvm))
     settings.parties.findWitness = nullptr;
-  if (!settings.isPlain() &&
-      (flags.engine == "afl" || std::ranges::count(flags.mutators, fuzzers::ByteMutatorName) != 0))
+  if (!settings.isPlain() && (flags.engine == "afl" || mutatesBytes))
     return fail("--engine afl and --mutator bytes are for the linked LLVM alone, with no --use, --from or --against");
+  if (const std::optional<mutators::Aim> aim = flags.records.aim(!settings.seeds.empty()))
+    settings.records = aim->wanted();
+  if (!flags.changed.empty() && settings.parties.subject)
+    return fail("--changed is for the linked LLVM, with no --use");
+  if (!flags.changed.empty() && settings.time == fuzzers::Seconds())
+    return fail("--changed needs some --time to fuzz in");
+  const std::optional<fuzzers::Patch> patch =
+      flags.changed.empty() ? std::nullopt : std::optional(fuzzers::Patch(LlvmSource, flags.changed));
+  settings.patch = patch ? &*patch : nullptr;
   for (const fuzzers::Target &target : fuzzers::targets()) {
     const bool isNamed = std::ranges::count(flags.targets, target.name) != 0;
-    const std::string whyNot = fuzzers::whyUnfit(target, settings.parties);
+    const std::string whyNot = settings.records.any() && fuzzers::extensionOf(target.input) != ".bc"
+                                   ? "its inputs have no records for --record to aim at"
+                                   : fuzzers::whyUnfit(target, settings.parties);
     if (isNamed && !whyNot.empty())
       return fail("--target " + std::string(target.name) + ": " + whyNot);
     // A baseline without assertions cannot say whether it has the crashes of damaged input too.
@@ -218,11 +258,19 @@ Command fuzzCommand() {
         "NAME",
         false,
         {fuzzers::TargetNames.begin(), fuzzers::TargetNames.end()}},
-       {"--engine", &flags->engine, "The fuzzing engine (default: libfuzzer)", "NAME", false, {"libfuzzer", "afl"}},
+       {"--engine",
+        &flags->engine,
+        "The fuzzing engine (default: own, which leaves all targets but roundtrip to libFuzzer)",
+        "NAME",
+        false,
+        {"own", "libfuzzer", "afl"}},
        {"--mutator", &flags->mutators, "Use only these mutators; 'bytes' stands for libFuzzer's own", "NAME", false,
         mutatorNames},
+       {"--changed", &flags->changed,
+        "Aim at the lines of the LLVM tree that differ from this git revision, and list those that nothing ran", "REV"},
        {"--seed", &flags->seed, "Seeds the random choices (default: a new one each run)", "N"}},
       [flags] { return fuzz(*flags); }};
+  flags->records.addTo(command);
   flags->failOn.addTo(command);
   flags->parties.addTo(command);
   flags->known.addTo(command);

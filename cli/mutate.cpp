@@ -1,6 +1,7 @@
 // bitwring mutate: writes mutants of modules, to feed to any reader.
 #include "fuzzers/mutators/mutate.h"
 #include "cli/examining.h"
+#include "cli/record_flag.h"
 #include "inputs/inputs.h"
 #include "records/graph/link.h"
 #include "records/random.h"
@@ -30,6 +31,7 @@ struct Flags {
   std::optional<std::uint64_t> count, seed;
   std::vector<std::string> names;
   bool rewrite = false;
+  RecordFlag records;
 };
 
 constexpr std::pair<std::string_view, Family> Families[] = {
@@ -100,7 +102,8 @@ std::string reencode(std::string &bytes) {
 
 class MutantWriter {
 public:
-  MutantWriter(const Flags &given, std::vector<unsigned> chosen) : flags(given), weights(std::move(chosen)) {}
+  MutantWriter(const Flags &given, std::vector<unsigned> chosen)
+      : flags(given), weights(std::move(chosen)), aim(flags.records.aim(/*ownSeeds=*/true)) {}
 
   Exit run() {
     // The mutants may go into a folder that is searched, and are no parents there.
@@ -149,7 +152,8 @@ private:
     records::Random seeds(seed);
     std::unordered_set<std::uint64_t> seen;
     for (unsigned misses = 0; seen.size() < count() && misses < Patience;) {
-      std::optional<mutators::Mutant> mutant = mutagen.mutate(parent, {.seed = seeds.next(), .weights = weights});
+      std::optional<mutators::Mutant> mutant =
+          mutagen.mutate(parent, {.seed = seeds.next(), .weights = weights, .aim = aim ? &*aim : nullptr});
       if (!mutant || !seen.insert(llvm::xxh3_64bits(mutant->bytes)).second) {
         ++misses;
         continue;
@@ -170,6 +174,7 @@ private:
 
   const Flags &flags;
   const std::vector<unsigned> weights;
+  const std::optional<mutators::Aim> aim;
   std::map<std::string, unsigned> stems;
   Status status;
 };
@@ -182,6 +187,8 @@ Exit run(const Flags &flags) {
     return fail("--mutator: those that edit assembly cannot be mixed with those that edit records");
   if (isText && flags.rewrite)
     return fail("--rewrite: assembly has no records to encode again");
+  if (isText && !flags.records.names.empty())
+    return fail("--record: assembly has no records to aim at");
   return MutantWriter(flags, std::move(weights)).run();
 }
 
@@ -194,17 +201,20 @@ Command mutateCommand() {
     choices.emplace_back(name);
   for (const mutators::Mutator &mutator : mutators::mutators())
     choices.emplace_back(mutator.name);
-  return {.name = "mutate",
-          .summary = "Write mutants of modules, most of them valid",
-          .options = {{"PATH", &flags->paths, "Bitcode, .ll, objects, archives, folders, or - for standard input", "",
-                       true},
-                      {"--out", &flags->folder, "The folder to write them to", "DIR", true},
-                      {"--count", &flags->count, "How many of each module (default 100)", "N"},
-                      {"--rewrite", &flags->rewrite, "Also encode each mutant in a way that LLVM's writer never does"},
-                      {"--seed", &flags->seed, "The same seed gives the same mutants (default 0)", "N"},
-                      {"--mutator", &flags->names, "Only these mutators or families (default: valid)", "NAME", false,
-                       choices}},
-          .run = [flags] { return run(*flags); }};
+  Command command = {
+      .name = "mutate",
+      .summary = "Write mutants of modules, most of them valid",
+      .options = {{"PATH", &flags->paths, "Bitcode, .ll, objects, archives, folders, or - for standard input", "",
+                   true},
+                  {"--out", &flags->folder, "The folder to write them to", "DIR", true},
+                  {"--count", &flags->count, "How many of each module (default 100)", "N"},
+                  {"--rewrite", &flags->rewrite, "Also encode each mutant in a way that LLVM's writer never does"},
+                  {"--seed", &flags->seed, "The same seed gives the same mutants (default 0)", "N"},
+                  {"--mutator", &flags->names, "Only these mutators or families (default: valid)", "NAME", false,
+                   choices}},
+      .run = [flags] { return run(*flags); }};
+  flags->records.addTo(command);
+  return command;
 }
 
 } // namespace bitwring::cli

@@ -103,10 +103,13 @@ public:
 
 private:
   llvm::Expected<LoadedModule> readInput(ReaderOptions::Which how) const;
-  void writeAndRead();
+  void writeOriginal();
+  void readWritten();
 
   std::optional<LoadedModule> first, firstReading;
   bool isHeldToUpgrade = false;
+  /// The records sufficed, so there is no M'.
+  bool isSettled = false;
   std::optional<LoadedModule> second;
   std::string problem;
   std::map<const void *, std::shared_ptr<void>> cache;

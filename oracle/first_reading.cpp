@@ -31,6 +31,20 @@ std::string whyNotForRecords(const Age &age) {
                               : age.whyNotComparable;
 }
 
+bool recordsComeBack(records::Graph input, std::string_view written, intended::Exemptions &exemptions) {
+  using records::BlockId;
+  if (records::releaseOfProducer(input.producer()) > exemptions.release)
+    return false;
+  // In a small module these tables are half of what LLVM writes, and few inputs have a use for them.
+  llvm::SmallVector<BlockId, 2> unread;
+  if (!input.mayHave(records::Kind::Attachment) && !input.mayHave(records::Kind::GlobalAttachment))
+    unread.push_back(BlockId::MetadataKinds);
+  if (!input.mayHave(records::Kind::OperandBundle))
+    unread.push_back(BlockId::BundleTags);
+  records::Linked output = records::link(written, {.unread = unread});
+  return output.problems.empty() && compareRecords(std::move(input), std::move(output.graph), exemptions).empty();
+}
+
 void reportLosses(RoundTrip &trip, const Age &age) {
   // B shows what was read only if the writer was faithful.
   const WrittenGraph &written = trip.shared<WrittenGraph>();

@@ -41,8 +41,9 @@ std::string assemblyOfText(StringRef text) {
 
 std::string assemblyOfBitcode(std::string_view bitcode) {
   std::string assembly;
-  for (std::size_t module = 0, count = records::findModules(bitcode).modules.size(); module < count; ++module)
-    assembly += assemblyOf(records::link(bitcode, {.module = module}).graph);
+  const records::ModuleList list = records::findModules(bitcode);
+  for (std::size_t module = 0; module < list.modules.size(); ++module)
+    assembly += assemblyOf(records::link(bitcode, {.module = module, .modules = &list}).graph);
   return assembly;
 }
 

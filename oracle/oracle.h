@@ -12,6 +12,7 @@
 #include <span>
 
 namespace bitwring::records {
+class Graph;
 struct Linked;
 } // namespace bitwring::records
 
@@ -21,8 +22,8 @@ class Codec;
 class KnownFindings;
 struct Parties;
 
-/// The names of all checks, in the order in which they run. The first `CoreCheckCount` are the cheap ones that a fuzz
-/// target runs on every input.
+/// The names of all checks, in the order in which they run. The first `CoreCheckCount` are the cheap ones, which
+/// compare modules in memory.
 std::span<const std::string_view> checkNames();
 inline constexpr std::size_t CoreCheckCount = 5;
 
@@ -39,8 +40,8 @@ struct Options {
   /// Called before the reader is given a re-encoding, with how it was made and its bytes, which explain a death that
   /// follows.
   std::function<void(std::string_view recipe, std::string_view bitcode)> onReencoding;
-  /// Asked before each check, with the bitcode that was written. A check that it refuses counts as skipped.
-  std::function<bool(std::string_view check, std::string_view written)> mayRun;
+  /// Asked before each check, with the records that were written. A check that it refuses counts as skipped.
+  std::function<bool(std::string_view check, const records::Graph &written)> mayRun;
   /// The reader and writer under test. When null, those of the linked LLVM.
   const Codec *codec = nullptr;
   /// How many re-encodings of B the `encodings` check tries.
@@ -56,6 +57,9 @@ struct Options {
   bool readsCarriedTables = false;
   /// Called with the first bitcode that is written.
   std::function<void(std::string_view bitcode)> onWritten;
+  /// If the linked LLVM writes back all that the input's records say, it passes with no second reading, and only
+  /// `accepts` runs. Otherwise the checks say what is wrong.
+  bool recordsSuffice = false;
 };
 
 /// `input` is one module, as bitcode or as LLVM assembly. The same input and options give the same report.

@@ -1,6 +1,7 @@
 // Makes M, B and M', and runs checks on them.
 #include "oracle/check.h"
 
+#include "oracle/first_reading.h"
 #include "oracle/intended/module_rules.h"
 #include "oracle/known.h"
 #include "oracle/known/hazards.h"
@@ -134,7 +135,13 @@ RoundTrip::RoundTrip(std::string_view input, const Options &options) : Trip(inpu
     outcome = {Verdict::Invalid, std::move(change.invalid)};
     return;
   }
-  writeAndRead();
+  writeOriginal();
+  if (settings.recordsSuffice && !isText && inputIsWellFormed()) {
+    enter("records");
+    isSettled = recordsComeBack(inputRecords().graph, written, table);
+  }
+  if (!isSettled)
+    readWritten();
   if (settings.onWritten)
     settings.onWritten(written);
   if (!isText || !second)
@@ -145,16 +152,19 @@ RoundTrip::RoundTrip(std::string_view input, const Options &options) : Trip(inpu
   firstReading = std::exchange(second, std::nullopt);
   isHeldToUpgrade = !change.differsInForm;
   const std::string firstProblem = problem;
-  writeAndRead();
+  writeOriginal();
+  readWritten();
   if (problem.empty())
     problem = firstProblem;
 }
 
-void RoundTrip::writeAndRead() {
+void RoundTrip::writeOriginal() {
   enter(ValidStage);
   written = write(**first);
   outcome.writtenHash = llvm::xxh3_64bits(written);
+}
 
+void RoundTrip::readWritten() {
   // No bitcode can bring in a hazard: the first reading would have died of it.
   enter(isText ? rereadStageFor(**first) : "reread");
   llvm::Expected<LoadedModule> loaded = read(written);
@@ -252,7 +262,7 @@ bool RoundTrip::expectSame(const llvm::Module &expected, const llvm::Module &act
 }
 
 Report RoundTrip::finish() {
-  if (has(Needs::Bitcode))
+  if (has(Needs::Bitcode) && !isSettled)
     outcome.unknown = shared<WrittenGraph>().unknown.names;
   outcome.exemptions = table.used();
   return outcome;
@@ -260,12 +270,12 @@ Report RoundTrip::finish() {
 
 void RoundTrip::run(std::string_view name) {
   const Check *check = std::ranges::find(Checks, name, &Check::name);
-  if (check == std::end(Checks) || (check->needs != Needs::Nothing && !has(Needs::Bitcode)))
+  if (check == std::end(Checks) || (check->needs != Needs::Nothing && (isSettled || !has(Needs::Bitcode))))
     return;
   running = check->name;
   if (!has(check->needs))
     return skip(second ? "the written module does not verify" : "the reader refuses the written module");
-  if (settings.mayRun && !settings.mayRun(running, written))
+  if (check->needs != Needs::Nothing && settings.mayRun && !settings.mayRun(running, shared<WrittenGraph>().graph))
     return skip("it would die of a known fault");
   if (has(Needs::Bitcode))
     enter(running);

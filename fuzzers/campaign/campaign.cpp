@@ -181,6 +181,10 @@ llvm::Expected<Result> runCampaign(const Settings &settings) {
   if (!folder)
     return folder.takeError();
   (*folder)->board().useKnown = settings.screenKnown;
+  (*folder)->board().aimedRows = settings.records;
+  if (settings.patch)
+    for (const Target *target : settings.targets)
+      settings.patch->publish((*folder)->board().changed, *targetIndex(target->name), programOf(*target, settings));
   for (const std::string &other : settings.merged)
     (*folder)->merge(other);
   llvm::Expected<std::size_t> seeds = addSeeds(settings, (*folder)->board());

@@ -1,6 +1,7 @@
 // A campaign: engines on every core for a set time, with what they find confirmed, reduced and kept in one folder.
 #pragma once
 
+#include "fuzzers/campaign/changed_lines.h"
 #include "fuzzers/targets/targets.h"
 #include "implementations/catalogue.h"
 #include "oracle/known.h"
@@ -20,7 +21,8 @@ namespace bitwring::fuzzers {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-enum class Engine { LibFuzzer, Afl };
+/// `Own` leaves to libFuzzer the targets that gain nothing by it.
+enum class Engine { Own, LibFuzzer, Afl };
 
 /// What counts and `Settings::mutators` call the engine's own mutations.
 inline constexpr std::string_view ByteMutatorName = "bytes";
@@ -38,7 +40,11 @@ struct Settings {
   std::vector<const Target *> targets;
   /// The only mutators to use; all when empty.
   std::vector<std::string> mutators;
-  Engine engine = Engine::LibFuzzer;
+  /// The records to aim at, if any.
+  mutators::RowSet records;
+  /// The lines to aim at. May be null.
+  const Patch *patch = nullptr;
+  Engine engine = Engine::Own;
   std::uint64_t seed = 0;
   oracle::KnownFindings known;
   /// Keeps the shapes of the built-in known crashes from LLVM.
@@ -49,6 +55,9 @@ struct Settings {
 
   /// Only the linked LLVM takes part, so the targets' own programs can run it.
   bool isPlain() const { return !parties.subject && !parties.from && !parties.baseline; }
+  bool usesOwnEngine(const Target &target) const {
+    return !isPlain() || (engine == Engine::Own && target.run == runRoundTrip);
+  }
 
   /// Then it is not itself a run.
   bool onlyMerges() const { return !merged.empty() && time == Seconds(); }

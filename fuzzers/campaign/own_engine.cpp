@@ -1,7 +1,8 @@
-// Keeps the smallest input that reaches each counter, and mutates those.
+// The loop of a worker, and the seeds that suit another implementation.
 #include "fuzzers/campaign/own_engine.h"
 
 #include "corpus/corpus.h"
+#include "fuzzers/campaign/sieve.h"
 #include "fuzzers/engines/counters.h"
 #include "fuzzers/engines/custom_mutator.h"
 #include "fuzzers/engines/runner.h"
@@ -16,31 +17,6 @@
 
 namespace bitwring::fuzzers {
 namespace {
-
-class Parents {
-public:
-  /// The counters hold what it has reached.
-  void offer(const std::string &input) {
-    std::shared_ptr<const std::string> kept;
-    const auto claim = [&](std::size_t counter) {
-      if (std::shared_ptr<const std::string> &holder = smallest[counter]; !holder || input.size() < holder->size())
-        holder = kept ? kept : kept = all.emplace_back(std::make_shared<const std::string>(input));
-    };
-    forEachHit(edgeCounters(), [&](std::size_t edge) { claim(edge % EdgeCounters); });
-    forEachHit(featureCounters(), [&](std::size_t feature) { claim(EdgeCounters + feature); });
-    if (kept && ++joined % 64 == 0)
-      std::erase_if(all, [](const auto &each) { return each.use_count() == 1; });
-  }
-
-  /// The later ones more often, as less has been tried on them.
-  std::string_view pick(records::Random &random) const {
-    return all.empty() ? std::string_view() : *all[std::max(random.below(all.size()), random.below(all.size()))];
-  }
-
-private:
-  std::vector<std::shared_ptr<const std::string>> all, smallest{AllCounters};
-  std::size_t joined = 0;
-};
 
 /// To wake an idle core for each step would take a third of the time. So a worker keeps to one, and the implementation
 /// follows it there. Now and then it is free for one input, for the system to find it a better core.
@@ -120,19 +96,36 @@ void runOwnEngine(const Settings &settings, Membership member, const std::vector
                      settings.parties.from ? settings.parties.from->release : oracle::releaseOf(&settings.parties));
   }
   Runner runner(target, member, &settings.parties);
-  Parents parents;
+  Parents parents(settings.parties.from ? settings.parties.from->release : oracle::releaseOf(&settings.parties));
   Seat seat;
   records::Random random(seed);
   // As libFuzzer does, it offers each mutant again a few times, and the mutator mostly keeps to its parent.
   constexpr unsigned MutantsInARow = 5;
+  const std::size_t batchSize = settings.isPlain() ? 128 : 1;
   for (std::string input;;) {
-    const std::string_view offered = input.empty() || random.oneIn(MutantsInARow) ? parents.pick(random) : input;
-    input = mutator.next(offered, random.oneIn(2) ? parents.pick(random) : "", maxSize, random.next());
-    seat.beforeInput();
-    clearCounters();
-    if (!input.empty() && runner.run(input, mutator.handover()) &&
-        (!runner.wasStale() || input.size() < mutator.parentSize()))
-      parents.offer(input);
+    std::vector<Trial> batch;
+    while (batch.size() < batchSize) {
+      const std::string_view offered = input.empty() || random.oneIn(MutantsInARow) ? parents.pick(random) : input;
+      input = mutator.next(offered, random.oneIn(2) ? parents.pick(random) : "", maxSize, random.next());
+      if (input.empty())
+        continue;
+      batch.push_back({input, mutator.handover()});
+      // Nearly every mutant is valid, and may be mutated further before that is known.
+      mutator.handover().accepted = true;
+      // The mutator takes a seed that it has handed out for one that has been run.
+      if (batch.back().handover.origin == Handover::Origin::Seed)
+        break;
+    }
+    for (Trial &trial : settings.isPlain() ? sift(std::move(batch), runner, parents) : std::move(batch)) {
+      if (!settings.isPlain())
+        seat.beforeInput();
+      clearCounters();
+      if (runner.run(trial.input, trial.handover))
+        parents.offer(trial.input, parents.gainsOf(trial.input.size()), trial.handover.hadFindings);
+      if (trial.handover.changedLine)
+        mutator.favour(trial.input, *trial.handover.changedLine);
+      mutator.handover().accepted = trial.handover.accepted;
+    }
   }
 }
 

@@ -1,5 +1,6 @@
-// The engine of a campaign in which another implementation takes part. Its workers are forks of the campaign, which
-// share the implementations that it has started.
+// Our own engine: for `roundtrip`, whose mutants it sifts in batches, and for any campaign in which another
+// implementation takes part. Its workers are forks of the campaign, which share the implementations that it has
+// started.
 #pragma once
 
 #include "fuzzers/campaign/campaign.h"

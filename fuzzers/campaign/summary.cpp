@@ -162,9 +162,19 @@ Object Summariser::summary(Seconds elapsed) {
   Object all = counts(elapsed), lastRun = executionCounts(folder.slots());
   addUp(all, earlierCounts);
   lastRun["seconds"] = hundredths(elapsed.count());
-  lastRun["engine"] = settings.engine == Engine::Afl ? "afl" : settings.isPlain() ? "libfuzzer" : "own";
+  lastRun["engine"] = settings.engine == Engine::Afl                               ? "afl"
+                      : settings.isPlain() && settings.engine == Engine::LibFuzzer ? "libfuzzer"
+                                                                                   : "own";
   lastRun["jobs"] = settings.jobs;
   lastRun["seed"] = settings.seed;
+  std::set<std::string> aimedAt;
+  for (const records::Row &row : records::rows())
+    if (settings.records[row.index])
+      aimedAt.emplace(row.name);
+  if (!aimedAt.empty())
+    lastRun["records"] = Array(aimedAt);
+  if (settings.patch)
+    lastRun["changed"] = settings.patch->coverage(folder.board().changed);
   all["last_run"] = std::move(lastRun);
 
   const Memory &memory = folder.board().memory;

@@ -63,12 +63,18 @@ void setAflEnvironment(const Target &target, bool byteMutations) {
 
 } // namespace
 
+std::string programOf(const Target &target, const Settings &settings) {
+  return settings.usesOwnEngine(target)
+             ? "/proc/self/exe"
+             : support::ownProgram(settings.engine == Engine::Afl ? "afl-target" : target.name);
+}
+
 llvm::Error findPrograms(const Settings &settings) {
   if (!settings.isPlain())
     return llvm::Error::success();
-  if (settings.engine == Engine::LibFuzzer) {
+  if (settings.engine != Engine::Afl) {
     for (const Target *target : settings.targets)
-      if (support::ownProgram(target->name).empty())
+      if (programOf(*target, settings).empty())
         return llvm::createStringError("the fuzz program '" + std::string(target->name) +
                                        "' is neither beside bitwring nor in ../libexec/bitwring");
     return llvm::Error::success();
@@ -149,11 +155,11 @@ std::vector<std::string> Workers::commandOf(const Worker &worker) const {
             "-G",
             std::to_string(maxInputSize),
             "--",
-            support::ownProgram("afl-target")};
+            programOf(target, settings)};
   }
   // The worker has its own handlers and limits, and writes its own files. With this many features, the entropic
   // schedule costs more than LLVM does.
-  std::vector<std::string> command = {support::ownProgram(target.name),
+  std::vector<std::string> command = {programOf(target, settings),
                                       "-seed=" + std::to_string(seed),
                                       "-max_len=" + std::to_string(maxInputSize),
                                       "-report_slow_units=1000000",
@@ -177,7 +183,7 @@ void Workers::start(Worker &worker) {
     dup2(worker.log, STDOUT_FILENO);
     dup2(worker.log, STDERR_FILENO);
     std::signal(SIGINT, SIG_IGN);
-    if (!settings.isPlain())
+    if (settings.usesOwnEngine(targets()[slot.target]))
       runOwnEngine(settings, {&board, worker.index}, ownSeeds, maxInputSize, seedOf(worker));
     fcntl(folder.boardDescriptor(), F_SETFD, 0);
     setenv(Scoreboard::Variable,
@@ -230,7 +236,7 @@ llvm::Error Workers::watch(Worker &worker) {
   worker.barrenLives = worker.executions == worker.executionsAtBirth ? worker.barrenLives + 1 : 0;
   if (worker.barrenLives < 3)
     return llvm::Error::success();
-  return llvm::createStringError((settings.isPlain() ? commandOf(worker)[0] : "a worker") +
+  return llvm::createStringError((settings.usesOwnEngine(targets()[slot.target]) ? "a worker" : commandOf(worker)[0]) +
                                  " keeps ending before it has run an input. Its last words:\n" +
                                  support::indented(tailOf(worker.log), 2));
 }

@@ -15,6 +15,8 @@ namespace bitwring::fuzzers {
 
 /// An error that says what to build or install, unless every program that the campaign would start is there.
 llvm::Error findPrograms(const Settings &settings);
+/// The file of the program in which LLVM runs the target's inputs.
+std::string programOf(const Target &target, const Settings &settings);
 
 class Workers {
 public:

@@ -86,11 +86,37 @@ CustomMutator::CustomMutator(InputKind inputKind, std::optional<Membership> memb
       (folder == member->board->path(Scoreboard::Seeds) ? seedFiles : corpusFiles).push_back(entry->path());
   }
   givenSeeds.assign(seedFiles.begin(), seedFiles.end());
+  takeAim();
+}
+
+void CustomMutator::takeAim() {
+  if (!member || member->board->aimedRows.none() || extensionOf(kind) != ".bc")
+    return;
+  std::vector<std::string> given(givenSeeds.size());
+  std::ranges::transform(givenSeeds, given.begin(), contentsOf);
+  std::vector<std::string_view> all(given.begin(), given.end());
+  for (const EmbeddedFile &seed : seeds)
+    all.push_back(seed.contents);
+  aim = mutators::Aim(member->board->aimedRows, all);
+  probes.clear();
+  if (!aim->examples().empty())
+    seeds.clear();
+  for (const std::string &example : aim->examples())
+    seeds.push_back({"example", example});
 }
 
 void CustomMutator::useSeeds(std::vector<EmbeddedFile> others, std::optional<records::Release> reader) {
   seeds = std::move(others);
   probes = corpus::upgradedBy(reader.value_or(records::OldestRelease));
+  takeAim();
+}
+
+std::string CustomMutator::draw(Source from) {
+  if (from == Given)
+    return givenSeeds.empty() ? "" : contentsOf(random.pick(givenSeeds));
+  if (from == Changed)
+    return reachers.empty() ? "" : random.pick(std::next(reachers.begin(), random.below(reachers.size()))->second);
+  return random.oneIn(2) ? drawOldFile() : "";
 }
 
 std::string CustomMutator::drawOldFile() {
@@ -142,7 +168,8 @@ std::optional<mutators::Mutant> CustomMutator::mutate(std::string_view input, st
   }
   const bool bytes = mutateBytes && weights[ByteMutator] != 0;
   if (!bytes || random.below(sum(ofRecords) + weights[ByteMutator]) >= weights[ByteMutator]) {
-    const mutators::MutateOptions options = {.seed = seed, .weights = ofRecords, .maxSize = maxSize};
+    const mutators::MutateOptions options = {
+        .seed = seed, .weights = ofRecords, .maxSize = maxSize, .aim = aim ? &*aim : nullptr};
     if (auto mutant = donor.empty() ? std::nullopt : mutagen.crossover(input, donor, options))
       return mutant;
     if (auto mutant = mutagen.mutate(input, options); mutant || !bytes)
@@ -156,35 +183,37 @@ std::string CustomMutator::hand(std::string input, Handover::Origin origin, std:
   for (const std::uint8_t mutator : applied)
     if (next.appliedCount < next.applied.size() && std::ranges::count(next.mutators(), mutator) == 0)
       next.applied[next.appliedCount++] = mutator;
+  last = input;
   return input;
 }
 
 void CustomMutator::chooseParent(std::string_view offered) {
   // The user's seeds are what the user cares about, however large, so they get a fifth of the work.
   // Old files get a tenth, since most of what they reach is reached at once and so keeps few of them in the corpus.
-  constexpr std::uint64_t GivenShare = 5, OldShare = 10, FixedCost = 400;
-  // libFuzzer offers its last mutant again, even a dead one. Its parent is sound, and already decoded.
-  const bool again = offered == lastMutant;
-  if (!parentIsGiven && !givenSeeds.empty() && workOnGiven * GivenShare < work) {
-    parent = contentsOf(random.pick(givenSeeds));
-    std::tie(parentIsGiven, parentIsOld) = std::pair(true, false);
-  } else if (std::string old = !parentIsOld && workOnOld * OldShare < work && random.oneIn(2) ? drawOldFile() : "";
-             !old.empty()) {
-    parent = std::move(old);
-    std::tie(parentIsGiven, parentIsOld) = std::pair(false, true);
-  } else if (again ? handover().accepted && random.oneIn(4)
-                   : parent.empty() || isAffordable(offered.size(), kind, random)) {
-    parent = offered;
-    parentIsGiven = parentIsOld = false;
+  // What reaches a changed line gets half.
+  constexpr std::array<std::uint64_t, SourceCount> Shares = {5, 2, 10};
+  constexpr std::uint64_t FixedCost = 400;
+  std::string drawn;
+  for (const Source due : {Given, Changed, Old})
+    if (drawn.empty() && (source != due || due == Changed) && workOn[due] * Shares[due] < work)
+      if (drawn = draw(due); !drawn.empty())
+        source = due;
+  if (!drawn.empty()) {
+    parent = std::move(drawn);
+  } else if (parent.empty() ||
+             (offered == last ? handover().accepted && random.oneIn(4) : isAffordable(offered.size(), kind, random))) {
+    // libFuzzer offers its last mutant again, even a dead one. Its parent is sound, and already decoded.
+    std::tie(parent, source) = std::pair(offered, Engine);
   }
   work += FixedCost + parent.size();
-  workOnGiven += parentIsGiven ? FixedCost + parent.size() : 0;
-  workOnOld += parentIsOld ? FixedCost + parent.size() : 0;
+  workOn[source] += FixedCost + parent.size();
 }
 
 std::string CustomMutator::next(std::string_view input, std::string_view donor, std::size_t maxSize,
                                 std::uint64_t seed) {
   random = records::Random(seed);
+  if (const std::optional<std::uint32_t> line = std::exchange(handover().changedLine, std::nullopt))
+    favour(last, *line);
   const auto usable = [&](const std::string &bytes) {
     return !bytes.empty() && bytes.size() <= maxSize &&
            !(member && member->board->isSettled(hashBytes(bytes, member->slot().target)));
@@ -198,7 +227,7 @@ std::string CustomMutator::next(std::string_view input, std::string_view donor, 
       return hand(std::move(*bytes), Handover::Origin::Corpus);
 
   // Only a probe as it stands is held to what its intrinsic computed.
-  constexpr unsigned ProbeShare = 50;
+  constexpr unsigned ProbeShare = 150;
   if (probesGiven < probes.size() && random.oneIn(ProbeShare))
     if (std::string bytes = corpus::probeOf(*probes[probesGiven++]); usable(bytes))
       return hand(std::move(bytes), Handover::Origin::Corpus);
@@ -211,7 +240,6 @@ std::string CustomMutator::next(std::string_view input, std::string_view donor, 
   }
   if (!mutant || mutant->bytes.size() > maxSize)
     return {};
-  lastMutant = mutant->bytes;
   return hand(std::move(mutant->bytes), Handover::Origin::Mutant, mutant->applied);
 }
 

@@ -10,6 +10,7 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -44,13 +45,23 @@ public:
   /// One step of trimming.
   std::optional<std::string> shrink(std::string_view input, std::uint64_t seed);
 
+  /// The input reaches this changed line. `next` finds that out for itself of the last one.
+  void favour(std::string input, std::uint32_t line) { reachers[line].push_back(std::move(input)); }
+
   Handover &handover() { return member ? member->slot().handover : ownHandover; }
   /// Of the input that the last mutant was made from.
   std::size_t parentSize() const { return parent.size(); }
 
 private:
-  /// Keeps the last parent, or takes the input that the engine offers, or one of the user's seeds, or an old file.
+  /// Where parents come from, beside the engine.
+  enum Source : std::uint8_t { Given, Changed, Old, SourceCount, Engine = SourceCount };
+
+  /// Under `--record`, keeps of the seeds only the examples.
+  void takeAim();
+  /// Keeps the last parent, or takes the input that the engine offers, or one from a source that is due.
   void chooseParent(std::string_view offered);
+  /// Empty if it has none.
+  std::string draw(Source from);
   /// A probe, or a seed that an older release wrote. Empty if there is none.
   std::string drawOldFile();
   std::optional<std::string> nextSeed();
@@ -66,11 +77,15 @@ private:
   mutators::Mutagen mutagen;
   records::Random random{0};
   std::vector<unsigned> weights;
-  std::string parent, lastMutant;
+  std::optional<mutators::Aim> aim;
+  std::string parent, last;
   std::vector<std::string> givenSeeds;
-  bool parentIsGiven = false, parentIsOld = false;
+  /// For some of the changed lines, inputs that reach it.
+  std::map<std::uint32_t, std::vector<std::string>> reachers;
+  Source source = Engine;
   /// In bytes of the inputs mutated.
-  std::uint64_t work = 0, workOnGiven = 0, workOnOld = 0;
+  std::uint64_t work = 0;
+  std::array<std::uint64_t, SourceCount + 1> workOn{};
 
   std::vector<EmbeddedFile> seeds;
   std::vector<const records::RetiredIntrinsic *> probes;

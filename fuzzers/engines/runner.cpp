@@ -5,6 +5,7 @@
 #include "fuzzers/engines/counters.h"
 #include "fuzzers/engines/crash_recovery.h"
 #include "fuzzers/engines/death.h"
+#include "fuzzers/engines/tripwires.h"
 #include "oracle/known.h"
 #include "oracle/trip.h"
 #include "records/bitstream/modules.h"
@@ -45,6 +46,19 @@ bool absorb(std::span<const std::uint8_t> counters, std::uint8_t *seen) {
   return unseen != 0;
 }
 
+void countTry(const Handover &handover, Slot &slot) {
+  ++slot.executions;
+  for (const std::uint8_t mutator : handover.mutators())
+    ++slot.mutators[mutator].tried;
+}
+
+void countValid(const Handover &handover, Slot &slot) {
+  ++slot.valid;
+  slot.validMutants += handover.origin == Handover::Origin::Mutant;
+  for (const std::uint8_t mutator : handover.mutators())
+    ++slot.mutators[mutator].valid;
+}
+
 void countExcuses(const oracle::Report &report, Slot &slot) {
   const std::span<const oracle::intended::Exemption> table = oracle::intended::exemptions();
   for (const std::string &name : report.exemptions)
@@ -53,6 +67,11 @@ void countExcuses(const oracle::Report &report, Slot &slot) {
     if (const std::string_view noted = slot.unknown;
         !llvm::is_contained(llvm::split(noted, '\n'), what) && noted.size() + what.size() + 1 < sizeof slot.unknown)
       (what + "\n").copy(slot.unknown + noted.size(), what.size() + 1);
+}
+
+/// What is no fresh mutant is worth a second reading: a probe's results, for one, are judged only then.
+Depth depthFor(const Handover &handover, bool isNew) {
+  return isNew ? Depth::Every : handover.origin == Handover::Origin::Mutant ? Depth::Records : Depth::Memory;
 }
 
 [[noreturn, gnu::noinline]] void failOnNewFinding(const oracle::Finding &finding) {
@@ -79,8 +98,10 @@ std::string crashState(std::string_view signature) {
 }
 
 Runner::Runner(const Target &toRun, std::optional<Membership> membership, const oracle::Parties *parties)
-    : target(toRun), member(membership) {
-  options = {.screenIllFormed = true, .screenKnownCrashes = true, .sampleChecks = true, .features = featureCounters()};
+    : target(toRun), member(membership), seenAlone(member ? 0 : AllCounters),
+      seen(member ? member->board->memory.seen[member->slot().target] : seenAlone.data()) {
+  options = {
+      .screenIllFormed = true, .screenKnownCrashes = true, .depth = Depth::Records, .features = featureCounters()};
   if (!member || member->board->useKnown)
     options.oracle.known = &oracle::KnownFindings::builtIn();
   if (!member) {
@@ -98,6 +119,7 @@ Runner::Runner(const Target &toRun, std::optional<Membership> membership, const 
   options.oracle.parties = parties ? parties : &OurOwnRecord;
   if (!oracle::subjectOf(parties))
     recoverFromCrashes(slot);
+  tripwires::lay(*member);
   options.oracle.stepMemoryMb = 1536;
   options.oracle.onStage = [this, &slot](std::string_view stage) {
     if (stage == oracle::ValidStage)
@@ -126,26 +148,38 @@ bool Runner::isFit(const oracle::Report &report) const {
 }
 
 bool Runner::run(std::string_view input, Handover &handover) {
-  if (!member)
-    return handover.accepted = runAlone(input, handover);
   // An engine may run an input again, and only the first time counts for its mutators.
-  const bool announced = std::exchange(handover.hash, 0) == hashBytes(input);
-  return handover.accepted = input.size() <= MaxInputSize && runInCampaign(input, announced ? handover : Handover());
+  Handover unannounced;
+  Handover &own = std::exchange(handover.hash, 0) == hashBytes(input) ? handover : unannounced;
+  return handover.accepted = member ? input.size() <= MaxInputSize && runInCampaign(input, own) : runAlone(input, own);
 }
 
-bool Runner::runAlone(std::string_view input, const Handover &handover) {
+bool Runner::runAlone(std::string_view input, Handover &handover) {
   const std::clock_t start = std::clock();
   const bool isRecipe = target.input == InputKind::ValidModule && !records::startsLikeBitcode(input);
-  return isFit(isRecipe ? target.run(cookRecipe(input), options) : target.run(input, options)) &&
-         (handover.origin == Handover::Origin::Seed || !wasSlow(input, start));
+  const std::string cooked = isRecipe ? cookRecipe(input) : "";
+  const std::string_view module = isRecipe ? cooked : input;
+  const oracle::Report report = target.run(module, options);
+  handover.hadFindings = !report.findings.empty();
+  if (!isFit(report) || (handover.origin != Handover::Origin::Seed && wasSlow(input, start)))
+    return false;
+  // All is new to a fresh process, so whatever was found here is found again from the file.
+  if (report.writtenHash != 0)
+    lookCloser(module, depthFor(handover, reachedSomethingNew()));
+  return true;
+}
+
+void Runner::begin() {
+  Slot &slot = member->slot();
+  slot.lastStack = slot.lastCheck = 0;
+  slot.timedOut = slot.passedVerifier = false;
+  slot.running = true;
 }
 
 std::optional<oracle::Report> Runner::attempt(std::string_view input, const TargetOptions &how) {
   Slot &slot = member->slot();
   counted = {};
-  slot.lastStack = slot.lastCheck = 0;
-  slot.timedOut = slot.passedVerifier = false;
-  slot.running = true;
+  begin();
   options.oracle.stepTime = std::chrono::seconds(2 + input.size() / (16 << 10));
   oracle::Report report;
   if (survives([&] { report = target.run(input, how); })) {
@@ -161,7 +195,6 @@ std::optional<oracle::Report> Runner::attempt(std::string_view input, const Targ
 }
 
 bool Runner::reachedSomethingNew() {
-  std::uint8_t *seen = member->board->memory.seen[member->slot().target];
   bool fresh = absorb(featureCounters(), seen + EdgeCounters);
   const std::span<const std::uint8_t> edges = edgeCounters();
   for (std::size_t from = 0; from < edges.size(); from += EdgeCounters)
@@ -169,56 +202,85 @@ bool Runner::reachedSomethingNew() {
   return fresh;
 }
 
-void Runner::runEveryCheck(std::string_view input, const std::vector<std::string> &alreadyExcused) {
-  TargetOptions thorough = options;
-  thorough.sampleChecks = false;
-  thorough.features = {};
+std::optional<oracle::Report> Runner::lookCloser(std::string_view input, Depth depth) {
+  if (depth <= depthOf(input))
+    return std::nullopt;
+  TargetOptions closer = options;
+  closer.depth = depth;
+  closer.features = {};
   // The engine must see what it would see if it ran the input again.
   const std::vector<std::uint8_t> edges(edgeCounters().begin(), edgeCounters().end());
-  // The first run has counted all but what only the costly checks excuse.
-  if (std::optional<oracle::Report> report = attempt(input, thorough)) {
-    std::erase_if(report->exemptions,
-                  [&](const std::string &name) { return llvm::is_contained(alreadyExcused, name); });
-    countExcuses(*report, member->slot());
-  }
+  std::optional<oracle::Report> report = member ? attempt(input, closer) : target.run(input, closer);
   std::ranges::copy(edges, edgeCounters().begin());
+  return report;
 }
 
-bool Runner::runInCampaign(std::string_view input, const Handover &handover) {
-  using enum Handover::Origin;
+void Runner::announce(std::string_view input, const Handover &handover) {
   Slot &slot = member->slot();
   slot.inputHandover = handover;
   slot.inputSize = input.copy(slot.input, MaxInputSize);
-  ++slot.executions;
-  for (const std::uint8_t mutator : handover.mutators())
-    ++slot.mutators[mutator].tried;
+}
 
+bool Runner::rehearse(std::string_view input, const Handover &handover, llvm::function_ref<bool()> work) {
+  Slot &slot = member->slot();
+  announce(input, handover);
+  begin();
+  bool result = false;
+  survives([&] { result = work(); });
+  slot.running = false;
+  return result;
+}
+
+void Runner::countPass(const Handover &handover, const oracle::Report &report) {
+  Slot &slot = member->slot();
+  countTry(handover, slot);
+  countValid(handover, slot);
+  countExcuses(report, slot);
+  ++slot.checks[checkIndex("records").value_or(0)].runs;
+  member->board->memory.noteModule(report.writtenHash);
+}
+
+bool Runner::runInCampaign(std::string_view input, Handover &handover) {
+  using enum Handover::Origin;
+  Slot &slot = member->slot();
+  announce(input, handover);
+  countTry(handover, slot);
+
+  if (handover.origin != Mutant)
+    tripwires::rearm();
   const std::clock_t start = std::clock();
   const std::optional<oracle::Report> report = attempt(input, options);
-  if (slot.passedVerifier) {
-    ++slot.valid;
-    slot.validMutants += handover.origin == Mutant;
-    for (const std::uint8_t mutator : handover.mutators())
-      ++slot.mutators[mutator].valid;
-  }
+  const tripwires::Reached changed = tripwires::collect();
+  if (slot.passedVerifier)
+    countValid(handover, slot);
   if (!report)
     return false;
   countExcuses(*report, slot);
+  handover.hadFindings = !report->findings.empty();
   slot.screened += report->reason.starts_with("screened out");
   if (!isFit(*report) || (handover.origin != Seed && wasSlow(input, start, report->timeElsewhere)))
     return false;
   if (slot.passedVerifier)
     member->board->memory.noteModule(report->writtenHash);
 
-  const bool joins = reachedSomethingNew() && handover.origin != Corpus && !input.empty();
+  const bool joins = (reachedSomethingNew() || changed.isNew) && handover.origin != Corpus && !input.empty();
   stale = !joins && handover.origin == Mutant;
   if (joins) {
     member->board->addToCorpus(member->index, input);
     for (const std::uint8_t mutator : handover.mutators())
       ++slot.mutators[mutator].newCoverage;
   }
-  if (slot.passedVerifier && (joins || (handover.origin == Seed && slot.checksSeeds)) && !drawsEveryCheck(input))
-    runEveryCheck(input, report->exemptions);
+  if (joins)
+    tripwires::rearm();
+  const Depth depth = depthFor(handover, joins || (handover.origin == Seed && slot.checksSeeds));
+  if (std::optional<oracle::Report> closer = slot.passedVerifier ? lookCloser(input, depth) : std::nullopt) {
+    // The first run has counted all but what only the costly checks excuse.
+    std::erase_if(closer->exemptions,
+                  [&](const std::string &name) { return llvm::is_contained(report->exemptions, name); });
+    countExcuses(*closer, slot);
+  }
+  const tripwires::Reached later = tripwires::collect();
+  handover.changedLine = later.rarest ? later.rarest : changed.rarest;
   return true;
 }
 

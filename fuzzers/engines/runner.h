@@ -4,6 +4,8 @@
 #include "fuzzers/engines/scoreboard.h"
 #include "fuzzers/targets/targets.h"
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,12 +27,25 @@ public:
   /// The last input was a campaign's mutant, and reached nothing that its corpus does not.
   bool wasStale() const { return stale; }
 
+  // For a campaign's sieve, which tries inputs before they are run.
+  const TargetOptions &targetOptions() const { return options; }
+  Depth depthOf(std::string_view input) const { return fuzzers::depthOf(target, input, options); }
+  bool hasSeen(std::size_t counter) const { return seen[counter] != 0; }
+  /// What `work` returns, or false if it crashes. Nothing is counted or queued unless the process dies of it.
+  bool rehearse(std::string_view input, const Handover &handover, llvm::function_ref<bool()> work);
+  /// Counts a mutant whose records came back.
+  void countPass(const Handover &handover, const oracle::Report &report);
+
 private:
-  bool runAlone(std::string_view input, const Handover &handover);
-  bool runInCampaign(std::string_view input, const Handover &handover);
+  void announce(std::string_view input, const Handover &handover);
+  /// Says that the input is running, so that a death is put down to it.
+  void begin();
+  bool runAlone(std::string_view input, Handover &handover);
+  bool runInCampaign(std::string_view input, Handover &handover);
   /// Nothing if it crashed.
   std::optional<oracle::Report> attempt(std::string_view input, const TargetOptions &how);
-  void runEveryCheck(std::string_view input, const std::vector<std::string> &alreadyExcused);
+  /// Runs a valid input again if it deserves more than its hash drew. Nothing if it did not, or crashed.
+  std::optional<oracle::Report> lookCloser(std::string_view input, Depth depth);
   bool reachedSomethingNew();
   bool isFit(const oracle::Report &report) const;
 
@@ -38,6 +53,9 @@ private:
   std::optional<Membership> member;
   TargetOptions options;
   std::array<bool, MaxChecks> counted{};
+  /// As `Memory::seen`, for a target that runs alone.
+  std::vector<std::uint8_t> seenAlone;
+  std::uint8_t *seen;
   bool stale = false;
 };
 

@@ -1,6 +1,7 @@
 // The memory that a campaign shares with its workers. What is counted here outlives the worker that counted it.
 #pragma once
 
+#include "fuzzers/mutators/aim.h"
 #include "fuzzers/mutators/features.h"
 #include "fuzzers/targets/targets.h"
 #include "oracle/intended/exemptions.h"
@@ -54,8 +55,12 @@ struct Handover {
   Origin origin = Origin::Engine;
   std::uint8_t appliedCount = 0;
   std::array<std::uint8_t, 8> applied{};
-  /// The runner's answer: the input is fit to be mutated further.
+  // The runner's answers.
+  /// The input is fit to be mutated further.
   bool accepted = false;
+  bool hadFindings = false;
+  /// The rarest changed line that it was seen to reach.
+  std::optional<std::uint32_t> changedLine = {};
 
   std::span<const std::uint8_t> mutators() const { return std::span(applied).first(appliedCount); }
 };
@@ -104,6 +109,21 @@ struct Memory {
   std::uint64_t reached(std::size_t first, std::size_t end) const;
 };
 
+/// The lines of LLVM that `--changed` aims at, by number.
+struct ChangedLines {
+  static constexpr std::size_t MaxLines = 1 << 15;
+
+  /// An instruction of a line, in the program that runs a target.
+  struct Place {
+    std::uint64_t address;
+    std::uint32_t line, target;
+  } places[1 << 19];
+  std::size_t placeCount;
+  std::atomic<bool> hasRun[MaxLines];
+  /// How many inputs have been seen to reach each.
+  std::atomic<std::uint32_t> inputs[MaxLines];
+};
+
 /// An input that may show a fault, waiting in the campaign's folder to be run in isolation.
 struct Candidate {
   /// The order in which they are taken.
@@ -136,6 +156,9 @@ struct Scoreboard {
   Count unconfirmed;
   std::atomic<unsigned> weights[TargetNames.size()][MaxMutators];
   Memory memory;
+  /// None unless `--record` names some.
+  mutators::RowSet aimedRows;
+  ChangedLines changed;
 
   /// The latest inputs to join the corpus, by which workers hear of each other's.
   struct Arrival {

@@ -29,7 +29,7 @@ constexpr std::variant<Edit<Mutation>, Edit<Damage>, Edit<Assembly>> Edits[] = {
 constexpr std::size_t Count = std::size(Mutators);
 
 /// How often a mutator is drawn for one edit, and a stack of edits for one mutant, before giving up.
-constexpr int DrawsPerEdit = 24, StacksPerMutant = 4;
+constexpr int DrawsPerEdit = 24, DrawsPerAimedEdit = 96, StacksPerMutant = 4;
 
 /// A module with no records, of the oldest release that the project builds against.
 Graph emptyModule() {
@@ -88,14 +88,17 @@ private:
 /// One attempt at a mutant.
 class Stack {
 public:
-  Stack(Forms &input, Forms *other, std::span<const unsigned> chances, Random &generator)
-      : parent(input), donor(other), weights(chances), random(generator) {}
+  Stack(Forms &input, Forms *other, std::span<const unsigned> chances, const Aim *at, Random &generator)
+      : parent(input), donor(other), weights(chances), aim(at), random(generator) {}
 
   /// `first`, if given, is the mutator of the first edit.
   std::optional<Mutant> run(unsigned edits, std::optional<std::size_t> first) {
     for (bool broken = false; applied.size() < edits && !broken;) {
+      // The rest change what is around the record, which a fault may need as well.
+      mustTouch = aim && (applied.empty() || !random.oneIn(3));
+      const int most = mustTouch ? DrawsPerAimedEdit : DrawsPerEdit;
       int draws = 0;
-      for (; draws < DrawsPerEdit; ++draws) {
+      for (; draws < most; ++draws) {
         const std::size_t chosen = applied.empty() && first ? *first : draw();
         if (chosen < Count && std::visit([&](auto edit) { return apply(edit); }, Edits[chosen])) {
           applied.push_back(chosen);
@@ -103,7 +106,7 @@ public:
           break;
         }
       }
-      if (draws == DrawsPerEdit)
+      if (draws == most)
         break;
     }
     std::optional<std::string> bytes = applied.empty() ? std::nullopt
@@ -133,10 +136,24 @@ private:
   bool apply(Edit<Mutation> edit) {
     if (assembly || parent.graph() == nullptr)
       return false;
-    if (!mutation) {
-      mutation.emplace(graph.emplace(*parent.graph()), random);
-      mutation->donor = (donor ? *donor : parent).graph();
-    }
+    if (!mutation)
+      startFrom(*parent.graph());
+    if (!aim)
+      return applyToGraph(edit);
+    Graph before = *graph;
+    mutation->aim = mustTouch ? aim : nullptr;
+    if (applyToGraph(edit) && aim->isIn(*graph) && (!mustTouch || aim->fingerprint(*graph) != aim->fingerprint(before)))
+      return true;
+    startFrom(std::move(before));
+    return false;
+  }
+
+  void startFrom(Graph unedited) {
+    mutation.emplace(graph.emplace(std::move(unedited)), random);
+    mutation->donor = (donor ? *donor : parent).graph();
+  }
+
+  bool applyToGraph(Edit<Mutation> edit) {
     // One that gives up may have added constants or metadata on the way.
     const std::size_t nodes = graph->size();
     const bool changed = edit(*mutation);
@@ -146,7 +163,7 @@ private:
   }
 
   bool apply(Edit<Damage> edit) {
-    if (assembly)
+    if (assembly || (aim && applied.empty() && !(parent.graph() && aim->isIn(*parent.graph()))))
       return false;
     // The input as it stands keeps its abbreviations, offsets, summary and symbol table for the edit to break.
     Damage attempt{applied.empty() ? parent.stream() : toStream(*graph).stream, random};
@@ -166,7 +183,9 @@ private:
 
   Forms &parent, *donor;
   std::span<const unsigned> weights;
+  const Aim *aim;
   Random &random;
+  bool mustTouch = false;
   std::vector<std::uint8_t> applied;
   std::optional<Graph> graph;
   std::optional<Mutation> mutation;
@@ -183,7 +202,7 @@ std::optional<Mutant> stackEdits(Forms &input, Forms *donor, const MutateOptions
     while (edits < options.maxEdits && random.oneIn(2))
       ++edits;
     std::optional<Mutant> mutant =
-        Stack(input, donor, options.weights.empty() ? valid : options.weights, random).run(edits, first);
+        Stack(input, donor, options.weights.empty() ? valid : options.weights, options.aim, random).run(edits, first);
     if (mutant && mutant->bytes.size() <= options.maxSize)
       return mutant;
   }
@@ -217,6 +236,9 @@ Mutagen::~Mutagen() = default;
 
 std::optional<Mutant> Mutagen::mutate(std::string_view input, const MutateOptions &options) {
   cache->input.load(input);
+  if (const Aim *aim = options.aim; aim && !aim->examples().empty() && (rowsIn(input) & aim->wanted()).none())
+    if (auto grafted = crossover(input, aim->examples()[scramble(options.seed) % aim->examples().size()], options))
+      return grafted;
   return stackEdits(cache->input, nullptr, options, std::nullopt);
 }
 
@@ -224,6 +246,14 @@ std::optional<Mutant> Mutagen::crossover(std::string_view input, std::string_vie
   cache->input.load(input);
   cache->donor.load(donor);
   return stackEdits(cache->input, &cache->donor, options, findMutator(isText(input) ? "splice-tokens" : "graft"));
+}
+
+RowSet Mutagen::rowsIn(std::string_view input) {
+  cache->input.load(input);
+  RowSet found;
+  if (const Graph *graph = cache->input.graph())
+    graph->forEach([&](NodeId node) { found.set(graph->row(node).index); });
+  return found;
 }
 
 std::optional<std::string> Mutagen::shrink(std::string_view input, std::uint64_t seed) {

@@ -7,6 +7,8 @@
 // The same input, options and seed give the same mutant on every machine.
 #pragma once
 
+#include "fuzzers/mutators/aim.h"
+
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -47,6 +49,8 @@ struct MutateOptions {
   std::size_t maxSize = ~std::size_t{0};
   /// Up to this many edits are stacked, fewer more often. At most one of them is of the breaking family.
   unsigned maxEdits = 4;
+  /// Each mutant has one of these records, and most edits of the graph touch one. May be null.
+  const Aim *aim = nullptr;
 };
 
 struct Mutant {
@@ -69,6 +73,8 @@ public:
   std::optional<Mutant> crossover(std::string_view input, std::string_view donor, const MutateOptions &options);
   /// The input without some of its records, and valid if it was: one step of trimming. Nothing if that is no shorter.
   std::optional<std::string> shrink(std::string_view input, std::uint64_t seed);
+  /// Those that the mutators would find in the input, less what nothing uses.
+  RowSet rowsIn(std::string_view input);
 
 private:
   struct Cache;

@@ -21,33 +21,57 @@ constexpr Target Targets[] = {
 #include "fuzzers/targets/targets.def"
 };
 
+/// One input in so many gets each depth, or a greater.
+struct Odds {
+  unsigned memory, most, every;
+};
+
+Odds oddsOf(std::string_view target, const oracle::Parties *parties) {
+  // Another process's steps, and a parser, cost more than the checks that could be spared.
+  if (oracle::subjectOf(parties) || target == "assembly" || target == "tracking")
+    return {1, 10, 50};
+  // What `roundtrip` leaves out for the sake of speed, `encodings` makes up for.
+  return target == "encodings" ? Odds{1, 2, 10} : Odds{50, 200, 1000};
+}
+
+Depth depthOf(std::string_view target, std::string_view input, const TargetOptions &options) {
+  const Odds odds = oddsOf(target, options.oracle.parties);
+  const std::uint64_t hash = llvm::xxh3_64bits(llvm::StringRef(input));
+  return std::max(options.depth, hash % odds.every == 0    ? Depth::Every
+                                 : hash % odds.most == 0   ? Depth::Most
+                                 : hash % odds.memory == 0 ? Depth::Memory
+                                                           : Depth::Records);
+}
+
 /// The first `always` checks, or all of them. A subset that skipped some would report what is a mere consequence of
 /// their findings.
-oracle::Options chooseChecks(std::string_view input, const TargetOptions &options, std::size_t always) {
+oracle::Options chooseChecks(std::string_view target, std::string_view input, const TargetOptions &options,
+                             std::size_t always = oracle::CoreCheckCount) {
   oracle::Options chosen = options.oracle;
   if (chosen.only.empty()) {
     const std::span<const std::string_view> names = oracle::checkNames();
-    const bool all = !options.sampleChecks || drawsEveryCheck(input);
+    const Depth depth = depthOf(target, input, options);
+    const bool all = depth >= Depth::Most;
+    chosen.recordsSuffice = depth == Depth::Records;
+    chosen.only.reserve(names.size());
     chosen.only.assign(names.begin(), all ? names.end() : names.begin() + std::min(always, names.size()));
-    // The first costs nothing without a witness or a baseline, and the second is all that looks at an old file's
-    // meaning. For another implementation, the third shows the most.
+    // The first costs nothing without a witness or a baseline, and the others are all that looks at the first reading.
     const oracle::Implementation *subject = oracle::subjectOf(chosen.parties);
-    for (const char *check : {"accepts", "upgrade", subject ? "records" : "accepts"})
+    for (const char *check : {"accepts", "upgrade", "records"})
       if (!llvm::is_contained(chosen.only, check))
         chosen.only.emplace_back(check);
     // Their tools take a hundred times as long, and have preconditions that the verifier does not check.
     if (subject)
       for (const char *check : {"summary", "use-lists", "split", "link"})
         std::erase(chosen.only, check);
-    // It costs as much as all the others together.
-    if (options.sampleChecks && llvm::xxh3_64bits(llvm::StringRef(input)) % 50 != 0)
+    if (depth != Depth::Every)
       std::erase(chosen.only, "link");
     // The records of bitcode say all that its printing could.
     if (subject && !all && subject->has(oracle::offer::IsLlvm) && records::startsLikeBitcode(input))
       std::erase(chosen.only, "module");
   }
   if (options.screenKnownCrashes && chosen.known && chosen.only.size() > 1)
-    chosen.mayRun = [known = chosen.known](auto check, auto written) {
+    chosen.mayRun = [known = chosen.known](std::string_view check, const records::Graph &written) {
       return !oracle::wouldDieOf(check, written, *known);
     };
   return chosen;
@@ -64,18 +88,8 @@ bool hasWrongOffset(std::string_view input, const records::Layout &layout) {
 oracle::Report examineScreened(std::string_view input, const TargetOptions &options, oracle::Options chosen) {
   if (options.screenIllFormed || options.screenKnownCrashes || !options.features.empty()) {
     const records::Linked linked = records::link(input);
-    if (options.screenIllFormed && (!records::wellFormed(linked) || hasWrongOffset(input, linked.graph.layout)))
-      return {oracle::Verdict::Rejected, "screened out: ill-formed"};
-    const oracle::Implementation *subject = oracle::subjectOf(chosen.parties);
-    // The mutators keep to the release that wrote a module, but for what an older reader would not know of.
-    if (options.screenIllFormed && subject && !chosen.parties->from && subject->release &&
-        (subject->release < oracle::releaseOf(nullptr) || !subject->has(oracle::offer::IsLlvm)) &&
-        !oracle::whyNotOwed(input, subject->release).empty())
-      return {oracle::Verdict::Rejected, "screened out: too new"};
-    // A death of another process costs little, and is recognised by the same shapes.
-    if (options.screenKnownCrashes && chosen.known && !subject)
-      if (const oracle::Reproducer *fault = screenedBy(*chosen.known, oracle::AllOfLlvm, linked.graph))
-        return {oracle::Verdict::Rejected, "screened out: " + fault->name};
+    if (const std::string why = whyScreened(input, linked, options); !why.empty())
+      return {oracle::Verdict::Rejected, "screened out: " + why};
     if (!options.features.empty())
       mutators::markFeatures(linked.graph, options.features);
     chosen.wellFormedInput = options.screenIllFormed ? &linked : nullptr;
@@ -86,16 +100,32 @@ oracle::Report examineScreened(std::string_view input, const TargetOptions &opti
 
 } // namespace
 
+std::string whyScreened(std::string_view input, const records::Linked &linked, const TargetOptions &options) {
+  if (options.screenIllFormed && (!records::wellFormed(linked) || hasWrongOffset(input, linked.graph.layout)))
+    return "ill-formed";
+  const oracle::Implementation *subject = oracle::subjectOf(options.oracle.parties);
+  // The mutators keep to the release that wrote a module, but for what an older reader would not know of.
+  if (options.screenIllFormed && subject && !options.oracle.parties->from && subject->release &&
+      (subject->release < oracle::releaseOf(nullptr) || !subject->has(oracle::offer::IsLlvm)) &&
+      !oracle::whyNotOwed(input, subject->release).empty())
+    return "too new";
+  // A death of another process costs little, and is recognised by the same shapes.
+  if (options.screenKnownCrashes && options.oracle.known && !subject)
+    if (const oracle::Reproducer *fault = screenedBy(*options.oracle.known, oracle::AllOfLlvm, linked.graph))
+      return fault->name;
+  return {};
+}
+
 oracle::Report runRoundTrip(std::string_view input, const TargetOptions &options) {
-  return examineScreened(input, options, chooseChecks(input, options, oracle::CoreCheckCount));
+  return examineScreened(input, options, chooseChecks("roundtrip", input, options));
 }
 
 oracle::Report runEncodings(std::string_view input, const TargetOptions &options) {
   const std::span<const std::string_view> names = oracle::checkNames();
   const std::size_t upToEncodings = std::ranges::find(names, "encodings") - names.begin() + 1;
-  oracle::Options chosen = chooseChecks(input, options, upToEncodings);
+  oracle::Options chosen = chooseChecks("encodings", input, options, upToEncodings);
   // The rewrites follow from the module, so each step of a reduction draws new ones and needs more tries.
-  chosen.encodings = options.sampleChecks ? 4 : 8;
+  chosen.encodings = options.depth == Depth::Every ? 8 : 4;
   return examineScreened(input, options, chosen);
 }
 
@@ -105,7 +135,7 @@ oracle::Report runAssembly(std::string_view input, const TargetOptions &options)
   if (options.screenKnownCrashes && options.oracle.known)
     if (const oracle::Reproducer *fault = screenedBy(*options.oracle.known, input))
       return {oracle::Verdict::Rejected, "screened out: " + fault->name};
-  oracle::Options chosen = chooseChecks(input, options, oracle::CoreCheckCount);
+  oracle::Options chosen = chooseChecks("assembly", input, options);
   // Text has no records, so its features are those of the first bitcode written from it.
   if (!options.features.empty())
     chosen.onWritten = [&](std::string_view bitcode) {
@@ -117,7 +147,7 @@ oracle::Report runAssembly(std::string_view input, const TargetOptions &options)
 oracle::Report runTracking(std::string_view input, const TargetOptions &options) {
   if (oracle::subjectOf(options.oracle.parties))
     return {oracle::Verdict::Rejected, "the tracking model is for the linked LLVM"};
-  return oracle::tracking::run(input, chooseChecks(input, options, oracle::CoreCheckCount), options.features);
+  return oracle::tracking::run(input, chooseChecks("tracking", input, options), options.features);
 }
 
 std::string whyUnfit(const Target &target, const oracle::Parties &parties) {
@@ -134,7 +164,9 @@ std::string whyUnfit(const Target &target, const oracle::Parties &parties) {
                                                                                    : first->name + " takes no bitcode";
 }
 
-bool drawsEveryCheck(std::string_view input) { return llvm::xxh3_64bits(llvm::StringRef(input)) % 10 == 0; }
+Depth depthOf(const Target &target, std::string_view input, const TargetOptions &options) {
+  return depthOf(target.name, input, options);
+}
 
 std::span<const Target> targets() { return Targets; }
 

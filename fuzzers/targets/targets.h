@@ -13,6 +13,14 @@
 
 namespace bitwring::fuzzers {
 
+/// How closely an input is examined.
+enum class Depth : std::uint8_t {
+  Records, ///< One reading and one writing. Only if the records then differ, `Memory`.
+  Memory,  ///< The cheap checks, on a second reading.
+  Most,    ///< Every check but `link`, which costs as much as the others together.
+  Every,
+};
+
 /// The defaults suit a replay: nothing is screened out and every check runs.
 struct TargetOptions {
   /// Known findings and progress callbacks. The target chooses the checks unless `oracle.only` does.
@@ -23,8 +31,8 @@ struct TargetOptions {
   /// Likewise for a module with the shape of a crash that `oracle.known` lists. Where only a late check would die of
   /// it, that check is skipped instead.
   bool screenKnownCrashes = false;
-  /// Runs the costly checks only on the tenth of inputs that their hash selects.
-  bool sampleChecks = false;
+  /// The least: an input's hash may draw more.
+  Depth depth = Depth::Every;
   /// When not empty, the counters in which to mark the input's record features.
   std::span<std::uint8_t> features;
 };
@@ -55,8 +63,11 @@ std::span<const Target> targets();
 /// Why the implementation under test cannot take this target. Empty if it can.
 std::string whyUnfit(const Target &target, const oracle::Parties &parties);
 
-/// Whether the input is among the tenth that get every check under `TargetOptions::sampleChecks`.
-bool drawsEveryCheck(std::string_view input);
+/// Why the screens of `options` keep some bitcode from LLVM. Empty if they do not.
+std::string whyScreened(std::string_view input, const records::Linked &linked, const TargetOptions &options);
+
+/// How closely the target examines this input.
+Depth depthOf(const Target &target, std::string_view input, const TargetOptions &options);
 
 /// Null when no target has that name.
 const Target *findTarget(std::string_view name);

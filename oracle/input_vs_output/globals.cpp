@@ -34,9 +34,7 @@ struct NamedList {
 /// Lists of one name are one list.
 std::map<std::string_view, NamedList> namedMetadataOf(const Graph &graph) {
   std::map<std::string_view, NamedList> lists;
-  graph.forEach([&](NodeId node) {
-    if (graph.kind(node) != Kind::MdNamed)
-      return;
+  graph.forEachOf(Kind::MdNamed, [&](NodeId node) {
     NamedList &list = lists[graph.textOf(node, FieldId::Name)];
     list.record = node;
     for (const Operand &operand : graph.operandsOf(node, FieldId::Operands))
@@ -50,9 +48,7 @@ std::map<std::string_view, NamedList> namedMetadataOf(const Graph &graph) {
 /// A phi lists a block once for each edge from it, as the verifier insists. A reader that puts a block on those edges
 /// may make one of them.
 static void listEdgesOnce(Graph &graph) {
-  graph.forEach([&](NodeId phi) {
-    if (graph.kind(phi) != Kind::Phi)
-      return;
+  graph.forEachOf(Kind::Phi, [&](NodeId phi) {
     const std::span<const Operand> all = graph.operands(phi);
     std::vector<Operand> kept;
     std::set<std::pair<NodeId, NodeId>> seen;
@@ -223,16 +219,16 @@ void RecordComparer::compareNamedMetadata() {
 
 RecordComparer::AttachmentMap RecordComparer::readAttachments(const Graph &graph) {
   AttachmentMap attachments;
-  graph.forEach([&](NodeId node) {
-    if (graph.kind(node) != Kind::Attachment && graph.kind(node) != Kind::GlobalAttachment)
-      return;
+  const auto read = [&](NodeId node) {
     const std::span<const Operand> operands = graph.operands(node);
     const bool namesOwner = operands.size() % 2 == 1;
     auto &list =
         attachments[namesOwner ? operands[0].node() : graph.linkOf(graph.enclosingBody(node), FieldId::Function)];
     for (std::size_t i = namesOwner; i + 1 < operands.size(); i += 2)
       list.emplace_back(graph.textOf(operands[i].node(), FieldId::Name), operands[i + 1].node());
-  });
+  };
+  graph.forEachOf(Kind::GlobalAttachment, read);
+  graph.forEachOf(Kind::Attachment, read);
   return attachments;
 }
 

@@ -1,10 +1,7 @@
 // Applies the screens that the reproducers of a release name.
 #include "oracle/known/screens.h"
 
-#include "records/graph/link.h"
-
 #include <algorithm>
-#include <set>
 
 namespace bitwring::oracle {
 namespace {
@@ -22,17 +19,20 @@ bool mayRemainIn([[maybe_unused]] const Reproducer &reproducer, [[maybe_unused]]
 }
 
 template <typename Matches>
-const Reproducer *findScreened(const KnownFindings &known, std::string_view step, Readers readers, Matches matches) {
-  for (const Reproducer &reproducer : known.reproducers()) {
-    const auto screen =
-        reproducer.screen.empty() ? screens().end() : std::ranges::find(screens(), reproducer.screen, &Screen::name);
-    if (screen == screens().end() || screen->step != step)
+const Reproducer *findScreened(const KnownFindings &known, Readers readers, Matches matches) {
+  // The shapes come first, since nearly every module has none.
+  for (const Screen &screen : screens()) {
+    if (!matches(screen))
       continue;
-    bool applies = readers.oldest == readers.newest && mayRemainIn(reproducer, readers.newest);
-    for (unsigned release = readers.oldest; release <= readers.newest && !applies; ++release)
-      applies = reproducer.appliesTo(release);
-    if (applies && matches(*screen))
-      return &reproducer;
+    for (const Reproducer &reproducer : known.reproducers()) {
+      if (reproducer.screen != screen.name)
+        continue;
+      bool applies = readers.oldest == readers.newest && mayRemainIn(reproducer, readers.newest);
+      for (unsigned release = readers.oldest; release <= readers.newest && !applies; ++release)
+        applies = reproducer.appliesTo(release);
+      if (applies)
+        return &reproducer;
+    }
   }
   return nullptr;
 }
@@ -41,30 +41,27 @@ const Reproducer *findScreened(const KnownFindings &known, std::string_view step
 
 const Reproducer *screenedBy(const KnownFindings &known, std::string_view step, const records::Graph &graph,
                              Readers readers) {
-  return findScreened(known, step, readers,
-                      [&](const Screen &screen) { return screen.matchesRecords && screen.matchesRecords(graph); });
+  return findScreened(known, readers, [&](const Screen &screen) {
+    return screen.step == step && screen.matchesRecords && screen.matchesRecords(graph);
+  });
 }
 
 const Reproducer *screenedBy(const KnownFindings &known, std::string_view assembly) {
-  return findScreened(known, AllOfLlvm, {},
-                      [&](const Screen &screen) { return screen.matchesText && screen.matchesText(assembly); });
+  return findScreened(known, {}, [&](const Screen &screen) {
+    return screen.step == AllOfLlvm && screen.matchesText && screen.matchesText(assembly);
+  });
 }
 
-bool wouldDieOf(std::string_view check, std::string_view written, const KnownFindings &known) {
+bool wouldDieOf(std::string_view check, const records::Graph &written, const KnownFindings &known) {
   // A check takes the steps of those that it builds on too.
   const auto takes = [&](std::string_view step) {
     return step == check || (check == "lazy" && step == Importing) || (check == "summary" && step == Analysis) ||
            ((check == "split" || check == "link") && step == Copying) ||
            (check == "link" && (step == "lazy" || step == Importing || step == "summary"));
   };
-  std::set<std::string_view> steps;
-  for (const Screen &screen : screens())
-    if (takes(screen.step))
-      steps.insert(screen.step);
-  if (steps.empty())
-    return false;
-  const records::Graph graph = records::link(written).graph;
-  return std::ranges::any_of(steps, [&](std::string_view step) { return screenedBy(known, step, graph) != nullptr; });
+  return findScreened(known, {}, [&](const Screen &screen) {
+           return takes(screen.step) && screen.matchesRecords && screen.matchesRecords(written);
+         }) != nullptr;
 }
 
 } // namespace bitwring::oracle

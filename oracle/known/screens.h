@@ -37,8 +37,8 @@ inline bool isHeldBack(std::string_view rewrite, const records::Graph &graph, Re
   return screenedBy(KnownFindings::builtIn(), rewrite, graph, readers) != nullptr;
 }
 
-/// Whether a check is known to die of the bitcode that LLVM wrote.
-bool wouldDieOf(std::string_view check, std::string_view written, const KnownFindings &known);
+/// Whether a check is known to die of the records that LLVM wrote.
+bool wouldDieOf(std::string_view check, const records::Graph &written, const KnownFindings &known);
 
 /// The module's block has a node that the importer does not know for one and no other, so it reads none of the block.
 bool hasOnlyUnlistedNodes(const records::Graph &graph);

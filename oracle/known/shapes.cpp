@@ -24,7 +24,7 @@ using records::NodeId;
 /// Whether some node of these kinds has the shape.
 template <bool (*Shape)(const Graph &, NodeId), Kind... Kinds> bool any(const Graph &graph) {
   bool found = false;
-  graph.forEach([&](NodeId node) { found = found || (((graph.kind(node) == Kinds) || ...) && Shape(graph, node)); });
+  (graph.forEachOf(Kinds, [&](NodeId node) { found = found || Shape(graph, node); }), ...);
   return found;
 }
 
@@ -231,9 +231,8 @@ bool hasWidePredicate(const Graph &graph, NodeId call) {
 bool callsOldBf16Twice(const Graph &graph) {
   std::set<NodeId> called;
   bool isTwice = false;
-  graph.forEach([&](NodeId node) {
-    const llvm::StringRef name =
-        graph.kind(node) == Kind::Call && isInteger(graph, graph.type(node)) ? calleeOf(graph, node) : "";
+  graph.forEachOf(Kind::Call, [&](NodeId node) {
+    const llvm::StringRef name = isInteger(graph, graph.type(node)) ? calleeOf(graph, node) : "";
     if (name.starts_with("llvm.nvvm.") && name.contains(".bf16"))
       isTwice |= !called.insert(graph.linkOf(node, FieldId::Callee)).second;
   });
@@ -242,9 +241,8 @@ bool callsOldBf16Twice(const Graph &graph) {
 
 bool setsTupleTwice(const Graph &graph) {
   unsigned calls = 0;
-  graph.forEach([&](NodeId node) {
-    calls += graph.kind(node) == Kind::Call && calleeOf(graph, node).starts_with("llvm.aarch64.sve.tuple.set");
-  });
+  graph.forEachOf(Kind::Call,
+                  [&](NodeId node) { calls += calleeOf(graph, node).starts_with("llvm.aarch64.sve.tuple.set"); });
   return calls > 1;
 }
 

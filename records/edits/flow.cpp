@@ -63,6 +63,9 @@ void Flow::findDominators() {
     return a;
   };
   byMark[marks.front()].dominator = marks.front();
+  // Taken from the deepest up, the paths from a block's predecessors to the entry are each climbed only once.
+  for (auto &[mark, block] : byMark)
+    std::ranges::sort(block.predecessors, {}, [&](NodeId from) { return std::pair(info(from).order, from); });
   for (bool changed = true; std::exchange(changed, false);) {
     for (const NodeId block : order) {
       NodeId dominator = NodeId::None;
@@ -72,14 +75,24 @@ void Flow::findDominators() {
       changed |= std::exchange(byMark[block].dominator, dominator) != dominator;
     }
   }
+  numberTree(order);
+}
+
+/// `order` has all but the entry, each after its dominator.
+void Flow::numberTree(std::span<const NodeId> order) {
+  for (auto mark = order.rbegin(); mark != order.rend(); ++mark) {
+    Block &block = byMark[*mark], &above = byMark[block.dominator];
+    block.first = above.size;
+    above.size += block.size;
+  }
+  for (const NodeId mark : order)
+    byMark[mark].first += info(info(mark).dominator).first;
 }
 
 bool Flow::dominates(NodeId above, NodeId below) const {
   if (!isReachable(below) || !isReachable(above))
     return !isReachable(below);
-  while (info(below).order < info(above).order)
-    below = info(below).dominator;
-  return below == above;
+  return info(below).first - info(above).first < info(above).size;
 }
 
 NodeId Flow::blockOf(NodeId node) const {

@@ -36,11 +36,14 @@ private:
     /// Its number in a postorder walk, and its immediate dominator.
     std::uint32_t order = Unreached;
     NodeId dominator = NodeId::None;
+    /// Its number in a preorder walk of the tree of dominators, and how many blocks it dominates.
+    std::uint32_t first = 0, size = 1;
   };
 
   const Block &info(NodeId block) const;
   std::vector<NodeId> postorder();
   void findDominators();
+  void numberTree(std::span<const NodeId> order);
   bool dominates(NodeId above, NodeId below) const;
 
   const Graph &graph;

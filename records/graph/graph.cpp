@@ -11,12 +11,6 @@ namespace bitwring::records {
 
 Graph::Graph() : table(rows().data()), nodes(1) { add(rowOf(Kind::File)); }
 
-std::string_view Graph::text(const Operand &operand) const {
-  if (operand.is() != Operand::Is::Text)
-    return {};
-  return {characters.data() + (operand.number() >> 32), static_cast<std::uint32_t>(operand.number())};
-}
-
 const Operand *Graph::find(NodeId node, FieldId id) const {
   const auto wanted = row(node).fieldIndex(id);
   if (!wanted)
@@ -54,11 +48,9 @@ std::span<const Operand> Graph::operandsOf(NodeId node, FieldId id) const {
   return {first, std::find_if(first, end, [&](const Operand &operand) { return operand.field() != first->field(); })};
 }
 
-std::span<const NodeId> Graph::children(NodeId node) const {
-  return isBlock(kind(node)) ? blocks[at(node).number] : std::span<const NodeId>();
-}
-
 NodeId Graph::child(NodeId block, Kind childKind) const {
+  if (!mayHave(childKind))
+    return NodeId::None;
   for (const NodeId node : children(block))
     if (kind(node) == childKind)
       return node;
@@ -79,11 +71,14 @@ bool Graph::isDistinct(NodeId node) const {
 
 NodeId Graph::add(const Row &newRow, std::span<const Operand> newOperands, NodeId newType) {
   const auto node = static_cast<NodeId>(nodes.size());
-  nodes.push_back({.row = newRow.index, .type = newType});
-  setOperands(node, newOperands);
+  nodes.push_back({.first = static_cast<std::uint32_t>(pool.size()), .type = newType});
+  setRow(node, newRow);
+  if (!newOperands.empty())
+    setOperands(node, newOperands);
   if (isBlock(newRow.kind)) {
     nodes.back().number = blocks.size();
-    blocks.emplace_back();
+    // Most blocks of a small module then grow no more.
+    blocks.emplace_back().reserve(16);
   }
   return node;
 }

@@ -21,6 +21,7 @@
 #include "records/schema/dialect.h"
 #include "records/schema/field_id.h"
 
+#include <bitset>
 #include <functional>
 #include <initializer_list>
 
@@ -117,7 +118,11 @@ public:
     return operand.field() == Operand::Extra ? extraField() : row(node).fields[operand.field()];
   }
   /// Empty unless the operand is text.
-  std::string_view text(const Operand &operand) const;
+  std::string_view text(const Operand &operand) const {
+    if (operand.is() != Operand::Is::Text)
+      return {};
+    return {characters.data() + (operand.number() >> 32), static_cast<std::uint32_t>(operand.number())};
+  }
 
   // The first operand of a field: null, `otherwise`, None or empty if the node has none of that sort.
   Operand *find(NodeId node, FieldId id);
@@ -137,19 +142,33 @@ public:
   }
 
   /// Empty for a record.
-  std::span<const NodeId> children(NodeId node) const;
+  std::span<const NodeId> children(NodeId node) const {
+    return isBlock(kind(node)) ? blocks[at(node).number] : std::span<const NodeId>();
+  }
   /// The first child of a kind, or None.
   NodeId child(NodeId block, Kind childKind) const;
   /// The function block that holds the node or is the node, or None.
   NodeId enclosingBody(NodeId node) const;
   /// Visits what is under `block` (the whole file by default) in file order. The visitor may not move nodes.
   template <typename Visitor> void forEach(Visitor &&visit, NodeId block = NodeId{1}) const {
-    for (std::size_t i = 0; i < children(block).size(); ++i) {
-      const NodeId node = children(block)[i];
+    if (!isBlock(kind(block)))
+      return;
+    for (std::size_t list = at(block).number, i = 0; i < blocks[list].size(); ++i) {
+      const NodeId node = blocks[list][i];
       visit(node);
       if (isBlock(kind(node)))
         forEach(visit, node);
     }
+  }
+  /// If not, it has no node of the kind, and a search can be spared.
+  bool mayHave(Kind wanted) const { return kindsSeen[static_cast<std::size_t>(wanted) % KindBits]; }
+  /// Visits the nodes of one kind, in file order.
+  template <typename Visitor> void forEachOf(Kind wanted, Visitor &&visit) const {
+    if (mayHave(wanted))
+      forEach([&](NodeId node) {
+        if (kind(node) == wanted)
+          visit(node);
+      });
   }
 
   /// Whether it takes a value id.
@@ -170,7 +189,10 @@ public:
   Operand addText(std::uint8_t field, std::string_view bytes);
   void setOperands(NodeId node, std::span<const Operand> newOperands);
   /// The caller gives it operands to match. A record cannot become a block.
-  void setRow(NodeId node, const Row &newRow) { nodes[index(node)].row = newRow.index; }
+  void setRow(NodeId node, const Row &newRow) {
+    nodes[index(node)].row = newRow.index;
+    kindsSeen[static_cast<std::size_t>(newRow.kind) % KindBits] = true;
+  }
   void setType(NodeId node, NodeId newType) { nodes[index(node)].type = newType; }
 
   // Placing a node takes it out of the block that it was in, before `position` is counted.
@@ -202,7 +224,11 @@ private:
     return {offset << 32 | size, field, Operand::Is::Text};
   }
 
+  /// A prime, so that few kinds share a bit.
+  static constexpr std::size_t KindBits = 1489;
+
   const Row *table;
+  std::bitset<KindBits> kindsSeen;
   std::vector<Node> nodes;
   std::vector<Operand> pool;
   std::vector<std::vector<NodeId>> blocks;

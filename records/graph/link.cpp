@@ -22,7 +22,8 @@ Linked link(std::string_view file, const LinkOptions &options) {
 }
 
 void Linker::run(std::string_view file) {
-  const ModuleList list = findModules(file);
+  const ModuleList found = options.modules ? ModuleList() : findModules(file);
+  const ModuleList &list = options.modules ? *options.modules : found;
   std::optional<Fault> fault = list.fault;
   if (options.module < list.modules.size()) {
     const ModuleExtent &module = list.modules[options.module];
@@ -45,6 +46,8 @@ void Linker::run(std::string_view file) {
       bitsLeft = cursor.bitsLeft();
       if (entry.type == Entry::Type::Record)
         readRecord(entry.code, entry.hasBlob ? std::optional(cursor.blob()) : std::nullopt);
+      else if (entry.type == Entry::Type::EnterBlock && std::ranges::count(options.unread, BlockId(entry.code)) != 0)
+        cursor.skipBlock();
       else if (entry.type == Entry::Type::EnterBlock)
         enterBlock(entry.code);
       else if (entry.type == Entry::Type::EndBlock)

@@ -1,6 +1,7 @@
 // Builds the graph of a module from its bytes.
 #pragma once
 
+#include "records/bitstream/modules.h"
 #include "records/graph/graph.h"
 
 namespace bitwring::records {
@@ -49,6 +50,10 @@ struct LinkOptions {
   std::function<void(const LinkedRecord &)> onRecord;
   /// How many errors are kept, and as many warnings.
   std::size_t mostProblems = 1000;
+  /// What findModules says of the file, from a caller that links many of its modules. May be null.
+  const ModuleList *modules = nullptr;
+  /// Blocks to pass over. An id that leads into one is a problem.
+  std::span<const BlockId> unread = {};
 };
 
 struct Linked {

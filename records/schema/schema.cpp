@@ -72,7 +72,9 @@ public:
       addRows(table);
     all = std::move(table.rows);
     operators = std::move(table.operatorFlags);
+    assert(all.size() <= MaxRows);
     giveIds();
+    placeFields();
     for (const Row &row : all) {
       Run &run = runs[static_cast<std::size_t>(row.kind)];
       run.first = run.count == 0 ? row.index : run.first;
@@ -118,6 +120,17 @@ private:
     }
   }
 
+  void placeFields() {
+    places.resize(all.size() * names.size());
+    for (Row &row : all) {
+      std::uint8_t *own = &places[row.index * names.size()];
+      for (std::size_t place = row.fields.size(); place != 0; --place)
+        own[static_cast<std::size_t>(row.fields[place - 1].id)] = place;
+      row.places = own;
+    }
+  }
+
+  std::vector<std::uint8_t> places;
   std::vector<std::vector<Part>> parts;
   struct Run {
     std::uint16_t first, count;
@@ -191,13 +204,6 @@ std::string_view Field::nameOf(std::uint64_t value) const {
 }
 
 std::span<const OperatorFlags> operatorFlags() { return schema().operators; }
-
-std::optional<std::uint8_t> Row::fieldIndex(FieldId id) const {
-  const auto found = std::ranges::find(fields, id, &Field::id);
-  if (found == fields.end())
-    return std::nullopt;
-  return static_cast<std::uint8_t>(found - fields.begin());
-}
 
 std::optional<std::uint8_t> Row::fieldNamed(std::string_view fieldName) const {
   const auto found = std::ranges::find(fields, fieldName, &Field::name);

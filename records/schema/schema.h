@@ -257,14 +257,20 @@ struct Row {
   Release since = OldestRelease, until = NoEnd;
   /// Its place in `rows()`.
   std::uint16_t index = 0;
+  /// For each FieldId, one more than the place of the first such field, or zero.
+  const std::uint8_t *places = nullptr;
 
   bool is(std::uint32_t anyOfTraits) const { return (traits & anyOfTraits) != 0; }
   bool isIn(Release release) const { return since <= release && release <= until; }
-  std::optional<std::uint8_t> fieldIndex(FieldId id) const;
+  std::optional<std::uint8_t> fieldIndex(FieldId id) const {
+    const std::uint8_t place = places[static_cast<std::size_t>(id)];
+    return place == 0 ? std::nullopt : std::optional<std::uint8_t>(place - 1);
+  }
   /// For a name that an input gives.
   std::optional<std::uint8_t> fieldNamed(std::string_view fieldName) const;
 };
 
+inline constexpr std::size_t MaxRows = 512;
 /// Every row, blocks included. The rows of one kind are adjacent, the newest first.
 std::span<const Row> rows();
 /// Empty if the schema lacks the kind.

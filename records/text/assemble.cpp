@@ -416,9 +416,9 @@ private:
         claimAt.emplace_hint(claimAt.end(), bits[decoded], &*claim++);
       decoded += stream.entries[i].type == Entry::Type::Padding ? 0 : 1;
     }
-    const std::size_t modules = findModules(bytes).modules.size();
-    for (std::size_t module = 0; module < modules; ++module) {
-      const Graph graph = link(bytes, {.module = module}).graph;
+    const ModuleList list = findModules(bytes);
+    for (std::size_t module = 0; module < list.modules.size(); ++module) {
+      const Graph graph = link(bytes, {.module = module, .modules = &list}).graph;
       graph.forEach([&](NodeId node) {
         const Kind kind = graph.kind(node);
         if (kind == Kind::Argument || (kind != Kind::FunctionBlock && graph.row(node).defines != Space::Value))

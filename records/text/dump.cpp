@@ -40,7 +40,7 @@ public:
   };
 
   LinkedModule() = default;
-  LinkedModule(std::string_view file, std::size_t module) {
+  LinkedModule(std::string_view file, const ModuleList &list, std::size_t module) {
     const auto note = [&](const LinkedRecord &record) {
       records.push_back({record.bit, &record.row, record.node, slots.size()});
       for (const Slot &slot : record.slots) {
@@ -49,7 +49,7 @@ public:
                          slot.space, slot.coding});
       }
     };
-    graph = link(file, {.module = module, .onRecord = note}).graph;
+    graph = link(file, {.module = module, .onRecord = note, .modules = &list}).graph;
     for (const NodeId node : graph.children(graph.module()))
       if (graph.kind(node) == Kind::FunctionBlock)
         bodies[graph.bit(node)] = node;
@@ -79,11 +79,12 @@ public:
     out.append(Declaration).append(" ").append(Version).append("\n");
     if (stream.wrapper)
       out += "wrapper" + spellWrapper(*stream.wrapper) + "\n";
-    const std::vector<ModuleExtent> modules = findModules(file).modules;
+    const ModuleList list = findModules(file);
+    const std::vector<ModuleExtent> &modules = list.modules;
     std::size_t nextModule = 0;
     for (std::size_t i = 1; i < entries.size(); ++i) {
       if (nextModule < modules.size() && modules[nextModule].blocks.data() == file.data() + entries[i].bit / 8)
-        module = LinkedModule(file, nextModule++);
+        module = LinkedModule(file, list, nextModule++);
       if (i > tableEntry)
         findStringTable(i);
       i = dumpTopLevel(i);

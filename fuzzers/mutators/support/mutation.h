@@ -7,6 +7,7 @@
 //   }
 #pragma once
 
+#include "fuzzers/mutators/aim.h"
 #include "fuzzers/mutators/support/choices.h"
 #include "fuzzers/mutators/support/list.h"
 #include "records/edits/builder.h"
@@ -36,15 +37,21 @@ public:
   Random &random;
   /// What `graft` copies from.
   const Graph *donor = nullptr;
+  /// Where the edit should land. May be null.
+  const Aim *aim = nullptr;
 
-  /// A node under `block` that suits, or None. Each row is as likely as any other, however few nodes it has.
+  /// A node under `block` that suits, or None. Each row is as likely as any other, however few nodes it has,
+  /// but one that is aimed at mostly comes first.
   template <typename Predicate> NodeId pick(Predicate &&suits, NodeId block = NodeId{1}) {
     const std::uint64_t salt = random.next() | 1;
+    const bool isAiming = aim && !random.oneIn(4);
     NodeId chosen = None;
     std::uint64_t best = 0, seen = 0;
     graph.forEach(
         [&](NodeId node) {
-          const std::uint64_t rank = scramble(salt * (graph.row(node).index + 1));
+          const Row &row = graph.row(node);
+          const std::uint64_t rank = scramble(salt * (row.index + 1)) >> 1 | std::uint64_t{isAiming && aim->isAt(row)}
+                                                                                 << 63;
           if (rank < best || !suits(node))
             return;
           seen = rank > std::exchange(best, rank) ? 1 : seen + 1;

@@ -104,7 +104,9 @@ bool isStrictFpCall(const BothFiles &files, const Change &change) {
       !isCall(files.in.kind(call)))
     return false;
   // A call is also strictfp when its callee is.
-  const NodeId callee = files.in.linkOf(call, records::FieldId::Callee);
+  NodeId callee = files.in.linkOf(call, records::FieldId::Callee);
+  if (files.in.kind(callee) == Kind::ConstCast)
+    callee = files.in.linkOf(callee, records::FieldId::Value);
   return !isStrict(functionOf(files.in, call)) &&
          (isStrict(call) ||
           (files.in.kind(callee) == Kind::Function && (isStrict(callee) || isReserved(files.in, callee))));
