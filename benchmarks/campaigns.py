@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures campaigns: their throughput, and their coverage beside llvm-dis-fuzzer. Run scripts/build first."""
+"""Measures campaigns: their throughput, their speed beside an older build and the limit, and their coverage beside llvm-dis-fuzzer. Run scripts/build first."""
 
 import argparse
 import json
@@ -59,6 +59,24 @@ def throughput(args: argparse.Namespace, work: Path) -> None:
     }
     print(f"| `roundtrip`, {args.trials} trials of {args.time} s | Median (range) |\n|---|---|")
     print("\n".join(f"| {name} | {figure} |" for name, figure in rows.items()))
+
+
+def speed(args: argparse.Namespace, work: Path) -> None:
+    """The two builds run side by side, a core each. Then LLVM alone gets mutants of the same corpus."""
+    subprocess.run(["cmake", "--build", args.build, "--target", "mutant_limit"], check=True, stdout=sys.stderr)
+    rates: list[tuple[float, float, float]] = []
+    for seed in range(1, args.trials + 1):
+        with ThreadPoolExecutor(2) as pool:
+            runs = [pool.submit(campaign, build, work / f"{name}-{seed}", args.time, 1, seed, "--target=roundtrip")
+                    for name, build in (("new", args.build), ("old", args.old))]
+        new, old = (run.result()["valid_mutants"] / run.result()["seconds"] for run in runs)
+        bare = subprocess.check_output([args.build / "bin/mutant_limit", work / f"new-{seed}/corpus/roundtrip"])
+        rates.append((new, old, json.loads(bare)["per_second"]))
+    print(f"| Valid mutants a second, {args.trials} trials of {args.time} s | Median (range) |\n|---|---|")
+    for title, column in (("This build", 0), ("The old one", 1), ("LLVM alone", 2)):
+        print(f"| {title} | {spread([rate[column] for rate in rates])} |")
+    print(f"| This over the old | {spread([new / old for new, old, _ in rates], 2)} |")
+    print(f"| This over the limit | {spread([new / bare for new, _, bare in rates], 2)} |")
 
 
 def run_ours(args: argparse.Namespace, out: Path, seed: int) -> list[str]:
@@ -169,19 +187,22 @@ def coverage(args: argparse.Namespace, work: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["throughput", "coverage"])
+    parser.add_argument("what", choices=["throughput", "speed", "coverage"])
     parser.add_argument("--trials", type=int, default=5)
-    parser.add_argument("--time", type=int, help="seconds a trial (default: 60 for throughput, 600 for coverage)")
+    parser.add_argument("--time", type=int, help="seconds a trial (default: 600 for coverage, else 60)")
     parser.add_argument("--jobs", type=int, default=1, help="cores a coverage trial")
     parser.add_argument("--build", type=Path, default=ROOT / "build/fuzz")
+    parser.add_argument("--old", type=Path, help="for speed, the `fuzz` build of another commit")
     parser.add_argument("--out", type=Path, help="a new folder in which to keep the campaigns and their findings")
     parser.add_argument("--plot", type=Path, default=ROOT / "build/coverage-over-time.svg")
     args = parser.parse_args()
-    args.time = args.time or (60 if args.what == "throughput" else 600)
+    args.time = args.time or (600 if args.what == "coverage" else 60)
+    if args.what == "speed" and not args.old:
+        parser.error("speed needs --old")
     if args.out and args.out.exists():
         parser.error(f"{args.out} exists")
     with tempfile.TemporaryDirectory() as work:
-        (throughput if args.what == "throughput" else coverage)(args, args.out or Path(work))
+        {"throughput": throughput, "speed": speed, "coverage": coverage}[args.what](args, args.out or Path(work))
 
 
 if __name__ == "__main__":

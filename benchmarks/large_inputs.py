@@ -73,7 +73,7 @@ class Inputs:
 def growth(inputs: Inputs, trials: int, only: str) -> None:
     out = inputs.folder / "out"
     rows: list[tuple[str, int, Callable[[int], list[Word]]]] = [
-        ("blocks that feed one phi", 2000, lambda n: ["mutate", inputs.phi(n), f"--out={out}s"]),
+        ("blocks that feed one phi", 2000, lambda n: ["mutate", inputs.phi(n), f"--out={out}s", "--count=50"]),
         ("nodes under one named node", 5000, lambda n: ["check", inputs.named(n)]),
         ("nodes under one named node", 5000, lambda n: ["reduce", inputs.named(n), "--no-known", "-o", out]),
         ("modules in one file", 400, lambda n: ["dump", inputs.modules(n)]),
@@ -108,11 +108,13 @@ def main() -> None:
     parser.add_argument("--llvm", default="19", help="the release of the tools, which should be the build's")
     parser.add_argument("--only", default="", metavar="COMMAND")
     parser.add_argument("--trials", type=int, default=3)
-    parser.add_argument("--out", type=Path, help="a folder in which to keep the inputs")
+    parser.add_argument("--out", type=Path, help="a new folder in which to keep the inputs")
     args = parser.parse_args()
     bitwring = args.build / "bin/bitwring"
     if args.module:
         return beside_opt(args.module, bitwring, args.llvm, args.trials)
+    if args.out:
+        args.out.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as folder:
         growth(Inputs(args.out or Path(folder), bitwring, args.llvm), args.trials, args.only)
 

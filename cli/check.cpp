@@ -5,6 +5,7 @@
 #include "inputs/inputs.h"
 #include "oracle/llvm/targets.h"
 #include "support/terminal.h"
+#include "triage/examine_in_parts.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -109,8 +110,9 @@ Exit check(const CheckFlags &flags) {
   while (std::optional<inputs::Input> next = walk.next()) {
     const auto input = std::make_shared<const inputs::Input>(std::move(*next));
     if (input->isModule())
-      triage::examine(pool, input->bytes, options,
-                      [&results, input](const triage::Examination &examination) { results.add(*input, examination); });
+      triage::examineInParts(pool, input->bytes, options, [&results, input](const triage::Examination &examination) {
+        results.add(*input, examination);
+      });
     else if (input->kind == inputs::Kind::NoBitcode)
       pool.enqueue([&results, input] {
         results.add({.name = input->name}, {.report = {.verdict = Verdict::Rejected, .reason = input->problem}});

@@ -22,7 +22,8 @@ struct Option {
   /// What the help calls the value, such as "DIR".
   std::string value = {};
   bool required = false;
-  /// When not empty, the only values accepted. A list option with choices also splits at commas.
+  /// When not empty, the only values accepted. A list option with choices, or whose `value` ends in ",...",
+  /// also splits at commas.
   std::vector<std::string> choices = {};
 };
 

@@ -40,7 +40,7 @@ struct OptionAdder {
     CLI::Option *added = app.add_option(option.names, *list, option.help);
     // A named option takes one word at a time, so that it does not swallow the paths after it.
     added->allow_extra_args(!option.names.starts_with('-'));
-    return option.choices.empty() ? added : added->delimiter(',');
+    return option.choices.empty() && !option.value.ends_with(",...") ? added : added->delimiter(',');
   }
 
   template <typename Number, typename Target> CLI::Option *addNumber(Target *target) const {

@@ -104,12 +104,16 @@ Cause causeOf(const support::Outcome &outcome) {
   llvm::SmallVector<llvm::StringRef, 4> parts;
   const llvm::StringRef lastWords = llvm::StringRef(outcome.err).take_back(8192).rtrim();
   const auto says = [&](llvm::StringRef pattern) { return llvm::Regex(pattern).match(lastWords, &parts); };
-  if (says("([^\n]*): Assertion [`']([^\n]*)' failed\\.$"))
-    return assertionCause(parts[1], parts[2]);
+  if (says("([^\n]*): Assertion [`']([^\n]*)' failed\\.$")) {
+    Cause cause = assertionCause(parts[1], parts[2]);
+    if (llvm::Regex("([^ :][^:]*:[0-9]+): ").match(parts[1], &parts))
+      cause.place = parts[1];
+    return cause;
+  }
   if (says("AddressSanitizer: ([A-Za-z-]+)[^\n]*$"))
     return {parts[0].str(), parts[1].str()};
-  if (says("([^\n]*)\nUNREACHABLE executed[^\n]*$"))
-    return {"UNREACHABLE: " + parts[1].str(), oracle::symptomOf(parts[1])};
+  if (says("([^\n]*)\nUNREACHABLE executed( at ([^\n]*:[0-9]+))?[^\n]*$"))
+    return {"UNREACHABLE: " + parts[1].str(), oracle::symptomOf(parts[1]), parts[3].str()};
   if (says("LLVM ERROR: ([^\n]*)"))
     return {parts[0].str(), oracle::symptomOf(parts[1])};
   if (says("terminate(d| called| due)[^\n]*(std::([a-z_]+))"))

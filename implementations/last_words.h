@@ -8,6 +8,8 @@ namespace bitwring::implementations {
 struct Cause {
   /// The assertion, fatal error, sanitizer summary, panic or signal; and the same as part of a signature.
   std::string text, symptom;
+  /// "FILE:LINE" of an assertion or of `llvm_unreachable`, as the compiler was given the file.
+  std::string place = {};
 };
 Cause causeOf(const support::Outcome &death);
 

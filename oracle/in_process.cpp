@@ -15,14 +15,21 @@ namespace {
 
 using Step = Request::Step;
 
+/// What every other LLVM calls a module that states no name.
+constexpr llvm::StringRef StandardInput = "<stdin>";
+
 llvm::Expected<LoadedModule> load(const Codec &codec, std::string_view input, const Request &request) {
-  if (!records::startsLikeBitcode(input))
-    return loadModule(input);
+  if (!records::startsLikeBitcode(input)) {
+    llvm::Expected<LoadedModule> parsed = loadModule(input);
+    if (parsed && (*parsed)->getSourceFileName() == "input")
+      (*parsed)->setSourceFileName(StandardInput);
+    return parsed;
+  }
   const ReaderOptions options(ReaderOptions::AsWritten);
   LoadedModule loaded;
   std::vector<std::unique_ptr<llvm::Module>> modules;
   for (const std::string_view file : {std::string_view(request.companion), input}) {
-    const llvm::MemoryBufferRef buffer(file, "input");
+    const llvm::MemoryBufferRef buffer(file, StandardInput);
     if (!file.empty())
       if (llvm::Error error = (request.step == Step::LinkLazily ? codec.readLazily(buffer, loaded.context(), false)
                                                                 : codec.read(buffer, loaded.context()))
@@ -64,10 +71,7 @@ Answer takeInProcess(const Codec &codec, std::string_view input, const Request &
   if (!loaded)
     return {.ending = support::Ending::Refused, .message = toString(loaded.takeError())};
   llvm::Module &module = **loaded;
-  // As every other LLVM calls it.
-  module.setModuleIdentifier("<stdin>");
-  if (module.getSourceFileName() == "input")
-    module.setSourceFileName("<stdin>");
+  module.setModuleIdentifier(StandardInput);
   intended::Exemptions uncounted(compat::LinkedRelease);
   intended::ModuleChange change{module};
   applyModuleRules(uncounted, Stage::Read, change);

@@ -81,21 +81,24 @@ std::vector<std::string> functionNames(std::span<const std::uintptr_t> addresses
   return names;
 }
 
-std::string sourceLine(std::span<const std::uintptr_t> addresses, bool (*wanted)(std::string_view file)) {
-  for (const std::uintptr_t address : addresses) {
+std::vector<Frame> framesOf(std::span<const std::uintptr_t> addresses) {
+  std::vector<Frame> stack;
+  for (const std::uintptr_t &address : addresses) {
+    const std::vector<std::string> name = functionNames({&address, 1});
+    Frame &frame = stack.emplace_back(Frame{name.empty() ? "" : name.front()});
     Dl_info file = {};
     link_map *mapping = nullptr;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     if (!dladdr1(reinterpret_cast<void *>(address), &file, reinterpret_cast<void **>(&mapping), RTLD_DL_LINKMAP) ||
         *mapping->l_name)
       continue;
-    const auto frames = llvm::expectedToOptional(symbolizer().symbolizeInlinedCode(
+    const auto calls = llvm::expectedToOptional(symbolizer().symbolizeInlinedCode(
         std::string("/proc/self/exe"), {address - 1 - mapping->l_addr, llvm::object::SectionedAddress::UndefSection}));
-    for (unsigned i = 0; frames && i < frames->getNumberOfFrames(); ++i)
-      if (const llvm::DILineInfo &frame = frames->getFrame(i); wanted(frame.FileName))
-        return frame.Line == 0 ? "" : frame.FileName + ":" + std::to_string(frame.Line);
+    for (unsigned i = 0; calls && i < calls->getNumberOfFrames(); ++i)
+      if (const llvm::DILineInfo &call = calls->getFrame(i); call.FileName != llvm::DILineInfo::BadString)
+        frame.places.push_back(call.Line == 0 ? call.FileName : call.FileName + ":" + std::to_string(call.Line));
   }
-  return {};
+  return stack;
 }
 
 } // namespace bitwring::support

@@ -16,8 +16,14 @@ std::string plainName(std::string_view symbol);
 /// out.
 std::vector<std::string> functionNames(std::span<const std::uintptr_t> addresses);
 
-/// "FILE:LINE" of the first of `addresses`, inlined calls included, that lies in a `wanted` file. Empty if this
-/// program's line tables have none.
-std::string sourceLine(std::span<const std::uintptr_t> addresses, bool (*wanted)(std::string_view file));
+/// One address of a stack.
+struct Frame {
+  /// As `functionNames` has it.
+  std::string function;
+  /// "FILE:LINE" of each inlined call, innermost first, and last of the function itself. None without line tables, and
+  /// only "FILE" for an instruction of several lines.
+  std::vector<std::string> places;
+};
+std::vector<Frame> framesOf(std::span<const std::uintptr_t> addresses);
 
 } // namespace bitwring::support

@@ -40,14 +40,24 @@ std::string placeOf(const std::vector<std::string> &frames) {
   return caller == frames.end() ? frames[0] : *caller + "/" + frames[0];
 }
 
+/// "llvm/lib/IR/Value.cpp:507" or "llvm/ADT/APInt.h:99", wherever the tree or the headers were. Empty with no line.
+std::string withinLlvm(llvm::StringRef place) {
+  const std::size_t library = place.rfind("llvm/lib/");
+  const std::size_t start = library != place.npos ? library : place.rfind("llvm/");
+  return !place.contains(':') ? "" : start != place.npos ? place.substr(start).str() : place.rsplit('/').second.str();
+}
+
 /// Any fault may die in a header or in Support.
 std::string sourceOf(const support::Outcome &outcome) {
   if (outcome.ending != support::Ending::Crashed || outcome.stackOverflow)
     return {};
-  const std::string line = support::sourceLine(outcome.stack, [](std::string_view file) {
-    return file.find("llvm/lib/") != file.npos && file.find("llvm/lib/Support/") == file.npos;
+  std::vector<std::string> places = {implementations::causeOf(outcome).place};
+  for (const support::Frame &frame : support::framesOf(outcome.stack))
+    llvm::append_range(places, frame.places);
+  const auto own = llvm::find_if(places, [](llvm::StringRef place) {
+    return place.contains("llvm/lib/") && !place.contains("llvm/lib/Support/");
   });
-  return line.empty() ? line : line.substr(line.rfind("llvm/lib/"));
+  return own == places.end() ? "" : withinLlvm(*own);
 }
 
 oracle::Verdict verdictOf(const support::Outcome &outcome) {
@@ -86,6 +96,24 @@ Crash describeCrash(const support::Outcome &outcome, std::string stage, const st
   crash.frames.erase(std::unique(crash.frames.begin(), crash.frames.end()), crash.frames.end());
   crash.frames.resize(std::min(crash.frames.size(), MaxFrames));
   return crash;
+}
+
+std::string placesOf(const support::Outcome &outcome, const Crash &crash) {
+  constexpr std::size_t MostFrames = 5;
+  const std::string assertion = withinLlvm(implementations::causeOf(outcome).place);
+  std::string lines = assertion.empty() ? "" : "\n  in " + assertion;
+  // Where a hang or a recursion was stopped is chance.
+  const bool isExact = outcome.ending == support::Ending::Crashed && !outcome.stackOverflow;
+  const std::vector<support::Frame> stack = isExact ? support::framesOf(outcome.stack) : std::vector<support::Frame>();
+  auto next = stack.begin();
+  for (const std::string &function : llvm::ArrayRef(crash.frames).take_front(MostFrames)) {
+    next = std::find_if(next, stack.end(), [&](const support::Frame &frame) {
+      return implementations::llvmFrames({frame.function}) == std::vector{function};
+    });
+    const std::string place = next == stack.end() || next->places.empty() ? "" : withinLlvm(next->places.back());
+    lines += "\n  at " + function + (place.empty() ? "" : " (" + place + ")");
+  }
+  return lines;
 }
 
 } // namespace bitwring::triage

@@ -9,4 +9,7 @@ namespace bitwring::triage {
 /// docs/triage.md.
 Crash describeCrash(const support::Outcome &outcome, std::string stage, const std::vector<std::string> &functions);
 
+/// Indented lines for its message: the assertion's `file:line`, and the first frames, with theirs where it is known.
+std::string placesOf(const support::Outcome &outcome, const Crash &crash);
+
 } // namespace bitwring::triage

@@ -52,8 +52,6 @@ enum Tag : char {
   FinalVerdict
 };
 
-constexpr std::size_t FramesInMessage = 5;
-
 void runTarget(const Procedure &target, std::string_view input, oracle::Options options,
                const support::Channel &parent) {
   const auto send = [&](Tag tag, std::string_view text) { parent.send(std::string(1, tag).append(text)); };
@@ -334,9 +332,8 @@ private:
       return;
     if (result.crashes.empty())
       result.report.verdict = crash.verdict;
-    std::string message = "in stage " + stage + (recipe.empty() ? "" : ", " + recipe) + ": " + crash.cause;
-    for (const std::string &frame : llvm::ArrayRef(crash.frames).take_front(FramesInMessage))
-      message += "\n  at " + frame;
+    std::string message =
+        "in stage " + stage + (recipe.empty() ? "" : ", " + recipe) + ": " + crash.cause + placesOf(outcome, crash);
     add({.check = checkOf(stage),
          .signature = crash.signature,
          .message = std::move(message),

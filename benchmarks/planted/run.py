@@ -135,13 +135,13 @@ class Bench:
         lines = self.run(fault, "bitwring", "replay", "--json", "--runs=10", folder, limit=120)[1].splitlines()
         return {finding["signature"] for line in lines for finding in json.loads(line)["findings"]}
 
-    def try_campaign(self, result: Result) -> None:
+    def race(self, result: Result, *aim: str) -> None:
         """A finding counts if replaying it gives its signature with the fault and not without."""
         out = self.scratch / result.name
         started = time.time()
         judged: set[Path] = set()
         arguments = ["fuzz", "--out", out, f"--time={self.options.time}", "--jobs=1", f"--seed={self.options.seed}"]
-        with self.start(result.name, "bitwring", *arguments) as campaign:
+        with self.start(result.name, "bitwring", *arguments, *aim) as campaign:
             running = True
             while running and not result.caught_by:
                 time.sleep(0.5)
@@ -157,6 +157,9 @@ class Bench:
                         result.inputs = [file for file in path.parent.glob("input.*") if file.suffix in (".bc", ".ll")]
             campaign.send_signal(signal.SIGINT)
             campaign.communicate()
+
+    def try_campaign(self, result: Result) -> None:
+        self.race(result)
         if result.inputs:
             again = Result(result.name, result.what)
             self.try_inputs(again, tuple(result.inputs), "campaign")

@@ -9,13 +9,13 @@
 #include "llvm/Support/xxhash.h"
 
 #include <algorithm>
-#include <chrono>
+#include <ctime>
 
 namespace bitwring::fuzzers {
 namespace {
 
 /// Whether a slower one is fit to be a parent is for the runner to say.
-constexpr std::chrono::milliseconds Quick{20};
+constexpr std::clock_t Quick = CLOCKS_PER_SEC / 50;
 
 struct Grain {
   Trial trial;
@@ -43,11 +43,11 @@ public:
 
   bool rewrite(Grain &grain) const {
     std::ranges::fill(edgeCounters(), 0);
-    const auto start = std::chrono::steady_clock::now();
+    const std::clock_t start = std::clock();
     oracle::Answer answer =
         oracle::takeInProcess(codec, grain.trial.input, {.write = true}, runner.targetOptions().oracle.onStage);
     grain.written = std::move(answer.bitcode);
-    return answer.isValid() && std::chrono::steady_clock::now() - start < Quick && isOld(grain, edgeCounters(), 0);
+    return answer.isValid() && std::clock() - start < Quick && isOld(grain, edgeCounters(), 0);
   }
 
   bool compare(Grain &grain) const {

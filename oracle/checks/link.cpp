@@ -25,34 +25,51 @@ const Graph *recordsToLink(Trip &trip, const Unknown &unknown) {
   return graph && unknown.names.empty() && survives(trip, AllOfLlvm, *graph) ? graph : nullptr;
 }
 
+std::string copyOf(Graph graph) {
+  renameAsCopy(graph);
+  return encode(graph).value_or("");
+}
+
 /// False if there is a finding.
 bool checkLinking(Trip &trip, Graph graph) {
   anchorGlobals(graph);
-  const std::optional<std::string> anchored = encode(graph);
-  // What the reader and the writer do to the module without a link is for the other checks.
-  const Answer alone = anchored ? trip.ask(*anchored, {.write = true}) : Answer{support::Ending::NotOffered};
-  const Linked expected = link(alone.bitcode);
-  if (!alone.isValid() || !expected.ok()) {
-    trip.skip("the module is not valid once something refers to all its globals");
+  const std::string anchored = encode(graph).value_or("");
+  // What the reader and the writer do to the module without a link is for the other checks. Nearly always they do
+  // nothing, so they are asked only once a link has gone wrong.
+  std::optional<Linked> alone;
+  const auto isValidAlone = [&] {
+    if (!alone) {
+      const Answer answer =
+          anchored.empty() ? Answer{support::Ending::NotOffered} : trip.ask(anchored, {.write = true});
+      alone = link(answer.isValid() ? answer.bitcode : "");
+    }
+    if (!alone->ok())
+      trip.skip("the module is not valid once something refers to all its globals");
+    return alone->ok();
+  };
+  if (anchored.empty() && !isValidAlone())
     return true;
-  }
-  renameAsCopy(graph);
   for (const bool besideCopy : {false, true}) {
     const std::string way = besideCopy ? "linked beside a renamed copy" : "linked into an empty module";
     const char *place = besideCopy ? "beside-copy" : "";
     const Answer linked = trip.ask(
-        *anchored,
-        {.step = Request::Step::LinkLazily, .write = true, .companion = besideCopy ? encode(graph).value_or("") : ""});
+        anchored, {.step = Request::Step::LinkLazily, .write = true, .companion = besideCopy ? copyOf(graph) : ""});
     if (!linked.offered()) {
       trip.skip(linked.message);
       return true;
     }
+    const auto differencesFrom = [&](const Graph &expected) {
+      return holdLinkTo(expected, link(linked.bitcode).graph, besideCopy, trip.exemptions());
+    };
+    if (linked.isValid() && !alone && differencesFrom(graph).empty())
+      continue;
+    if (!isValidAlone())
+      return true;
     if (!linked.isValid()) {
       trip.reportFailure(linked, way + ", the module fails", place);
       return false;
     }
-    const Differences differences =
-        holdLinkTo(expected.graph, link(linked.bitcode).graph, besideCopy, trip.exemptions());
+    const Differences differences = differencesFrom(alone->graph);
     for (const Difference &difference : differences)
       trip.report(place + std::string(besideCopy ? "/" : "") + difference.symptom, way + ": " + difference.message,
                   {Cause::Kind::ModulesDiffer});

@@ -1,4 +1,4 @@
-// Finds dominators by the iterative algorithm of Cooper, Harvey and Kennedy.
+// Gathers a body's edges, and holds its operands to their dominators.
 #include "records/edits/flow.h"
 
 #include <algorithm>
@@ -9,8 +9,8 @@ namespace bitwring::records {
 Flow::Flow(const Graph &subject, NodeId function) : graph(subject), body(function) {
   for (const NodeId node : graph.children(body)) {
     if (graph.kind(node) == Kind::BasicBlock) {
+      byMark[node].number = marks.size();
       marks.push_back(node);
-      byMark[node];
     } else if (graph.row(node).is(trait::Terminator) && !marks.empty()) {
       byMark[marks.back()].terminator = node;
       for (const Operand &operand : graph.operands(node))
@@ -28,71 +28,20 @@ const Flow::Block &Flow::info(NodeId block) const {
   return found == byMark.end() ? missing : found->second;
 }
 
-std::vector<NodeId> Flow::postorder() {
-  std::vector<NodeId> finished;
-  std::vector<std::pair<NodeId, std::size_t>> path{{marks.front(), 0}};
-  byMark[marks.front()].order = 0;
-  while (!path.empty()) {
-    const auto [block, next] = path.back();
-    const NodeId terminator = terminatorOf(block);
-    if (next == graph.operands(terminator).size()) {
-      byMark[block].order = finished.size();
-      finished.push_back(block);
-      path.pop_back();
-      continue;
-    }
-    ++path.back().second;
-    const Operand &operand = graph.operands(terminator)[next];
-    if (graph.field(terminator, operand).space == Space::Block && operand.isLink() && !isReachable(operand.node())) {
-      byMark[operand.node()].order = 0;
-      path.emplace_back(operand.node(), 0);
-    }
-  }
-  return finished;
-}
-
 void Flow::findDominators() {
-  std::vector<NodeId> order = postorder();
-  order.pop_back();
-  std::ranges::reverse(order);
-  const auto common = [&](NodeId a, NodeId b) {
-    while (a != b) {
-      NodeId &deeper = info(a).order < info(b).order ? a : b;
-      deeper = info(deeper).dominator;
+  Edges successors(marks.size()), predecessors(marks.size());
+  for (std::uint32_t block = 0; block < marks.size(); ++block)
+    for (const NodeId from : predecessorsOf(marks[block])) {
+      predecessors[block].push_back(info(from).number);
+      successors[info(from).number].push_back(block);
     }
-    return a;
-  };
-  byMark[marks.front()].dominator = marks.front();
-  // Taken from the deepest up, the paths from a block's predecessors to the entry are each climbed only once.
-  for (auto &[mark, block] : byMark)
-    std::ranges::sort(block.predecessors, {}, [&](NodeId from) { return std::pair(info(from).order, from); });
-  for (bool changed = true; std::exchange(changed, false);) {
-    for (const NodeId block : order) {
-      NodeId dominator = NodeId::None;
-      for (const NodeId from : predecessorsOf(block))
-        if (info(from).dominator != NodeId::None)
-          dominator = dominator == NodeId::None ? from : common(dominator, from);
-      changed |= std::exchange(byMark[block].dominator, dominator) != dominator;
-    }
-  }
-  numberTree(order);
-}
-
-/// `order` has all but the entry, each after its dominator.
-void Flow::numberTree(std::span<const NodeId> order) {
-  for (auto mark = order.rbegin(); mark != order.rend(); ++mark) {
-    Block &block = byMark[*mark], &above = byMark[block.dominator];
-    block.first = above.size;
-    above.size += block.size;
-  }
-  for (const NodeId mark : order)
-    byMark[mark].first += info(info(mark).dominator).first;
+  dominators.emplace(successors, predecessors);
 }
 
 bool Flow::dominates(NodeId above, NodeId below) const {
   if (!isReachable(below) || !isReachable(above))
     return !isReachable(below);
-  return info(below).first - info(above).first < info(above).size;
+  return dominators->dominates(info(above).number, info(below).number);
 }
 
 NodeId Flow::blockOf(NodeId node) const {

@@ -1,6 +1,7 @@
 // The control flow of one function, and which values each of its instructions may use.
 #pragma once
 
+#include "records/graph/dominators.h"
 #include "records/graph/graph.h"
 
 #include <unordered_map>
@@ -20,7 +21,9 @@ public:
   NodeId terminatorOf(NodeId block) const { return info(block).terminator; }
   /// One for each edge, so a block may be listed twice.
   std::span<const NodeId> predecessorsOf(NodeId block) const { return info(block).predecessors; }
-  bool isReachable(NodeId block) const { return info(block).order != Unreached; }
+  bool isReachable(NodeId block) const {
+    return info(block).number != Missing && dominators->reaches(info(block).number);
+  }
 
   /// The arguments and instructions that `user` may have as operands. Some come later in the file; in unreachable code
   /// all do. The results of terminators, which hold only along an edge, are left out.
@@ -29,27 +32,24 @@ public:
   bool definitionsDominateUses() const;
 
 private:
-  static constexpr std::uint32_t Unreached = ~0U;
+  static constexpr std::uint32_t Missing = ~0U;
   struct Block {
     NodeId terminator = NodeId::None;
     std::vector<NodeId> predecessors;
-    /// Its number in a postorder walk, and its immediate dominator.
-    std::uint32_t order = Unreached;
-    NodeId dominator = NodeId::None;
-    /// Its number in a preorder walk of the tree of dominators, and how many blocks it dominates.
-    std::uint32_t first = 0, size = 1;
+    /// Its place in `marks`.
+    std::uint32_t number = Missing;
   };
 
   const Block &info(NodeId block) const;
-  std::vector<NodeId> postorder();
   void findDominators();
-  void numberTree(std::span<const NodeId> order);
   bool dominates(NodeId above, NodeId below) const;
 
   const Graph &graph;
   NodeId body;
   std::vector<NodeId> marks;
   std::unordered_map<NodeId, Block> byMark;
+  /// Nothing without a block.
+  std::optional<Dominators> dominators;
 };
 
 } // namespace bitwring::records

@@ -61,10 +61,11 @@ std::vector<Row> commonRows() {
 
 void addThinLtoRows(std::vector<Row> &rows, const StoredFinding &stored, const std::string &bitcode) {
   const std::string splitting = llvm::join(implementations::splitWords(bitcode), " ") + " %s -o %t.bc";
+  const std::string first = "llvm-modextract -b -n 0 %t.bc -o %t.0.bc";
+  rows.push_back({{"split"}, {{"opt -disable-output %s", splitting, first, "opt -disable-output %t.0.bc"}}});
+  // A unit that exports nothing has no second half, and that is no fault.
   rows.push_back(
-      {{"split"},
-       {{"opt -disable-output %s", splitting, "llvm-modextract -b -n 0 %t.bc -o %t.0.bc", "opt -disable-output %t.0.bc",
-         "llvm-modextract -b -n 1 %t.bc -o %t.1.bc", "opt -disable-output %t.1.bc"}}});
+      {{"split"}, {{splitting, "llvm-modextract -b -n 1 %t.bc -o %t.1.bc", "opt -disable-output %t.1.bc"}, 2}});
   // Only the importer loads metadata lazily, and it does all that llvm-link does in that check.
   if (Script steps = implementations::importScript(bitcode); !steps.empty()) {
     rows.insert(stored.crash ? rows.begin() : rows.end(), {{"lazy"}, {steps, 2}});

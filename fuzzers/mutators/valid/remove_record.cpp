@@ -4,22 +4,29 @@
 #include "records/edits/flow.h"
 #include "records/edits/remove.h"
 
-#include <numeric>
+#include <set>
 
 namespace bitwring::mutators {
 namespace {
 
+/// The bodies whose blocks the verifier holds to more than their edges.
+std::set<NodeId> rigidBodies(const Graph &graph) {
+  std::set<NodeId> bodies;
+  graph.forEach([&](NodeId node) {
+    if (isPad(graph.kind(node)) || isAnyOf(graph.kind(node), {Kind::AttachmentsBlock, Kind::CallBr}))
+      bodies.insert(graph.parent(node));
+  });
+  return bodies;
+}
+
 /// What the verifier lets go: not a part of something that it looks into, nor of exception handling.
-bool isDispensable(Mutation &m, NodeId node) {
+bool isDispensable(Mutation &m, NodeId node, const std::set<NodeId> &rigid) {
   const Graph &graph = m.graph;
   const Row &row = graph.row(node);
   if (!isRemovable(graph, node) || m.guardOf(node) == Guard::Pinned || isPad(row.kind))
     return false;
   if (row.is(trait::Terminator) || row.kind == Kind::BasicBlock)
-    return std::ranges::none_of(graph.children(graph.parent(node)), [&](NodeId other) {
-      return isPad(graph.kind(other)) || graph.kind(other) == Kind::AttachmentsBlock ||
-             graph.kind(other) == Kind::CallBr;
-    });
+    return !rigid.contains(graph.parent(node));
   if (row.is(trait::Instruction))
     return graph.kind(graph.type(node)) != Kind::TypeToken;
   if (row.is(trait::Node))
@@ -39,7 +46,8 @@ bool isDispensable(Mutation &m, NodeId node) {
 } // namespace
 
 bool removeRecord(Mutation &m) {
-  const NodeId node = m.pick([&](NodeId candidate) { return isDispensable(m, candidate); });
+  const std::set<NodeId> rigid = rigidBodies(m.graph);
+  const NodeId node = m.pick([&](NodeId candidate) { return isDispensable(m, candidate, rigid); });
   const bool isDefinition = m.graph.kind(node) == Kind::FunctionBlock;
   return (!isDefinition || m.isFree(m.graph.linkAt(node, 0))) && removeNodes(m.graph, {&node, 1});
 }

@@ -23,6 +23,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <set>
 #include <thread>
 
@@ -194,21 +195,39 @@ TEST(Targets, TheScreenSeesAWrongOffset) {
   EXPECT_THAT(runRoundTrip(records::encode(stream), {.screenIllFormed = true}).reason, StartsWith("screened out"));
 }
 
-TEST(Targets, ATenthOfInputsGetEveryCheck) {
-  std::size_t thorough = 0;
-  for (const EmbeddedFile &seed : corpus::seeds().first(60)) {
-    std::string last;
-    runRoundTrip(seed.contents, {.oracle = {.known = &oracle::KnownFindings::builtIn(),
-                                            .onStage =
-                                                [&](std::string_view stage) {
-                                                  last = stage == "accepts" || stage == "upgrade" ? last : stage;
-                                                }},
-                                 .screenKnownCrashes = true,
-                                 .sampleChecks = true});
-    EXPECT_EQ(last != oracle::checkNames()[oracle::CoreCheckCount - 1], drawsEveryCheck(seed.contents)) << seed.name;
-    thorough += drawsEveryCheck(seed.contents);
+TEST(Targets, TheHashOfAnInputSaysHowCloselyItIsExamined) {
+  const Target &target = *findTarget("roundtrip");
+  std::set<std::string, std::less<>> stages;
+  const TargetOptions least = {.oracle = {.onStage = [&](std::string_view stage) { stages.emplace(stage); }},
+                               .depth = Depth::Records};
+  // Each depth is tried once, on modules that differ in a number.
+  std::map<Depth, unsigned> counts;
+  for (unsigned number = 0; counts.size() < 4; ++number) {
+    const std::string module =
+        oracle::Codec().write(*llvm::cantFail(oracle::loadModule("@g = global i32 " + std::to_string(number))), {});
+    const Depth depth = depthOf(target, module, least);
+    if (++counts[depth] > 1)
+      continue;
+    stages.clear();
+    EXPECT_EQ(target.run(module, least).verdict, Verdict::Pass);
+    EXPECT_EQ(stages.contains("reread"), depth >= Depth::Memory);
+    EXPECT_EQ(stages.contains("lazy"), depth >= Depth::Most);
+    EXPECT_EQ(stages.contains("link"), depth == Depth::Every);
+    EXPECT_EQ(depthOf(target, module, {}), Depth::Every);
   }
-  EXPECT_THAT(thorough, testing::AllOf(testing::Gt(0), testing::Lt(20)));
+  EXPECT_GT(counts[Depth::Records], 5 * counts[Depth::Memory]);
+}
+
+TEST(Targets, RecordsThatDifferBringTheChecksInMemory) {
+  const std::string module = bitcodeOfReproducer("distinct-subrange");
+  const auto signatures = [&](bool recordsSuffice) {
+    std::vector<std::string> found;
+    for (const oracle::Finding &finding : oracle::examine(module, {.recordsSuffice = recordsSuffice}).findings)
+      found.push_back(finding.signature);
+    return found;
+  };
+  EXPECT_THAT(signatures(true), Contains("records/DISubrange/distinct"));
+  EXPECT_EQ(signatures(true), signatures(false));
 }
 
 TEST(Targets, AnyBytesAreARecipeForAModule) {
