@@ -60,8 +60,8 @@ void Parents::offer(const std::string &input, const Gains &gains, bool hasFindin
 
 std::string_view Parents::pick(records::Random &random) const {
   // Old files are many and small, and would leave little of the work to what only today's format can say.
-  constexpr unsigned Draws = 8;
-  const bool wantsCurrent = random.oneIn(2);
+  constexpr unsigned Draws = 16;
+  const bool wantsCurrent = !random.oneIn(4);
   const Parent *chosen = nullptr;
   for (unsigned draws = 0; draws < Draws && !all.empty(); ++draws) {
     // The later ones more often, as less has been tried on them.

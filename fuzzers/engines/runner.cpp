@@ -69,11 +69,6 @@ void countExcuses(const oracle::Report &report, Slot &slot) {
       (what + "\n").copy(slot.unknown + noted.size(), what.size() + 1);
 }
 
-/// What is no fresh mutant is worth a second reading: a probe's results, for one, are judged only then.
-Depth depthFor(const Handover &handover, bool isNew) {
-  return isNew ? Depth::Every : handover.origin == Handover::Origin::Mutant ? Depth::Records : Depth::Memory;
-}
-
 [[noreturn, gnu::noinline]] void failOnNewFinding(const oracle::Finding &finding) {
   llvm::errs() << "ASSERTION FAILED: " << crashState(finding.signature) << "\nsignature: " << finding.signature << '\n';
   for (const llvm::StringRef line : llvm::split(finding.message, '\n')) {
@@ -165,7 +160,7 @@ bool Runner::runAlone(std::string_view input, Handover &handover) {
     return false;
   // All is new to a fresh process, so whatever was found here is found again from the file.
   if (report.writtenHash != 0)
-    lookCloser(module, depthFor(handover, reachedSomethingNew()));
+    lookCloser(module, deservedDepth(module, handover, reachedSomethingNew()));
   return true;
 }
 
@@ -200,6 +195,19 @@ bool Runner::reachedSomethingNew() {
   for (std::size_t from = 0; from < edges.size(); from += EdgeCounters)
     fresh |= absorb(edges.subspan(from, std::min(EdgeCounters, edges.size() - from)), seen);
   return fresh;
+}
+
+Depth Runner::deservedDepth(std::string_view input, const Handover &handover, bool isNew) const {
+  // The linked LLVM's costly checks work on what was written, and what is new in an old file is mostly gone from that.
+  const auto isOld = [&] {
+    return !oracle::subjectOf(options.oracle.parties) && records::startsLikeBitcode(input) &&
+           records::releaseOfProducer(records::producerOf(input)) != oracle::releaseOf(nullptr);
+  };
+  const bool isBred = handover.origin == Handover::Origin::Mutant || handover.origin == Handover::Origin::Corpus;
+  if (isNew && !(isBred && isOld()))
+    return Depth::Every;
+  // A probe's results, for one, are judged only on a second reading.
+  return isNew || handover.origin != Handover::Origin::Mutant ? Depth::Memory : Depth::Records;
 }
 
 std::optional<oracle::Report> Runner::lookCloser(std::string_view input, Depth depth) {
@@ -240,9 +248,27 @@ void Runner::countPass(const Handover &handover, const oracle::Report &report) {
   member->board->memory.noteModule(report.writtenHash);
 }
 
+void Runner::countCloserLook(std::string_view input, Depth depth, const std::vector<std::string> &excused) {
+  if (std::optional<oracle::Report> closer = lookCloser(input, depth)) {
+    std::erase_if(closer->exemptions, [&](const std::string &name) { return llvm::is_contained(excused, name); });
+    countExcuses(*closer, member->slot());
+  }
+}
+
+void Runner::payWhatIsOwed() {
+  // At first every other mutant reaches something new, and their checks would leave no time to mutate.
+  constexpr std::clock_t Share = 4;
+  for (std::clock_t start = 0; !owed.empty() && timeOnOwed * Share < (start = std::clock()); owed.pop_front()) {
+    announce(owed.front().input, owed.front().handover);
+    countCloserLook(owed.front().input, Depth::Every, owed.front().excused);
+    timeOnOwed += std::clock() - start;
+  }
+}
+
 bool Runner::runInCampaign(std::string_view input, Handover &handover) {
   using enum Handover::Origin;
   Slot &slot = member->slot();
+  payWhatIsOwed();
   announce(input, handover);
   countTry(handover, slot);
 
@@ -272,13 +298,13 @@ bool Runner::runInCampaign(std::string_view input, Handover &handover) {
   }
   if (joins)
     tripwires::rearm();
-  const Depth depth = depthFor(handover, joins || (handover.origin == Seed && slot.checksSeeds));
-  if (std::optional<oracle::Report> closer = slot.passedVerifier ? lookCloser(input, depth) : std::nullopt) {
-    // The first run has counted all but what only the costly checks excuse.
-    std::erase_if(closer->exemptions,
-                  [&](const std::string &name) { return llvm::is_contained(report->exemptions, name); });
-    countExcuses(*closer, slot);
-  }
+  const Depth depth = deservedDepth(input, handover, joins || (handover.origin == Seed && slot.checksSeeds));
+  // Under `--changed`, it is the closer look that tells which lines the input reaches.
+  const bool canWait = depth == Depth::Every && handover.origin == Mutant && member->board->changed.placeCount == 0;
+  if (slot.passedVerifier && canWait)
+    owed.push_back({std::string(input), handover, report->exemptions});
+  else if (slot.passedVerifier)
+    countCloserLook(input, depth, report->exemptions);
   const tripwires::Reached later = tripwires::collect();
   handover.changedLine = later.rarest ? later.rarest : changed.rarest;
   return true;

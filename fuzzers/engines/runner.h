@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
+#include <ctime>
+#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -44,8 +46,12 @@ private:
   bool runInCampaign(std::string_view input, Handover &handover);
   /// Nothing if it crashed.
   std::optional<oracle::Report> attempt(std::string_view input, const TargetOptions &how);
+  Depth deservedDepth(std::string_view input, const Handover &handover, bool isNew) const;
   /// Runs a valid input again if it deserves more than its hash drew. Nothing if it did not, or crashed.
   std::optional<oracle::Report> lookCloser(std::string_view input, Depth depth);
+  /// `excused` are the exemptions that the first run has counted.
+  void countCloserLook(std::string_view input, Depth depth, const std::vector<std::string> &excused);
+  void payWhatIsOwed();
   bool reachedSomethingNew();
   bool isFit(const oracle::Report &report) const;
 
@@ -57,6 +63,15 @@ private:
   std::vector<std::uint8_t> seenAlone;
   std::uint8_t *seen;
   bool stale = false;
+
+  /// A mutant that has joined the corpus, and has yet to get every check.
+  struct Owed {
+    std::string input;
+    Handover handover;
+    std::vector<std::string> excused;
+  };
+  std::deque<Owed> owed;
+  std::clock_t timeOnOwed = 0;
 };
 
 } // namespace bitwring::fuzzers

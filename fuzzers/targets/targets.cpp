@@ -31,7 +31,7 @@ Odds oddsOf(std::string_view target, const oracle::Parties *parties) {
   if (oracle::subjectOf(parties) || target == "assembly" || target == "tracking")
     return {1, 10, 50};
   // What `roundtrip` leaves out for the sake of speed, `encodings` makes up for.
-  return target == "encodings" ? Odds{1, 2, 10} : Odds{50, 200, 1000};
+  return target == "encodings" ? Odds{1, 2, 10} : Odds{50, 100, 500};
 }
 
 Depth depthOf(std::string_view target, std::string_view input, const TargetOptions &options) {

@@ -300,13 +300,24 @@ bool mayCrossHalves(const Graph &graph, NodeId ifunc) {
   return isLocal(ifunc) || isLocal(graph.linkOf(ifunc, FieldId::Resolver)) || isReferenced(graph, ifunc);
 }
 
+// A unit is named after the definitions that it alone can have.
+bool isUnifiedWithoutName(const Graph &graph, NodeId string) {
+  return graph.textOf(string, FieldId::Text) == "UnifiedLTO" &&
+         std::ranges::none_of(graph.children(graph.module()), [&](NodeId node) {
+           return records::isAnyOf(graph.kind(node), {Kind::GlobalVariable, Kind::Function}) &&
+                  !isDeclaration(graph, node) && !isReserved(graph, node) &&
+                  enumeratorOf(graph, node, FieldId::Linkage) == "external" &&
+                  graph.linkOf(node, FieldId::Comdat) == NodeId::None;
+         });
+}
+
 bool assignsWithoutAddress(const Graph &graph, NodeId assignment) {
   return graph.kind(graph.linkOf(assignment, FieldId::Address)) != Kind::MdValue;
 }
 
 bool wrapsStandIn(const Graph &graph, NodeId value) {
   return holds(graph, graph.linkOf(value, FieldId::Value), [](const Graph &in, NodeId node) {
-    return records::isAnyOf(in.kind(node), {Kind::ConstNoCfi, Kind::ConstDsoLocalEquivalent});
+    return records::isAnyOf(in.kind(node), {Kind::ConstNoCfi, Kind::ConstDsoLocalEquivalent, Kind::ConstBlockAddress});
   });
 }
 
@@ -363,6 +374,7 @@ constexpr Screen Screens[] = {
     {"function-data-with-global", "split", any<hasDataWithGlobal, Kind::Function>},
     {"block-address-in-typed-table", "split", any<hasBlockAddressInSecondHalf, Kind::GlobalVariable>},
     {"ifunc-between-halves", "split", any<mayCrossHalves, Kind::IFunc>},
+    {"unified-without-name", "split", any<isUnifiedWithoutName, Kind::MdString>},
     {"struct-in-target-type", "link", any<holdsAggregate, Kind::TypeTarget>},
     {"assignment-without-address", "link", any<assignsWithoutAddress, Kind::DebugAssign>},
     {"stand-in-in-metadata", "link", any<wrapsStandIn, Kind::MdValue>},

@@ -17,8 +17,12 @@ bool hasFields(Mutation &m, NodeId node) {
 bool setField(Mutation &m) {
   const NodeId node = m.pick([&](NodeId candidate) { return hasFields(m, candidate); });
   for (int tries = 0; tries < 6 && node != None; ++tries)
-    if (m.varyField(node))
+    if (m.varyField(node)) {
+      // Fields of one record meet in one piece of a reader or writer, and a later edit would rarely come back to it.
+      while (m.random.oneIn(2))
+        m.varyField(node);
       return true;
+    }
   return false;
 }
 
