@@ -9,6 +9,7 @@
 #include "oracle/summary_input.h"
 #include "oracle/thinlto/clients.h"
 #include "oracle/thinlto/linking.h"
+#include "records/edits/facts.h"
 #include "records/graph/encode.h"
 
 namespace bitwring::oracle {
@@ -16,13 +17,26 @@ namespace {
 
 using namespace records;
 
+/// The linker joins appending arrays element by element, and a few bytes can state billions of zeros.
+bool appendsTooMuch(const Graph &graph) {
+  constexpr std::uint64_t MostImplied = 1 << 20;
+  return std::ranges::any_of(graph.children(graph.module()), [&](NodeId node) {
+    return graph.kind(node) == Kind::GlobalVariable && enumeratorOf(graph, node, FieldId::Linkage) == "appending" &&
+           graph.numberOf(graph.linkOf(node, FieldId::Type), FieldId::Length) > MostImplied;
+  });
+}
+
 /// Null, and the check is skipped, unless B's records can be edited and LLVM is not known to die of them.
 const Graph *recordsToLink(Trip &trip, const Unknown &unknown) {
   trip.buildOn("lazy");
   const Graph *graph = trip.writtenGraph();
   if (graph && !unknown.names.empty())
     trip.skip("the schema is out of date");
-  return graph && unknown.names.empty() && survives(trip, AllOfLlvm, *graph) ? graph : nullptr;
+  else if (graph && appendsTooMuch(*graph))
+    trip.skip("an appending array has over a million elements, of which the linker would make each");
+  else if (graph && survives(trip, AllOfLlvm, *graph))
+    return graph;
+  return nullptr;
 }
 
 std::string copyOf(Graph graph) {

@@ -196,9 +196,10 @@ void redirectCalls(ModuleChange &change, llvm::Function &old, llvm::FunctionCall
     call->dropUnknownNonDebugMetadata();
   }
   // Whether a constant that nothing needs still holds it when the reader looks is chance.
-  const bool wasHeld = !old.use_empty();
+  if (!old.use_empty() && change.readBack->getFunction(old.getName()))
+    return;
   old.removeDeadConstantUsers();
-  if (old.use_empty() && !(wasHeld && change.readBack->getFunction(old.getName())))
+  if (old.use_empty())
     old.eraseFromParent();
 }
 

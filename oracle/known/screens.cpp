@@ -53,10 +53,11 @@ const Reproducer *screenedBy(const KnownFindings &known, std::string_view assemb
 }
 
 bool wouldDieOf(std::string_view check, const records::Graph &written, const KnownFindings &known) {
-  // A check takes the steps of those that it builds on too.
+  // A check takes the steps of those that it builds on too. Text has not been through the screen of records.
   const auto takes = [&](std::string_view step) {
     return step == check || (check == "lazy" && step == Importing) || (check == "summary" && step == Analysis) ||
            ((check == "split" || check == "link") && step == Copying) ||
+           ((check == "split" || check == "encodings") && step == AllOfLlvm) ||
            (check == "link" && (step == "lazy" || step == Importing || step == "summary"));
   };
   return findScreened(known, {}, [&](const Screen &screen) {

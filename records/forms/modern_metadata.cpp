@@ -133,8 +133,17 @@ void wrapVariables(Editor &editor) {
         graph.operands(list)[i].setLink(wrapper);
       }
   };
-  for (const NodeId unit : editor.all(Kind::DICompileUnit))
-    wrapAllIn(graph.linkOf(unit, FieldId::Globals));
+  // Uniqued tuples with the same elements are one node, wherever else it is used.
+  std::map<std::vector<NodeId>, NodeId> lists;
+  for (const NodeId unit : hasOld ? editor.all(Kind::DICompileUnit) : std::span<const NodeId>()) {
+    const NodeId list = graph.linkOf(unit, FieldId::Globals);
+    if (graph.kind(list) == Kind::MdTuple)
+      lists.emplace(elementsOf(graph, list), list);
+    wrapAllIn(list);
+  }
+  for (const NodeId tuple : lists.empty() ? std::span<const NodeId>() : editor.all(Kind::MdTuple))
+    if (const auto twin = lists.find(elementsOf(graph, tuple)); twin != lists.end())
+      graph.setOperands(tuple, graph.operands(twin->second));
   for (const NodeId attachment : editor.all(Kind::GlobalAttachment))
     if (graph.textOf(graph.linkOf(attachment, FieldId::Kinds), FieldId::Name) == "dbg")
       wrapAllIn(attachment);

@@ -414,6 +414,12 @@ TEST(Intended, OldObjectiveCIsUpgraded) {
       [](llvm::Module &module) { module.getFunction("objc_release")->setName("upgraded"); }, "module/Function/name");
 }
 
+TEST(Intended, ARuntimeFunctionThatAConstantInMetadataHoldsMayStay) {
+  EXPECT_THAT(signaturesOf("declare void @clang.arc.use() !n = !{!0} !0 = !{ptr dso_local_equivalent @clang.arc.use}",
+                           {"module"}),
+              IsEmpty());
+}
+
 TEST(Intended, ARuntimeCallThatLosesItsBundleIsNoUpgrade) {
   const auto withBundle = [](const std::string &bundle) {
     return "declare void @objc_release(ptr) define void @f() { call void @objc_release(ptr null) " + bundle +
