@@ -34,7 +34,10 @@ RowSet rowsNamed(std::string_view name) {
 Aim::Aim(const RowSet &wanted, std::span<const std::string_view> seeds) : rows(wanted) {
   Mutagen mutagen;
   const auto consider = [&](std::string_view module, const RowSet &sought) {
-    if (const RowSet has = mutagen.rowsIn(module) & sought; has.any()) {
+    RowSet has;
+    for (const std::uint16_t row : mutagen.rowsIn(module))
+      has[row] = sought[row];
+    if (has.any()) {
       seen |= has;
       found.emplace_back(module);
     }

@@ -236,7 +236,8 @@ Mutagen::~Mutagen() = default;
 
 std::optional<Mutant> Mutagen::mutate(std::string_view input, const MutateOptions &options) {
   cache->input.load(input);
-  if (const Aim *aim = options.aim; aim && !aim->examples().empty() && (rowsIn(input) & aim->wanted()).none())
+  if (const Aim *aim = options.aim;
+      aim && !aim->examples().empty() && cache->input.graph() && !aim->isIn(*cache->input.graph()))
     if (auto grafted = crossover(input, aim->examples()[scramble(options.seed) % aim->examples().size()], options))
       return grafted;
   return stackEdits(cache->input, nullptr, options, std::nullopt);
@@ -248,11 +249,11 @@ std::optional<Mutant> Mutagen::crossover(std::string_view input, std::string_vie
   return stackEdits(cache->input, &cache->donor, options, findMutator(isText(input) ? "splice-tokens" : "graft"));
 }
 
-RowSet Mutagen::rowsIn(std::string_view input) {
+std::vector<std::uint16_t> Mutagen::rowsIn(std::string_view input) {
   cache->input.load(input);
-  RowSet found;
+  std::vector<std::uint16_t> found;
   if (const Graph *graph = cache->input.graph())
-    graph->forEach([&](NodeId node) { found.set(graph->row(node).index); });
+    graph->forEach([&](NodeId node) { found.push_back(graph->row(node).index); });
   return found;
 }
 

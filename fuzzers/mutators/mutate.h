@@ -7,8 +7,6 @@
 // The same input, options and seed give the same mutant on every machine.
 #pragma once
 
-#include "fuzzers/mutators/aim.h"
-
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -18,6 +16,8 @@
 #include <vector>
 
 namespace bitwring::mutators {
+
+class Aim;
 
 enum class Family : std::uint8_t {
   Valid,    ///< Means to leave a module that the verifier accepts.
@@ -73,8 +73,8 @@ public:
   std::optional<Mutant> crossover(std::string_view input, std::string_view donor, const MutateOptions &options);
   /// The input without some of its records, and valid if it was: one step of trimming. Nothing if that is no shorter.
   std::optional<std::string> shrink(std::string_view input, std::uint64_t seed);
-  /// Those that the mutators would find in the input, less what nothing uses.
-  RowSet rowsIn(std::string_view input);
+  /// The `Row::index` of each record that the mutators would find in the input, less what nothing uses.
+  std::vector<std::uint16_t> rowsIn(std::string_view input);
 
 private:
   struct Cache;

@@ -1,6 +1,10 @@
 // Reads constructs off a module's text, which is much the same in every release.
 #include "triage/report/constructs.h"
 
+#include "records/forms/modernise.h"
+#include "records/graph/link.h"
+#include "records/intrinsics/retired.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
@@ -119,6 +123,22 @@ Constructs constructsOf(std::string_view assembly, std::string_view finding) {
   }
   llvm::append_range(constructs.unusual, others);
   return constructs;
+}
+
+std::vector<std::string> upgradedAway(std::string_view bitcode, std::string_view printed) {
+  using namespace records;
+  static const llvm::Regex Intrinsic("^llvm\\.[a-zA-Z0-9_.]+$");
+  Graph graph = link(bitcode).graph;
+  gatherNames(graph);
+  std::vector<std::string> found;
+  graph.forEachOf(Kind::Function, [&](NodeId function) {
+    const std::string_view name = graph.textOf(function, FieldId::Name);
+    if (Intrinsic.match(name) && !llvm::StringRef(printed).contains(withoutTypes(name)))
+      add(found, "`" + std::string(name) + "`");
+  });
+  if (!found.empty())
+    graph.forEachOf(Kind::OperandBundle, [&](NodeId) { add(found, "an operand bundle"); });
+  return found;
 }
 
 NamedField fieldOf(std::string_view signature) {

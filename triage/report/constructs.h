@@ -21,6 +21,10 @@ struct Constructs {
 /// intrinsics and attachments. `finding` is what is said of the module.
 Constructs constructsOf(std::string_view assembly, std::string_view finding);
 
+/// The intrinsics that a printing of some bitcode has upgraded away, and what their calls have. If there are any, that
+/// text says little of the file.
+std::vector<std::string> upgradedAway(std::string_view bitcode, std::string_view printed);
+
 struct NamedField {
   /// Null if the signature names none.
   const records::Row *record = nullptr;

@@ -90,8 +90,13 @@ class Draft {
 public:
   Draft(const StoredFinding &stored, const Demonstration &demonstration, const Account &account)
       : stored(stored), demonstration(demonstration), account(account), file(fileOf(stored)) {
-    if (stored.anonymous && (stored.valid || stored.wellFormed))
-      constructs = constructsOf(file.ends_with(".ll") ? stored.smallestInput() : demonstration.printed,
+    if (!stored.anonymous || !(stored.valid || stored.wellFormed))
+      return;
+    const bool isText = file.ends_with(".ll");
+    constructs.unusual =
+        isText ? std::vector<std::string>() : upgradedAway(stored.smallestInput(), demonstration.printed);
+    if (constructs.unusual.empty())
+      constructs = constructsOf(isText ? stored.smallestInput() : demonstration.printed,
                                 stored.finding.signature + " " + stored.finding.message);
   }
 

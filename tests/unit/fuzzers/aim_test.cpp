@@ -1,6 +1,7 @@
 // Aiming at records, and reading the lines of a patch.
 #include "corpus/corpus.h"
 #include "fuzzers/campaign/changed_lines.h"
+#include "fuzzers/mutators/aim.h"
 #include "fuzzers/mutators/mutate.h"
 #include "oracle/check.h"
 #include "records/graph/link.h"
