@@ -95,8 +95,8 @@ def growth(inputs: Inputs, trials: int, only: str) -> None:
 def beside_opt(module: Path, bitwring: Path, llvm: str, trials: int) -> None:
     with tempfile.NamedTemporaryFile() as out:
         verify = [f"opt-{llvm}", "-passes=verify", str(module), "-o", out.name]
-        for title, options in (("every core", []), ("one core", ["--jobs=1"])):
-            ratios = [seconds(bitwring, "check", module, *options) / seconds(*verify) for _ in range(trials)]
+        for title, jobs in (("every core", 0), ("one core", 1)):
+            ratios = [seconds(bitwring, "check", module, f"--jobs={jobs}") / seconds(*verify) for _ in range(trials)]
             print(f"`check` on {title}: {statistics.median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f}) "
                   "times `opt -passes=verify`", flush=True)
 

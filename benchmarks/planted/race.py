@@ -37,7 +37,8 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=1)
     options = parser.parse_intermixed_args()
 
-    sides = [(options.build, [f"--record={options.record}"] if options.record else []), (options.old or options.build, [])]
+    aimed: list[str] = [f"--record={options.record}"] if options.record else []
+    sides: list[tuple[Path, list[str]]] = [(options.build, aimed), (options.old or options.build, [])]
     shared = [name for name in faults_of(options.build) if name in faults_of(sides[1][0])]
     chosen = [name for name in shared if any(fnmatch.fnmatch(name, pattern) for pattern in options.faults or ["*"])]
     print("| Fault | Seed | Seconds | The rival's |\n|---|--:|--:|--:|")

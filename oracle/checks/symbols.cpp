@@ -5,6 +5,7 @@
 #include "oracle/module_assembly.h"
 #include "oracle/thinlto/globals.h"
 #include "oracle/thinlto/models.h"
+#include "records/bitstream/damage.h"
 #include "records/graph/attributes.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -75,9 +76,13 @@ void checkAssembly(Trip &trip, const Graph &graph, const SymbolTable &table) {
 
 void checkCarried(Trip &trip, const Differences &ofWritten) {
   const std::optional<SymbolTable> table = tableOf(trip.input());
-  // A linker of another release makes a table of its own.
-  if (!table || !trip.inputIsWellFormed() ||
-      (table->fault.empty() && releaseOfProducer("LLVM" + std::string(table->producer)) != trip.exemptions().release))
+  if (!table || !trip.inputIsWellFormed())
+    return;
+  // A linker of another release makes a table of its own, and may differ on what belongs in one.
+  const bool isUnused =
+      table->fault.empty() && releaseOfProducer("LLVM" + std::string(table->producer)) != trip.exemptions().release;
+  const bool mayBeZeroed = StringRef(table->sourceFile).ends_with(StringRef("", 1));
+  if (isUnused && !(mayBeZeroed && findMishap(trip.input())))
     return;
   for (const Difference &difference : holdToModule(*table, trip.inputRecords().graph))
     if (!ofWritten.has(difference.symptom))

@@ -378,6 +378,7 @@ constexpr Screen Screens[] = {
     {"struct-in-target-type", "link", any<holdsAggregate, Kind::TypeTarget>},
     {"assignment-without-address", "link", any<assignsWithoutAddress, Kind::DebugAssign>},
     {"stand-in-in-metadata", "link", any<wrapsStandIn, Kind::MdValue>},
+    {"any-block-address", "link", any<always, Kind::ConstBlockAddress>},
     {"list-in-metadata", "link", any<wrapsAppendingVariable, Kind::MdValue>},
     {"signed-pointer", Copying, any<always, Kind::ConstPtrAuth>},
     {"any-metadata-block", "split-blocks", any<always, Kind::MetadataBlock>},
