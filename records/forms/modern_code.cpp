@@ -24,7 +24,7 @@ void renameRecords(Editor &editor) {
         editor.reshape(node, editor.release < Release{13} ? Kind::ConstAsmOld2 : Kind::ConstAsmOld3);
   for (const NodeId node : editor.all(Kind::ConstPtrAuth))
     if (editor.graph.kind(node) == Kind::ConstPtrAuth2) {
-      const NodeId pointer = editor.add(Kind::TypePointer, {{FieldId::AddressSpace, 0}});
+      const NodeId pointer = editor.graph.type(editor.graph.linkOf(node, FieldId::Address));
       editor.set(node, {{FieldId::Deactivation, editor.add(Kind::ConstNull, {}, pointer)}});
     }
 }

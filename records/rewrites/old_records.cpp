@@ -118,7 +118,9 @@ void ageCode(Editor &editor, NodeId node) {
              pointsTo(graph, node, graph.linkOf(node, FieldId::FunctionType))) {
     editor.reshape(node, editor.release == Release{13} || flags >= Unwind ? Kind::ConstAsmOld3 : Kind::ConstAsmOld2);
   } else if (kind == Kind::ConstPtrAuth2 && before(editor, kind) &&
-             graph.kind(graph.linkOf(node, FieldId::Deactivation)) == Kind::ConstNull) {
+             graph.kind(graph.linkOf(node, FieldId::Deactivation)) == Kind::ConstNull &&
+             graph.type(graph.linkOf(node, FieldId::Deactivation)) ==
+                 graph.type(graph.linkOf(node, FieldId::Address))) {
     editor.reshape(node, Kind::ConstPtrAuth);
   } else if (kind == Kind::Compare && editor.release == OldestRelease) {
     editor.reshape(node, Kind::CompareOld);
