@@ -49,6 +49,7 @@ ReleaseResult tryRelease(const StoredFinding &stored, Procedure target, const or
   oracle::KnownFindings::builtIn().mark(finding, oracle::releaseOf(own).value_or(records::Release()).major,
                                         stored.wellFormed);
   const oracle::Verdict verdict = seen.report.verdict;
+  const bool isUnfinished = verdict == oracle::Verdict::Skipped || verdict == oracle::Verdict::Timeout;
   if (const oracle::Finding *same = counterpartOf(finding, stored.crash ? &*stored.crash : nullptr, own, seen);
       same && (verdict == oracle::Verdict::Timeout) == (stored.verdict == oracle::Verdict::Timeout)) {
     trial.result = Result::Fails;
@@ -57,15 +58,13 @@ ReleaseResult tryRelease(const StoredFinding &stored, Procedure target, const or
       trial.seenAs = same->signature;
     if (same->check == "records" || (same->check == "module" && !same->known))
       trial.signature = same->signature;
-  } else if (verdict == oracle::Verdict::Skipped || verdict == oracle::Verdict::Timeout) {
-    trial.result = Result::Untried;
-  } else if (!seen.valid && verdict != oracle::Verdict::Pass &&
+  } else if (!isUnfinished && !seen.valid && verdict != oracle::Verdict::Pass &&
              (stored.valid || release.release < oracle::releaseOf(own))) {
     // For input that is no valid module an error is the right result, but an older reader may stop well before the
     // fault.
     trial.result = Result::Refuses;
-  } else if (isOfRecords && seen.report.skipReasons.contains("records") &&
-             seen.report.skipReasons.contains("upgrade")) {
+  } else if (isUnfinished || (isOfRecords && seen.report.skipReasons.contains("records") &&
+                              seen.report.skipReasons.contains("upgrade"))) {
     trial.result = Result::Untried;
   }
   return trial;
