@@ -89,6 +89,12 @@ bool holdsWideNumber(const llvm::Metadata *part, unsigned depth) {
   return number && number->getValue().uge(UINT64_MAX - 1);
 }
 
+/// A value profile is a kind, a total, and pairs of a value and its count.
+bool isMalformedValueProfile(const llvm::MDNode *node) {
+  return node && node->getNumOperands() != 0 && node->getOperand(0) && node->getOperand(0).equalsStr("VP") &&
+         (node->getNumOperands() % 2 == 0 || !llvm::all_of(llvm::drop_begin(node->operands()), isCount));
+}
+
 /// The analysis takes weights and the ids of a call stack for 64-bit numbers, and each context of an allocation to
 /// begin with the call's own stack and to have a type.
 bool hasOddProfile(const llvm::Instruction &instruction) {
@@ -103,6 +109,7 @@ bool hasOddProfile(const llvm::Instruction &instruction) {
                     std::equal(own->op_begin(), own->op_end(), stack->op_begin()));
   };
   return (contexts && !llvm::all_of(contexts->operands(), beginsWithOwn)) ||
+         isMalformedValueProfile(instruction.getMetadata(llvm::LLVMContext::MD_prof)) ||
          llvm::any_of(ProfileKinds, [&](unsigned kind) { return holdsWideNumber(instruction.getMetadata(kind), 3); });
 }
 

@@ -346,6 +346,14 @@ TEST(Summary, TakesProfilesThatTheAnalysisWouldDieOf) {
                               !1 = !{!"ProfileFormat", !"InstrProf"} !2 = !{!"TotalCount", ptr null})",
                            {"summary"}),
               IsEmpty());
+#if LLVM_VERSION_MAJOR == 19
+  // Later verifiers may refuse it.
+  EXPECT_THAT(
+      signaturesOf(R"(define void @f(ptr %g) { call void %g(), !prof !{!"VP", i32 0, i64 1, i64 7, i64 1, half poison}
+                              ret void })",
+                   {"summary"}),
+      IsEmpty());
+#endif
 }
 
 TEST(Intended, TheDataLayoutIsUpgradedButNotChanged) {
