@@ -97,7 +97,7 @@ void neededCalls(std::string_view input) {
   llvm::ModuleSummaryIndex summary = llvm::buildModuleSummaryIndex(*original, nullptr, &profile);
   auto readSummary = [](const std::string &bytes) { return llvm::cantFail(Linked.readSummary({bytes, ""})); };
   std::string withSummary = Linked.write(*original, {.summary = &summary}), minimal;
-  readSummary(Linked.writeCombinedSummary(*llvm::cantFail(Linked.readSummary({withSummary, ""}))));
+  readSummary(Linked.writeCombinedSummary(*llvm::cantFail(Linked.readSummary({withSummary, ""})), nullptr));
   llvm::raw_string_ostream stream(minimal);
   llvm::writeThinLinkBitcodeToFile(*original, stream, summary, {});
   readSummary(minimal);

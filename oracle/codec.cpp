@@ -13,6 +13,12 @@
 
 namespace bitwring::oracle {
 
+#if LLVM_VERSION_MAJOR >= 20
+using SummariesByModule = llvm::ModuleToSummariesForIndexTy;
+#else
+using SummariesByModule = std::map<std::string, llvm::GVSummaryMapTy>;
+#endif
+
 std::string Codec::write(const llvm::Module &module, const WriteOptions &options) const {
   static llvm::cl::Option *const threshold = llvm::cl::getRegisteredOptions().lookup("bitcode-mdindex-threshold");
   bool lowered = options.alwaysIndexMetadata && threshold;
@@ -33,11 +39,28 @@ std::string Codec::write(const llvm::Module &module, const WriteOptions &options
   return bitcode;
 }
 
-std::string Codec::writeCombinedSummary(const llvm::ModuleSummaryIndex &summary) const {
+std::string Codec::writeCombinedSummary(const llvm::ModuleSummaryIndex &summary, const BackendShare *share) const {
+  SummariesByModule chosen;
+  llvm::GVSummaryPtrSet declared;
+  if (share) {
+    for (const llvm::StringRef path : summary.modulePaths().keys())
+      chosen.try_emplace(path.str());
+    for (const auto &entry : summary)
+      for (const auto &global : summary.getValueInfo(entry).getSummaryList())
+        if (share->contains(global.get())) {
+          chosen[global->modulePath().str()][entry.first] = global.get();
+          if (share->lookup(global.get()))
+            declared.insert(global.get());
+        }
+  }
   std::string bitcode;
   llvm::raw_string_ostream stream(bitcode);
-  llvm::writeIndexToFile(summary, stream);
+  llvm::writeIndexToFile(summary, stream, share ? &chosen : nullptr, share ? &declared : nullptr);
   return bitcode;
+}
+
+void Codec::embed(llvm::Module &module, std::string_view bitcode) const {
+  llvm::embedBitcodeInModule(module, {bitcode, "written"}, /*EmbedBitcode=*/true, /*EmbedCmdline=*/true, {'-', 'g', 0});
 }
 
 Codec::ModuleOrError Codec::read(llvm::MemoryBufferRef bitcode, llvm::LLVMContext &context) const {

@@ -67,4 +67,17 @@ void imitateLink(ModuleSummaryIndex &summary, const llvm::Module &module, std::u
       (random.oneIn(2) ? summary.cfiFunctionDefs() : summary.cfiFunctionDecls()).emplace(function.getName());
 }
 
+BackendShare drawBackendShare(const ModuleSummaryIndex &summary, std::uint64_t seed) {
+  BackendShare share;
+  for (const auto &entry : summary) {
+    Random random(entry.first ^ seed);
+    // A backend imports one copy of a global, and a variable only with its definition.
+    if (const auto copies = summary.getValueInfo(entry).getSummaryList(); !copies.empty() && !random.oneIn(4)) {
+      const llvm::GlobalValueSummary *copy = copies[random.below(copies.size())].get();
+      share[copy] = !llvm::isa<llvm::GlobalVarSummary>(copy) && random.oneIn(4);
+    }
+  }
+  return share;
+}
+
 } // namespace bitwring::oracle

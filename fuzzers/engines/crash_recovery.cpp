@@ -25,9 +25,11 @@ constexpr std::uint64_t Mebibyte = 1 << 20;
 
 Slot *worker = nullptr;
 sigjmp_buf landing;
-std::atomic<bool> armed = false, crashed = false;
+std::atomic<bool> armed = false, crashed = false, mayBeSlow = false;
 std::atomic<unsigned> ticks = 0;
-constexpr unsigned TicksPerSecond = 4;
+constexpr unsigned TicksPerSecond = 50, SlowShare = 10;
+
+bool isInThisProgram(const void *address) { return address >= __executable_start && address < etext; }
 
 /// The innermost frames of this program, wherever it was loaded. Those of the C library say only how it died.
 [[gnu::always_inline]] inline std::uint64_t hashStack() {
@@ -36,8 +38,7 @@ constexpr unsigned TicksPerSecond = 4;
   const int depth = backtrace(frames, Depth);
   std::uint64_t hash = 1;
   for (int frame = 1, kept = 0; frame < depth && kept < Kept + 2 * Sanitized; ++frame)
-    if (const char *address = static_cast<const char *>(frames[frame]);
-        address >= __executable_start && address < etext) {
+    if (const char *address = static_cast<const char *>(frames[frame]); isInThisProgram(address)) {
       hash = hash * 1000003 + (address - __executable_start);
       ++kept;
     }
@@ -58,10 +59,26 @@ void onDeadlySignal(int signal) {
   siglongjmp(landing, 1);
 }
 
-// It may have interrupted malloc, so there is no jumping out of this one.
+/// There is no jumping out of malloc, which a sanitizer puts in the program itself, or out of another thread.
+[[gnu::always_inline]] inline bool mayJumpOut() {
+  // The handler, the C library's return from it, and what was interrupted.
+  void *frames[3] = {};
+  return !Sanitized && syscall(SYS_gettid) == getpid() && backtrace(frames, 3) == 3 && isInThisProgram(frames[2]);
+}
+
 void onTick(int /*signal*/) {
-  const unsigned seconds = (2 + worker->inputSize / (16 << 10)) * (Sanitized ? 4 : 1);
-  if (armed && ++ticks > seconds * TicksPerSecond) {
+  ++worker->ticks;
+  if (!armed || ++ticks <= slowAfterSeconds(worker->inputSize) * TicksPerSecond)
+    return;
+  if (worker->inputHandover.origin != Handover::Origin::Mutant || worker->slowTicks * SlowShare < worker->ticks)
+    mayBeSlow = true;
+  if (!mayBeSlow && mayJumpOut()) {
+    armed = worker->running = worker->passedVerifier = false;
+    crashed = true;
+    siglongjmp(landing, 1);
+  }
+  ++worker->slowTicks;
+  if (ticks > (2 + worker->inputSize / (16 << 10)) * (Sanitized ? 4 : 1) * TicksPerSecond) {
     worker->timedOut = true;
     _exit(1);
   }
@@ -80,6 +97,8 @@ MemoryUse memoryUse() {
 }
 
 } // namespace
+
+double slowAfterSeconds(std::size_t inputSize) { return (0.05 + 20e-6 * inputSize) * (Sanitized ? 8 : 1); }
 
 void recoverFromCrashes(Slot &slot) {
   worker = &slot;
@@ -108,7 +127,7 @@ void recoverFromCrashes(Slot &slot) {
 
 bool survives(const std::function<void()> &work) {
   ticks = 0;
-  crashed = false;
+  crashed = mayBeSlow = false;
   if (sigsetjmp(landing, /*savemask=*/0) == 0) {
     armed = true;
     work();

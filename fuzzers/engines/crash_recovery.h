@@ -11,10 +11,14 @@
 
 namespace bitwring::fuzzers {
 
+/// The processor time past which an input is not worth keeping. A few bytes can ask for an integer of a billion bits.
+double slowAfterSeconds(std::size_t inputSize);
+
 /// Takes over the deadly signals and limits memory. An input that runs too long ends the process, with `slot.timedOut`.
+/// Slow mutants get a tenth of the time: beyond that, one is given up as soon as it is slow.
 void recoverFromCrashes(Slot &slot);
 
-/// False if `work` crashed, in which case `slot.lastStack` says where.
+/// False if `work` crashed, in which case `slot.lastStack` says where, or was given up, which clears `slot.running`.
 bool survives(const std::function<void()> &work);
 
 /// So much has leaked that a new process would be cheaper.

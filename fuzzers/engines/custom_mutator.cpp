@@ -116,7 +116,24 @@ std::string CustomMutator::draw(Source from) {
     return givenSeeds.empty() ? "" : contentsOf(random.pick(givenSeeds));
   if (from == Changed)
     return reachers.empty() ? "" : random.pick(std::next(reachers.begin(), random.below(reachers.size()))->second);
+  if (from == Tour)
+    return kind == InputKind::AnyBitcode && !aim ? drawFromTour() : "";
   return random.oneIn(2) ? drawOldFile() : "";
+}
+
+std::string CustomMutator::drawFromTour() {
+  if (tour.empty())
+    for (const EmbeddedFile &seed : seeds) {
+      const mutators::RowSet rows = mutators::rowsOf(records::decode(seed.contents).stream);
+      for (std::size_t row = 0; row < rows.size(); ++row)
+        if (rows[row])
+          tour[row].push_back(seed.contents);
+    }
+  if (tour.empty())
+    return "";
+  const auto &[row, examples] = *std::next(tour.begin(), random.below(tour.size()));
+  stop = mutators::Aim(mutators::RowSet().set(row), {});
+  return std::string(random.pick(examples));
 }
 
 std::string CustomMutator::drawOldFile() {
@@ -155,7 +172,7 @@ std::optional<std::string> CustomMutator::nextOfCorpus() {
 std::optional<mutators::Mutant> CustomMutator::mutate(std::string_view input, std::string_view donor,
                                                       std::size_t maxSize) {
   const std::uint64_t seed = random.next();
-  if (!random.oneIn(3))
+  if (!random.oneIn(3) || source == Tour)
     donor = {};
   if (kind == InputKind::Operations)
     return mutators::Mutant{mutateOperations(input, donor, seed).substr(0, maxSize)};
@@ -168,8 +185,12 @@ std::optional<mutators::Mutant> CustomMutator::mutate(std::string_view input, st
   }
   const bool bytes = mutateBytes && weights[ByteMutator] != 0;
   if (!bytes || random.below(sum(ofRecords) + weights[ByteMutator]) >= weights[ByteMutator]) {
-    const mutators::MutateOptions options = {
-        .seed = seed, .weights = ofRecords, .maxSize = maxSize, .aim = aim ? &*aim : nullptr};
+    const mutators::MutateOptions options = {.seed = seed,
+                                             .weights = ofRecords,
+                                             .maxSize = maxSize,
+                                             .aim = aim                      ? &*aim
+                                                    : source == Tour && stop ? &*stop
+                                                                             : nullptr};
     if (auto mutant = donor.empty() ? std::nullopt : mutagen.crossover(input, donor, options))
       return mutant;
     if (auto mutant = mutagen.mutate(input, options); mutant || !bytes)
@@ -190,12 +211,13 @@ std::string CustomMutator::hand(std::string input, Handover::Origin origin, std:
 void CustomMutator::chooseParent(std::string_view offered) {
   // The user's seeds are what the user cares about, however large, so they get a fifth of the work.
   // Old files get a tenth, since most of what they reach is reached at once and so keeps few of them in the corpus.
-  // What reaches a changed line gets half.
-  constexpr std::array<std::uint64_t, SourceCount> Shares = {5, 2, 10};
+  // What reaches a changed line gets half. So does the tour, as each record has its own ways to be refused, and a
+  // corpus of refused files hides them behind an earlier refusal.
+  constexpr std::array<std::uint64_t, SourceCount> Shares = {5, 2, 10, 2};
   constexpr std::uint64_t FixedCost = 400;
   std::string drawn;
-  for (const Source due : {Given, Changed, Old})
-    if (drawn.empty() && (source != due || due == Changed) && workOn[due] * Shares[due] < work)
+  for (const Source due : {Given, Changed, Old, Tour})
+    if (drawn.empty() && (source != due || due == Changed || due == Tour) && workOn[due] * Shares[due] < work)
       if (drawn = draw(due); !drawn.empty())
         source = due;
   if (!drawn.empty()) {

@@ -54,7 +54,7 @@ public:
 
 private:
   /// Where parents come from, beside the engine.
-  enum Source : std::uint8_t { Given, Changed, Old, SourceCount, Engine = SourceCount };
+  enum Source : std::uint8_t { Given, Changed, Old, Tour, SourceCount, Engine = SourceCount };
 
   /// Under `--record`, keeps of the seeds only the examples.
   void takeAim();
@@ -64,6 +64,8 @@ private:
   std::string draw(Source from);
   /// A probe, or a seed that an older release wrote. Empty if there is none.
   std::string drawOldFile();
+  /// A seed, with `stop` aimed at one of its records. Each row of the schema is as likely as any other.
+  std::string drawFromTour();
   std::optional<std::string> nextSeed();
   std::optional<std::string> nextOfCorpus();
   std::optional<mutators::Mutant> mutate(std::string_view input, std::string_view donor, std::size_t maxSize);
@@ -77,7 +79,9 @@ private:
   mutators::Mutagen mutagen;
   records::Random random{0};
   std::vector<unsigned> weights;
-  std::optional<mutators::Aim> aim;
+  std::optional<mutators::Aim> aim, stop;
+  /// For each row that the seeds have, those that have it.
+  std::map<std::size_t, std::vector<std::string_view>> tour;
   std::string parent, last;
   std::vector<std::string> givenSeeds;
   /// For some of the changed lines, inputs that reach it.

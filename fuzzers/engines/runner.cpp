@@ -29,10 +29,9 @@ std::optional<std::size_t> checkIndex(std::string_view name) {
   return found != names.end() || name == "tracking" ? std::optional(found - names.begin()) : std::nullopt;
 }
 
-/// A few bytes can ask for an integer of a billion bits. Kept, such an input and its offspring would take all the time.
+/// Kept, such an input and its offspring would take all the time.
 bool wasSlow(std::string_view input, std::clock_t start, std::chrono::duration<double> elsewhere = {}) {
-  const double allowed = (0.05 + 20e-6 * input.size()) * (LLVM_ADDRESS_SANITIZER_BUILD ? 8 : 1);
-  return std::clock() - start > (allowed - elsewhere.count()) * CLOCKS_PER_SEC;
+  return std::clock() - start > (slowAfterSeconds(input.size()) - elsewhere.count()) * CLOCKS_PER_SEC;
 }
 
 /// Marks the counters in `seen`, and says whether any was not marked before.

@@ -85,6 +85,9 @@ struct Slot {
   /// What LLVM wrote that the schema lacks, each on a line, as far as there is room.
   char unknown[2048];
 
+  /// Of the processor's clock: all, and those spent on inputs that were slow by then.
+  Count ticks, slowTicks;
+
   /// `input` is being run, so a death is its doing.
   std::atomic<bool> running;
   /// What the process knew as it died: a hash of the stack, or zero.

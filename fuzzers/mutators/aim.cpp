@@ -31,6 +31,20 @@ RowSet rowsNamed(std::string_view name) {
   return named;
 }
 
+RowSet rowsOf(const Stream &stream) {
+  RowSet found;
+  std::vector<BlockId> open{BlockId::File};
+  for (const Entry &entry : stream.entries)
+    if (entry.type == Entry::Type::EnterBlock)
+      open.push_back(BlockId(entry.code));
+    else if (entry.type == Entry::Type::EndBlock && open.size() > 1)
+      open.pop_back();
+    else if (entry.type == Entry::Type::Record)
+      if (const Row *row = findRow(open.back(), entry.code, stream.operands(entry)))
+        found.set(row->index);
+  return found;
+}
+
 Aim::Aim(const RowSet &wanted, std::span<const std::string_view> seeds) : rows(wanted) {
   Mutagen mutagen;
   const auto consider = [&](std::string_view module, const RowSet &sought) {

@@ -1,6 +1,7 @@
 // The records that a user wants mutated. No mutator knows of them: an edit that misses is undone, and another drawn.
 #pragma once
 
+#include "records/bitstream/stream.h"
 #include "records/graph/graph.h"
 
 #include <bitset>
@@ -12,6 +13,9 @@ using RowSet = std::bitset<records::MaxRows>;
 
 /// The rows of the schema that have this name, as `dump` prints it. None if it is no record's.
 RowSet rowsNamed(std::string_view name);
+
+/// Those of the stream's records.
+RowSet rowsOf(const records::Stream &stream);
 
 class Aim {
 public:

@@ -163,10 +163,10 @@ private:
   }
 
   bool apply(Edit<Damage> edit) {
-    if (assembly || (aim && applied.empty() && !(parent.graph() && aim->isIn(*parent.graph()))))
+    if (assembly || (aim && applied.empty() && (rowsOf(parent.stream()) & aim->wanted()).none()))
       return false;
     // The input as it stands keeps its abbreviations, offsets, summary and symbol table for the edit to break.
-    Damage attempt{applied.empty() ? parent.stream() : toStream(*graph).stream, random};
+    Damage attempt{applied.empty() ? parent.stream() : toStream(*graph).stream, random, mustTouch ? aim : nullptr};
     if (attempt.stream.entries.empty() || !edit(attempt))
       return false;
     damage.emplace(std::move(attempt));

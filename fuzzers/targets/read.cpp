@@ -3,6 +3,7 @@
 #include "fuzzers/targets/targets.h"
 #include "oracle/check.h"
 #include "oracle/implementation.h"
+#include "oracle/llvm/compat.h"
 #include "oracle/llvm/reader_options.h"
 #include "records/bitstream/modules.h"
 #include "records/graph/link.h"
@@ -40,16 +41,27 @@ public:
     return note(read.takeError());
   }
 
-  void lazily(llvm::BitcodeModule &module, bool importing) {
+  void forImporting(llvm::BitcodeModule &module) {
     const oracle::LoadedModule loaded;
-    auto lazy = module.getLazyModule(loaded.context(), /*ShouldLazyLoadMetadata=*/true, importing);
-    if (!note(lazy.takeError()))
-      return;
-    // Last first, which an eager read never does.
-    for (llvm::Function &function : llvm::reverse(**lazy))
-      if (!note(function.materialize()))
-        return;
-    note((*lazy)->materializeAll());
+    materialize(module.getLazyModule(loaded.context(), /*ShouldLazyLoadMetadata=*/true, /*IsImporting=*/true));
+  }
+
+  /// As a client does that wants typed pointers' elements, a layout of its own, or debug intrinsics as they came. The
+  /// C API and libLTO take an error as a code.
+  void asClient(llvm::MemoryBufferRef file) {
+    const auto askForTypes = [](auto *, unsigned id, const llvm::GetTypeByIDTy &typeOf,
+                                const llvm::GetContainedTypeIDTy &partOf) { typeOf(partOf(id, 0)); };
+    llvm::ParserCallbacks callbacks([](llvm::StringRef, llvm::StringRef layout) { return layout.str(); });
+    callbacks.ValueType = askForTypes;
+    callbacks.MDType = askForTypes;
+    const oracle::LoadedModule loaded;
+    oracle::compat::parseKeepingDebugIntrinsics([&] {
+      auto lazy = llvm::expectedToErrorOrAndEmitErrors(
+          loaded.context(),
+          llvm::getOwningLazyBitcodeModule(llvm::MemoryBuffer::getMemBuffer(file, false), loaded.context(),
+                                           /*ShouldLazyLoadMetadata=*/true, false, callbacks));
+      return lazy ? materialize(std::move(*lazy)) : note(llvm::errorCodeToError(lazy.getError()));
+    });
   }
 
   void summary(llvm::BitcodeModule &module) {
@@ -57,13 +69,33 @@ public:
     if (!note(info.takeError()) || !info->HasSummary || !note(module.getSummary()))
       return;
     llvm::ModuleSummaryIndex combined(/*HaveGVs=*/false);
-    note(module.readSummary(combined, "input"));
+    note(module.readSummary(combined, "input", [](llvm::GlobalValue::GUID guid) { return guid % 2 == 0; }));
+  }
+
+  /// The entry points that take a whole file, and read little of it.
+  void glance(llvm::MemoryBufferRef file) {
+    note(llvm::getBitcodeTargetTriple(file));
+    note(llvm::getBitcodeProducerString(file));
+    note(llvm::isBitcodeContainingObjCCategory(file));
+    llvm::Expected<llvm::BitcodeLTOInfo> info = llvm::getBitcodeLTOInfo(file);
+    if (llvm::ModuleSummaryIndex combined(/*HaveGVs=*/false); note(info.takeError()) && info->HasSummary)
+      note(llvm::readModuleSummaryIndex(file, combined));
   }
 
   std::string lastError;
   bool hasAssemblyHazard = false;
 
 private:
+  bool materialize(oracle::Codec::ModuleOrError lazy) {
+    if (!note(lazy.takeError()))
+      return false;
+    // Last first, which an eager read never does.
+    for (llvm::Function &function : llvm::reverse(**lazy))
+      if (!note(function.materialize()))
+        return false;
+    return note((*lazy)->materializeAll());
+  }
+
   const TargetOptions &options;
 };
 
@@ -99,22 +131,25 @@ oracle::Report runRead(std::string_view input, const TargetOptions &options) {
   const llvm::MemoryBufferRef buffer(input, "input");
   Reading reading(options);
   llvm::Expected<llvm::BitcodeFileContents> file = llvm::getBitcodeFileContents(buffer);
-  if (!reading.note(file.takeError()))
-    return {oracle::Verdict::Rejected, reading.lastError};
+  if (!reading.note(file.takeError())) {
+    const oracle::Report refusal = {oracle::Verdict::Rejected, reading.lastError};
+    reading.glance(buffer);
+    return refusal;
+  }
 
   oracle::Report report;
   if (file->Mods.empty())
     report = {oracle::Verdict::Rejected, "the file holds no module"};
-  for (llvm::BitcodeModule &module : llvm::MutableArrayRef(file->Mods).take_front(MaxModules)) {
+  const auto modules = llvm::MutableArrayRef(file->Mods).take_front(MaxModules);
+  for (llvm::BitcodeModule &module : modules)
     if (!reading.eagerly(module))
       report = {oracle::Verdict::Rejected, reading.lastError};
-    reading.lazily(module, /*importing=*/false);
-    reading.lazily(module, /*importing=*/true);
+  reading.asClient(buffer);
+  for (llvm::BitcodeModule &module : modules) {
+    reading.forImporting(module);
     reading.summary(module);
   }
-  reading.note(llvm::getBitcodeTargetTriple(buffer));
-  reading.note(llvm::getBitcodeProducerString(buffer));
-  reading.note(llvm::isBitcodeContainingObjCCategory(buffer));
+  reading.glance(buffer);
   // A missing or stale table is rebuilt from the modules, which must then be sound, and whose assembly would be parsed.
   if (report.verdict == oracle::Verdict::Pass && !file->Symtab.empty() && !reading.hasAssemblyHazard &&
       file->Mods.size() <= MaxModules)

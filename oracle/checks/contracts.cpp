@@ -1,5 +1,7 @@
-// What another program extracts from a module's named metadata is the same after a round trip.
+// What another program extracts is unchanged: a module's named metadata after a round trip, and a module that is
+// embedded in itself.
 #include "oracle/check.h"
+#include "oracle/embedding.h"
 #include "oracle/exchange.h"
 #include "records/contracts/contract.h"
 #include "records/graph/link.h"
@@ -25,6 +27,7 @@ static void checkContracts(Trip &trip, llvm::function_ref<std::string()> secondW
 
 void checkContracts(RoundTrip &trip) {
   checkContracts(trip, [&] { return trip.write(trip.reread()); });
+  checkEmbedding(trip);
 }
 
 void checkContracts(Exchange &trip) {

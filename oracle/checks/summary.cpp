@@ -1,6 +1,6 @@
 // The `summary` check: the ThinLTO summary that LLVM works out for M reads back the same: beside the module, in the
-// minimal file for the thin link, and as the combined summary that a link would make of it. It lists what the module
-// has, and so does the one that came with the file.
+// minimal file for the thin link, as the combined summary that a link would make of it, and as one backend's share of
+// that. It lists what the module has, and so does the one that came with the file.
 #include "oracle/check.h"
 #include "oracle/exchange.h"
 #include "oracle/link_step.h"
@@ -33,21 +33,26 @@ llvm::ModuleSummaryIndex summaryWithCounts(const llvm::Module &module) {
 /// Returns what was read, if it is the same.
 std::unique_ptr<llvm::ModuleSummaryIndex> expectReadsBack(RoundTrip &trip, const llvm::ModuleSummaryIndex &summary,
                                                           const std::string &bitcode, SummaryForm form,
-                                                          const char *prefix) {
+                                                          const char *prefix, const BackendShare *share = nullptr) {
   auto reread = trip.codec().readSummary({bitcode, "written"});
   if (!reread) {
     std::string problem = toString(reread.takeError());
     trip.report(prefix + ("rejected/" + symptomOf(problem)), "the reader refuses the summary: " + problem);
     return nullptr;
   }
-  std::vector<Difference> differences = compareSummaries(summary, **reread, form);
+  std::vector<Difference> differences = compareSummaries(summary, **reread, form, share);
   for (const Difference &difference : differences)
     trip.report(prefix + difference.symptom, difference.message);
   return differences.empty() ? std::move(*reread) : nullptr;
 }
 
 void checkCombined(RoundTrip &trip, const llvm::ModuleSummaryIndex &summary) {
-  expectReadsBack(trip, summary, trip.codec().writeCombinedSummary(summary), SummaryForm::Combined, "combined/");
+  const Codec &codec = trip.codec();
+  if (!expectReadsBack(trip, summary, codec.writeCombinedSummary(summary, nullptr), SummaryForm::Combined, "combined/"))
+    return;
+  const BackendShare share = drawBackendShare(summary, trip.result().writtenHash);
+  expectReadsBack(trip, summary, codec.writeCombinedSummary(summary, &share), SummaryForm::ForBackend, "backend/",
+                  &share);
 }
 
 /// A global's name and linkage make its key in the summary, so the reader would only say that the entry is missing.

@@ -32,7 +32,17 @@ std::uint64_t guidOf(llvm::ValueInfo value) { return value ? value.getGUID() : 0
 
 class Flattener {
 public:
-  Flattener(const llvm::ModuleSummaryIndex &whole, SummaryForm written) : index(whole), form(written) {}
+  Flattener(const llvm::ModuleSummaryIndex &whole, SummaryForm written, const BackendShare *part = nullptr)
+      : index(whole), form(written), share(part) {}
+
+  llvm::SmallVector<const llvm::GlobalValueSummary *, 1> summariesOf(llvm::ValueInfo value) const {
+    llvm::SmallVector<const llvm::GlobalValueSummary *, 1> kept;
+    if (value)
+      for (const auto &summary : value.getSummaryList())
+        if (!share || share->contains(summary.get()))
+          kept.push_back(summary.get());
+    return kept;
+  }
 
   Fields entry(const llvm::GlobalValueSummary &summary) const {
     Fields fields;
@@ -44,11 +54,11 @@ public:
     fields.add("live", flags.Live);
     fields.add("dsoLocal", flags.DSOLocal);
     fields.add("canAutoHide", flags.CanAutoHide);
-    fields.add("importType", flags.ImportType);
-    if (form == SummaryForm::Combined) {
+    fields.add("importType", flags.ImportType != 0 || (share && share->lookup(&summary)));
+    if (form != SummaryForm::PerModule)
       fields.add("module", llvm::xxh3_64bits(summary.modulePath()));
+    if (form == SummaryForm::Combined)
       fields.add("originalName", llvm::GlobalValue::isLocalLinkage(summary.linkage()) ? summary.getOriginalName() : 0);
-    }
 
     if (const auto *function = llvm::dyn_cast<llvm::FunctionSummary>(&summary)) {
       addFunction(*function, fields);
@@ -57,7 +67,8 @@ public:
     } else {
       const auto &alias = llvm::cast<llvm::AliasSummary>(summary);
       fields.kind = "alias";
-      fields.add("aliasee", alias.hasAliasee() ? alias.getAliaseeGUID() : 0);
+      fields.add("aliasee",
+                 alias.hasAliasee() && (!share || share->contains(&alias.getAliasee())) ? alias.getAliaseeGUID() : 0);
     }
     return fields;
   }
@@ -90,9 +101,7 @@ private:
   /// The writer keeps those that the summary mentions, and for certain those that it defines.
   void addFunctionNames(const std::vector<llvm::StringRef> &names, Numbers &into) const {
     for (const llvm::StringRef name : names)
-      if (const llvm::ValueInfo value =
-              index.getValueInfo(llvm::MD5Hash(llvm::GlobalValue::dropLLVMManglingEscape(name)));
-          value && !value.getSummaryList().empty())
+      if (!summariesOf(index.getValueInfo(llvm::MD5Hash(llvm::GlobalValue::dropLLVMManglingEscape(name)))).empty())
         into.push_back(llvm::xxh3_64bits(name));
     llvm::sort(into);
   }
@@ -101,8 +110,8 @@ private:
   void addTypeIds(Fields &fields) const {
     llvm::DenseSet<std::uint64_t> tested;
     for (const auto &entry : index)
-      for (const auto &summary : index.getValueInfo(entry).getSummaryList())
-        if (const auto *function = llvm::dyn_cast<llvm::FunctionSummary>(summary.get()))
+      for (const llvm::GlobalValueSummary *summary : summariesOf(index.getValueInfo(entry)))
+        if (const auto *function = llvm::dyn_cast<llvm::FunctionSummary>(summary))
           tested.insert(function->type_tests().begin(), function->type_tests().end());
     Numbers names, tests, calls, byArguments;
     for (const auto &[guid, named] : index.typeIds()) {
@@ -126,7 +135,7 @@ private:
   }
 
   bool isKept(llvm::ValueInfo target) const {
-    return form == SummaryForm::PerModule || !target || !target.getSummaryList().empty();
+    return form == SummaryForm::PerModule || !target || !summariesOf(target).empty();
   }
 
   void addVariable(const llvm::GlobalVarSummary &variable, Fields &fields) const {
@@ -240,6 +249,7 @@ private:
 
   const llvm::ModuleSummaryIndex &index;
   SummaryForm form;
+  const BackendShare *share;
 };
 
 std::string spell(llvm::ArrayRef<std::uint64_t> numbers) {
@@ -285,14 +295,14 @@ public:
 } // namespace
 
 std::vector<Difference> compareSummaries(const llvm::ModuleSummaryIndex &expected,
-                                         const llvm::ModuleSummaryIndex &actual, SummaryForm form) {
-  Flattener one(expected, form), other(actual, form);
+                                         const llvm::ModuleSummaryIndex &actual, SummaryForm form,
+                                         const BackendShare *share) {
+  const Flattener one(expected, form, share), other(actual, form);
   SummaryComparer comparer;
   comparer.compare({}, one.whole(), other.whole());
   for (const auto &entry : expected) {
     llvm::ValueInfo value = expected.getValueInfo(entry), mate = actual.getValueInfo(entry.first);
-    auto summaries = value.getSummaryList();
-    auto mates = mate ? mate.getSummaryList() : decltype(summaries)();
+    const auto summaries = one.summariesOf(value), mates = other.summariesOf(mate);
     if (summaries.size() > mates.size())
       comparer.report(value, one.entry(*summaries.front()).kind + std::string("/missing"), "an entry", "none");
     else if (summaries.size() == mates.size())
@@ -303,7 +313,7 @@ std::vector<Difference> compareSummaries(const llvm::ModuleSummaryIndex &expecte
   if (llvm::none_of(comparer.differences, [](const Difference &each) { return each.symptom.ends_with("/missing"); }))
     for (const auto &entry : actual) {
       llvm::ValueInfo value = actual.getValueInfo(entry), mate = expected.getValueInfo(entry.first);
-      if (value.getSummaryList().size() > (mate ? mate.getSummaryList().size() : 0))
+      if (other.summariesOf(value).size() > one.summariesOf(mate).size())
         comparer.report(value, "index/extra", "no entry", "an entry");
     }
   return std::move(comparer.differences);

@@ -2,6 +2,7 @@
 #include "fuzzers/mutators/support/choices.h"
 #include "fuzzers/mutators/support/damage.h"
 #include "fuzzers/mutators/support/list.h"
+#include "records/bitstream/cursor.h"
 #include "records/schema/schema.h"
 
 #include <algorithm>
@@ -18,6 +19,7 @@ struct Spot {
 };
 
 /// Each block and code is as likely as any other, as most records of a small file are the names of metadata kinds.
+/// One that is aimed at comes first.
 template <typename Predicate> std::optional<Spot> pickEntry(Damage &damage, Predicate &&suits) {
   const std::uint64_t salt = damage.random.next();
   std::vector<std::uint32_t> open{static_cast<std::uint32_t>(BlockId::File)};
@@ -26,7 +28,11 @@ template <typename Predicate> std::optional<Spot> pickEntry(Damage &damage, Pred
   for (std::size_t i = 0; i < damage.stream.entries.size(); ++i) {
     const Entry &entry = damage.stream.entries[i];
     if (suits(entry)) {
-      const std::uint64_t rank = scramble(salt + (std::uint64_t{open.back()} << 32 | entry.code));
+      const Row *row = damage.aim && entry.type == Type::Record
+                           ? findRow(BlockId(open.back()), entry.code, damage.stream.operands(entry))
+                           : nullptr;
+      const std::uint64_t rank =
+          row && damage.aim->isAt(*row) ? UINT64_MAX : scramble(salt + (std::uint64_t{open.back()} << 32 | entry.code));
       if (rank > best) {
         best = rank;
         seen = 0;
@@ -147,6 +153,62 @@ bool misstateLength(Damage &damage) {
   const std::uint64_t stated = entry.count > 0 ? damage.stream.operands(entry)[0] : 0;
   entry = damage.stream.enterBlock(entry.code, entry.abbrev, offBy(damage.random, stated) & 0xFFFFFFFF);
   entry.pinned = true;
+  return true;
+}
+
+bool breakAbbreviation(Damage &damage) {
+  Stream &stream = damage.stream;
+  const auto spot =
+      pickEntry(damage, [](const Entry &entry) { return isRecord(entry) || entry.type == Type::DefineAbbrev; });
+  if (!spot)
+    return false;
+  const bool isNew = isRecord(stream.entries[spot->position]);
+  Abbrev ops = isNew ? Abbrev() : stream.abbrev(stream.entries[spot->position]);
+  // The file has three bits for an encoding, and so two that mean nothing.
+  const AbbrevOp odd = {static_cast<Encoding>(damage.random.below(8)), damage.random.below(40)};
+  if (!ops.empty() && damage.random.oneIn(2))
+    ops[damage.random.below(ops.size())] = odd;
+  else if (!ops.empty() || !damage.random.oneIn(4))
+    ops.insert(ops.begin() + damage.random.below(ops.size() + 1), odd);
+  const Entry definition = stream.defineAbbrev(ops);
+  if (isNew)
+    stream.entries.insert(stream.entries.begin() + spot->position, definition);
+  else
+    stream.entries[spot->position] = definition;
+  return true;
+}
+
+bool cutBlock(Damage &damage) {
+  Stream &stream = damage.stream;
+  const auto spot = pickEntry(damage, isRecordOrBlock);
+  if (!spot || BlockId(spot->block) == BlockId::File)
+    return false;
+  // After an empty block, the cut falls between two entries and not within one.
+  std::size_t position = spot->position;
+  if (constexpr std::uint32_t UnknownBlock = 99; damage.random.oneIn(2)) {
+    stream.entries.insert(stream.entries.begin() + position, {stream.enterBlock(UnknownBlock, 2), Stream::endBlock()});
+    position += 2;
+  }
+  stream.wrapper.reset();
+  const std::string whole = encode(stream);
+  const Decoded placed = decode(whole);
+  const std::vector<Entry> &entries = placed.stream.entries;
+  if (placed.fault || entries.size() != stream.entries.size())
+    return false;
+
+  const std::size_t cut = (entries[position].bit + 31) / 32 * 4;
+  BitWriter out;
+  out.bytes(std::string_view(whole).substr(0, cut));
+  std::size_t resumed = cut;
+  for (std::size_t enter = 0; enter < position; ++enter)
+    if (entries[enter].type == Type::EnterBlock && placed.stream.endOfBlock(enter) >= position) {
+      const std::size_t start = entries[enter + 1].bit / 8;
+      out.patchWord(start - 4, (cut - start) / 4);
+      resumed = std::max<std::size_t>(resumed, start + 4 * placed.stream.operands(entries[enter])[0]);
+    }
+  // No tree of entries has a block without an end.
+  const std::string bytes = out.take() + whole.substr(std::min(resumed, whole.size()));
+  stream.entries = {stream.padding(bytes)};
   return true;
 }
 

@@ -358,6 +358,23 @@ TEST_F(InCampaign, AWorkerLivesThroughCrashesAndTellsThemApart) {
   EXPECT_EQ(slot.crashes, 10U);
 }
 
+#if !LLVM_ADDRESS_SANITIZER_BUILD
+TEST_F(InCampaign, ASlowMutantIsGivenUpOnceSuchHaveHadTheirShare) {
+  const Target spinning = {"read", InputKind::AnyBitcode, 1, [](std::string_view, const TargetOptions &) {
+                             for (const volatile bool forEver = true; forEver;) {
+                             }
+                             return oracle::Report();
+                           }};
+  slot.slowTicks = 1000;
+  Handover handover = {hashBytes("slow"), Handover::Origin::Mutant};
+  EXPECT_EXIT(std::_Exit(Runner(spinning, Membership{&board, 0}).run("slow", handover) ? 2 : 0),
+              testing::ExitedWithCode(0), "");
+  board.salvage(slot);
+  EXPECT_TRUE(pending().empty());
+  EXPECT_EQ(slot.executions, 1U);
+}
+#endif
+
 TEST_F(InCampaign, AHangEndsTheWorkerAndItsInputIsQueued) {
   const Target hanging = {"roundtrip", InputKind::ValidModule, 1, [](std::string_view, const TargetOptions &) {
                             // As many ticks of the processor's clock as a long hang would bring.

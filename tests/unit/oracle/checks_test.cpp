@@ -313,6 +313,57 @@ TEST(Summary, HoldsWhatALinkAdds) {
       ElementsAre(StartsWith("summary/combined/index/cfiFunction"), "summary/combined/index/typeIds/typeTestRes"));
 }
 
+TEST(Summary, HoldsABackendToItsShare) {
+  struct Edited : Codec {
+    explicit Edited(std::function<void(BackendShare &)> how) : edit(std::move(how)) {}
+    std::string writeCombinedSummary(const llvm::ModuleSummaryIndex &summary,
+                                     const BackendShare *share) const override {
+      BackendShare edited = share ? *share : BackendShare();
+      edit(edited);
+      return Codec::writeCombinedSummary(summary, share ? &edited : nullptr);
+    }
+    std::function<void(BackendShare &)> edit;
+  };
+  std::string many;
+  for (int each = 0; each < 60; ++each)
+    many +=
+        "define void @f" + std::to_string(each) + "() { call void @f" + std::to_string(each / 2) + "() ret void }\n";
+  const auto defineAll = [](BackendShare &share) {
+    for (auto &entry : share)
+      entry.second = false;
+  };
+  EXPECT_THAT(signaturesOf(many, {"summary"}), IsEmpty());
+  EXPECT_THAT(signaturesOf(many, {"summary"}, Edited(defineAll)), ElementsAre("summary/backend/function/importType"));
+  EXPECT_THAT(signaturesOf(many, {"summary"}, Edited([](BackendShare &share) { share.clear(); })),
+              Contains("summary/backend/function/missing"));
+}
+
+TEST(Contracts, HoldsAnEmbeddedModuleAndItsHost) {
+  constexpr std::string_view Kept = R"(@k = internal global i8 0 @other = global i8 0
+    @llvm.compiler.used = appending global [1 x ptr] [ptr @k], section "llvm.metadata")";
+  struct Edited : Codec {
+    explicit Edited(std::function<void(llvm::Module &, std::string &)> how) : edit(std::move(how)) {}
+    void embed(llvm::Module &module, std::string_view bitcode) const override {
+      std::string bytes = bitcode.empty() ? write(module, {}) : std::string(bitcode);
+      edit(module, bytes);
+      Codec::embed(module, bytes);
+    }
+    std::function<void(llvm::Module &, std::string &)> edit;
+  };
+  const auto after = [&](std::function<void(llvm::Module &, std::string &)> edit) {
+    return signaturesOf(Kept, {"contracts"}, Edited(std::move(edit)));
+  };
+  EXPECT_THAT(after([](llvm::Module &, std::string &) {}), IsEmpty());
+  EXPECT_THAT(after([](llvm::Module &, std::string &bytes) { bytes.replace(bytes.rfind("other"), 1, "O"); }),
+              ElementsAre("contracts/embedded/global", "contracts/embedded/bytes"));
+  EXPECT_THAT(after([](llvm::Module &module, std::string &) {
+                module.getNamedGlobal("llvm.compiler.used")->eraseFromParent();
+              }),
+              ElementsAre("contracts/embedded/host"));
+  EXPECT_THAT(after([](llvm::Module &module, std::string &) { module.getNamedGlobal("k")->setInitializer(nullptr); }),
+              ElementsAre(StartsWith("contracts/invalid/")));
+}
+
 TEST(Summary, AZeroByteInTheSourceNameIsOneFinding) {
   EXPECT_THAT(signaturesOf(R"(source_filename = "a\00b" @p = global ptr @v @v = internal global i8 0
                               define internal ptr @f() { ret ptr @v })",
