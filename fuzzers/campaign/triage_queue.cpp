@@ -14,8 +14,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Of all the cores' time, the most that reducing may take from fuzzing. Confirming is quick, and never waits.
-constexpr double UrgentShare = 0.25, OtherShare = 0.04;
+/// Of all the cores' time, the most that reducing may take from fuzzing. To confirm what may be a new fault on
+/// well-formed input never waits. The rest goes in batches, since a process takes longer to read its symbols than to
+/// confirm a crash.
+constexpr double UrgentShare = 0.25, OtherShare = 0.04, BatchShare = 0.05;
 constexpr Seconds UrgentBudget{10}, OtherBudget{1};
 /// Past the deadline, for new faults on valid modules.
 constexpr Seconds Overtime{8};
@@ -134,6 +136,9 @@ void TriageQueue::collect() {
   if (confirming && confirming->hasEnded()) {
     support::require(confirming->takeTrouble());
     confirming.reset();
+    if (const std::optional<Clock::time_point> started = std::exchange(batchStarted, std::nullopt))
+      nextBatch = *started +
+                  std::chrono::duration_cast<Clock::duration>((Clock::now() - *started) / BatchShare / settings.jobs);
   }
   const std::vector<std::string> paths = support::listFolder(folder.board().path("/findings"));
   std::erase_if(byFolder, [&](const auto &entry) { return !std::ranges::binary_search(paths, entry.first); });
@@ -190,14 +195,18 @@ void TriageQueue::confirm(const std::string &file) const {
   fs::remove(file, ignored);
 }
 
-void TriageQueue::startConfirming() {
+void TriageQueue::startConfirming(bool all) {
   const auto next = [&] {
     const std::vector<std::string> files = pending(folder.board());
-    const bool any = !files.empty() && !isHang(files[0]) && folder.board().writeError == 0;
-    return any ? files[0] : std::string();
+    const auto due = std::ranges::find_if(files, [&](const std::string &file) {
+      return all ? !isHang(file) : candidateOf(file)->rank < Candidate::Rank::Crash;
+    });
+    return due != files.end() && folder.board().writeError == 0 ? *due : std::string();
   };
   if (confirming || next().empty())
     return;
+  if (all)
+    batchStarted = Clock::now();
   confirming.emplace([&] {
     for (std::string file, last; !(file = next()).empty() && file != last; last = file)
       confirm(file);
@@ -237,7 +246,7 @@ void TriageQueue::startReducing(const triage::StoredFinding &stored, Seconds bud
 
 unsigned TriageQueue::work(Seconds elapsed) {
   collect();
-  startConfirming();
+  startConfirming(Clock::now() >= nextBatch);
   if (!confirming && tasks.size() < (settings.jobs + 3) / 4) {
     const std::vector<const triage::StoredFinding *> due = unreduced();
     const Seconds all = elapsed * settings.jobs;
@@ -257,7 +266,7 @@ unsigned TriageQueue::work(Seconds elapsed) {
 
 bool TriageQueue::finish(Clock::time_point deadline) {
   collect();
-  startConfirming();
+  startConfirming(true);
   const Seconds left = deadline - Clock::now();
   const std::vector<const triage::StoredFinding *> due = unreduced();
   const auto urgent = std::ranges::count_if(due, [](const auto *stored) { return isUrgent(*stored); });

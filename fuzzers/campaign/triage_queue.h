@@ -59,7 +59,8 @@ private:
   /// been saved in the finding's place.
   bool saveReencoding(const oracle::Finding &finding, const Target &target) const;
   void collect();
-  void startConfirming();
+  /// Known findings and crashes on ill-formed input wait, unless `all`.
+  void startConfirming(bool all);
   void confirm(const std::string &file) const;
   bool startHang();
   std::vector<const triage::StoredFinding *> unreduced() const;
@@ -73,6 +74,9 @@ private:
   std::set<std::string> attempted;
   /// On tasks for new faults of well-formed modules, and on the rest.
   Seconds urgentTime{}, otherTime{};
+  /// When the last batch of all candidates began, until it ends; and when the next may.
+  std::optional<Clock::time_point> batchStarted;
+  Clock::time_point nextBatch = Clock::now() + std::chrono::seconds(5);
 };
 
 } // namespace bitwring::fuzzers

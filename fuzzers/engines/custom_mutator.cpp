@@ -43,9 +43,11 @@ unsigned sum(std::span<const unsigned> weights) { return std::reduce(weights.beg
 
 std::vector<EmbeddedFile> builtInSeeds(InputKind kind) {
   std::vector<EmbeddedFile> seeds;
-  for (const EmbeddedFile &seed : kind == InputKind::Assembly ? corpus::seedSources() : corpus::seeds())
-    if (seed.name.ends_with(extensionOf(kind)))
-      seeds.push_back(seed);
+  // The old ones last, as a patch more often harms what LLVM writes today.
+  for (const bool isOld : {false, true})
+    for (const EmbeddedFile &seed : kind == InputKind::Assembly ? corpus::seedSources() : corpus::seeds())
+      if (seed.name.ends_with(extensionOf(kind)) && corpus::isOld(seed) == isOld)
+        seeds.push_back(seed);
   return seeds;
 }
 
@@ -151,10 +153,7 @@ bool CustomMutator::takes(InputKind theirs) const {
 std::optional<std::string> CustomMutator::nextSeed() {
   if (builtInSeedsGiven < seeds.size())
     return std::string(seeds[builtInSeedsGiven++].contents);
-  std::optional<std::string> seed = takeFile(seedFiles);
-  if (!seed && member)
-    member->slot().checksSeeds = false;
-  return seed;
+  return takeFile(seedFiles);
 }
 
 std::optional<std::string> CustomMutator::nextOfCorpus() {

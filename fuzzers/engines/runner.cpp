@@ -129,6 +129,7 @@ Runner::Runner(const Target &toRun, std::optional<Membership> membership, const 
       ++slot.checks[*check].findings;
     using enum Candidate::Rank;
     const Candidate::Rank rank = finding.effect == oracle::Effect::Timeout ? Timeout
+                                 : finding.known                           ? Known
                                  : finding.effect != oracle::Effect::Crash ? Divergence
                                  : slot.passedVerifier                     ? ValidCrash
                                                                            : Crash;
@@ -255,19 +256,23 @@ void Runner::countCloserLook(std::string_view input, Depth depth, const std::vec
 }
 
 void Runner::payWhatIsOwed() {
+  const auto owesSeed = [&] { return !owed.empty() && owed.front().handover.origin == Handover::Origin::Seed; };
   // At first every other mutant reaches something new, and their checks would leave no time to mutate.
-  constexpr std::clock_t Share = 4;
-  for (std::clock_t start = 0; !owed.empty() && timeOnOwed * Share < (start = std::clock()); owed.pop_front()) {
+  for (std::clock_t start = 0; !owed.empty() && timeOnOwed * (owesSeed() ? 2 : 4) < (start = std::clock());
+       owed.pop_front()) {
     announce(owed.front().input, owed.front().handover);
     countCloserLook(owed.front().input, Depth::Every, owed.front().excused);
     timeOnOwed += std::clock() - start;
   }
+  if (!owesSeed())
+    member->slot().checksSeeds = false;
 }
 
 bool Runner::runInCampaign(std::string_view input, Handover &handover) {
   using enum Handover::Origin;
   Slot &slot = member->slot();
-  payWhatIsOwed();
+  if (handover.origin == Mutant || handover.origin == Corpus)
+    payWhatIsOwed();
   announce(input, handover);
   countTry(handover, slot);
 
@@ -298,12 +303,13 @@ bool Runner::runInCampaign(std::string_view input, Handover &handover) {
   if (joins)
     tripwires::rearm();
   const Depth depth = deservedDepth(input, handover, joins || (handover.origin == Seed && slot.checksSeeds));
-  // Under `--changed`, it is the closer look that tells which lines the input reaches.
-  const bool canWait = depth == Depth::Every && handover.origin == Mutant && member->board->changed.placeCount == 0;
+  // Under `--changed`, it is the closer look that tells which lines the input reaches. Nor do a user's seeds wait.
+  const bool canWait = depth == Depth::Every && member->board->changed.placeCount == 0 &&
+                       (handover.origin == Mutant || (handover.origin == Seed && corpus::isSeed(input)));
   if (slot.passedVerifier && canWait)
     owed.push_back({std::string(input), handover, report->exemptions});
-  else if (slot.passedVerifier)
-    countCloserLook(input, depth, report->exemptions);
+  if (slot.passedVerifier && (!canWait || handover.origin == Seed))
+    countCloserLook(input, canWait ? Depth::Memory : depth, report->exemptions);
   const tripwires::Reached later = tripwires::collect();
   handover.changedLine = later.rarest ? later.rarest : changed.rarest;
   return true;

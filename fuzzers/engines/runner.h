@@ -64,7 +64,7 @@ private:
   std::uint8_t *seen;
   bool stale = false;
 
-  /// A mutant that has joined the corpus, and has yet to get every check.
+  /// A built-in seed, or a mutant that has joined the corpus, that has yet to get every check.
   struct Owed {
     std::string input;
     Handover handover;

@@ -130,7 +130,7 @@ struct ChangedLines {
 /// An input that may show a fault, waiting in the campaign's folder to be run in isolation.
 struct Candidate {
   /// The order in which they are taken.
-  enum class Rank : std::uint8_t { Divergence, ValidCrash, WellFormedCrash, Seed, Crash, Timeout };
+  enum class Rank : std::uint8_t { Divergence, ValidCrash, WellFormedCrash, Seed, Crash, Timeout, Known };
   Rank rank = Rank::Divergence;
   std::uint32_t target = 0;
   /// The hash of the signature, or of the stack.
