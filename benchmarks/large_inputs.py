@@ -48,6 +48,19 @@ class Inputs:
         defined = "".join(f'!{n} = !{{i32 {n}, !"s{n}"}}\n' for n in range(nodes))
         return self.assembled(f"named-{nodes}", f"!n = !{{{listed}}}\n{defined}!{nodes} = distinct !DISubrange(count: 1)\n")
 
+    def importing(self, nodes: int) -> list[Word]:
+        """The command by which LLVM alone imports a function from a module with that many nodes under one named node."""
+        target = 'target datalayout = "e"\ntarget triple = "x86_64-unknown-linux-gnu"\n'
+        listed = ", ".join(f"!{n}" for n in range(nodes))
+        defined = "".join(f"!{n} = !{{i32 {n}}}\n" for n in range(nodes))
+        user = self.assembled("user", target + "declare void @f()\ndefine void @main() { call void @f() ret void }")
+        source = self.assembled(f"source-{nodes}", f"{target}define void @f() {{ ret void }}\n!n = !{{{listed}}}\n{defined}")
+        for path in user, source:
+            seconds(f"opt-{self.llvm}", "-module-summary", path, "-o", path)
+        lto, index = f"llvm-lto-{self.llvm}", self.folder / f"index-{nodes}.bc"
+        seconds(lto, "-thinlto-action=thinlink", user, source, "-o", index)
+        return [lto, "-thinlto-action=import", user, f"-thinlto-index={index}", "-o", self.folder / "imported.bc"]
+
     def members(self, count: int) -> list[Path]:
         first = self.assembled("member", "define i32 @f0000(i32 %a) {\n %b = add i32 %a, 1\n ret i32 %b\n}\n").read_bytes()
         paths = [self.folder / f"m{n}.bc" for n in range(count)]
@@ -70,6 +83,12 @@ class Inputs:
         return text
 
 
+def print_row(title: str, small: list[Word], large: list[Word], trials: int) -> None:
+    pairs = [(seconds(*small), seconds(*large)) for _ in range(trials)]
+    first, ratio = statistics.median(a for a, _ in pairs), statistics.median(b / a for a, b in pairs)
+    print(f"| {title} | {first:.2f} | {ratio:.1f} times |", flush=True)
+
+
 def growth(inputs: Inputs, trials: int, only: str) -> None:
     out = inputs.folder / "out"
     rows: list[tuple[str, int, Callable[[int], list[Word]]]] = [
@@ -87,9 +106,10 @@ def growth(inputs: Inputs, trials: int, only: str) -> None:
         if only and make(1)[0] != only:
             continue
         small, large = make(size), make(10 * size)
-        pairs = [(seconds(inputs.bitwring, *small), seconds(inputs.bitwring, *large)) for _ in range(trials)]
-        first, ratio = statistics.median(a for a, _ in pairs), statistics.median(b / a for a, b in pairs)
-        print(f"| `{small[0]}` | {size:,} {what} | {first:.2f} | {ratio:.1f} times |", flush=True)
+        print_row(f"`{small[0]}` | {size:,} {what}", [inputs.bitwring, *small], [inputs.bitwring, *large], trials)
+    if only in ("", "llvm-lto"):
+        title = "LLVM's own `llvm-lto` | 10,000 nodes under one named node"
+        print_row(title, inputs.importing(10000), inputs.importing(100000), trials)
 
 
 def beside_opt(module: Path, bitwring: Path, llvm: str, trials: int) -> None:

@@ -47,10 +47,10 @@ def main() -> None:
         for fault, seed in ((fault, seed) for fault in chosen for seed in range(1, options.trials + 1)):
             runs = [pool.submit(seconds_to_catch, fault, build, options.time, seed, aim) for build, aim in sides]
             times.append([run.result() for run in runs])
-            print(f"| `{fault}` | {seed} | {times[-1][0]:.1f} | {times[-1][1]:.1f} |", flush=True)
+            print(f"| `{fault}` | {seed} | {times[-1][0]:.2f} | {times[-1][1]:.2f} |", flush=True)
     for title, side in zip(("This", "The rival"), zip(*times)):
         caught = sum(seconds < options.time for seconds in side)
-        print(f"\n{title}: caught {caught} of {len(side)}, with a median of {statistics.median(side):.1f} s")
+        print(f"\n{title}: caught {caught} of {len(side)}, with a median of {statistics.median(side):.2f} s")
 
 
 if __name__ == "__main__":

@@ -75,21 +75,25 @@ public:
 private:
   llvm::Error fuzz() {
     const Clock::time_point start = Clock::now();
-    for (Seconds nextSave{}, nextStatus{}; settings.time != Seconds(); std::this_thread::sleep_for(Tick)) {
+    // Most faults of a patch show on a seed, within the first second.
+    for (Seconds nextSave{}, nextStatus{}; settings.time != Seconds();
+         std::this_thread::sleep_for(elapsed < Seconds(1) ? Tick / 10 : Tick)) {
       elapsed = Clock::now() - start;
       if (support::interrupted() || (settings.time && elapsed >= *settings.time))
         return llvm::Error::success();
+      if (llvm::Error error = writeFailure())
+        return error;
+      if (llvm::Error error = workers.schedule(settings.jobs - std::min(triageQueue.work(elapsed), settings.jobs)))
+        return error;
       if (elapsed >= nextSave) {
         // Often while the curve is steep, and more rarely once a kill would lose little.
         nextSave = elapsed + std::clamp<Seconds>(elapsed / 10, SaveInterval / 4, SaveInterval * 5);
         workers.reweigh();
         if (llvm::Error error = save())
           return error;
+        // Or each process that confirms a finding would hash this program anew.
+        support::thisBuild();
       }
-      if (llvm::Error error = writeFailure())
-        return error;
-      if (llvm::Error error = workers.schedule(settings.jobs - std::min(triageQueue.work(elapsed), settings.jobs)))
-        return error;
       if (elapsed >= nextStatus) {
         nextStatus = elapsed + StatusInterval;
         announce();

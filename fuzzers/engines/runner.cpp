@@ -11,6 +11,7 @@
 #include "records/bitstream/modules.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/xxhash.h"
 
@@ -197,14 +198,14 @@ bool Runner::reachedSomethingNew() {
   return fresh;
 }
 
+bool Runner::isOld(std::string_view input) const {
+  return !oracle::subjectOf(options.oracle.parties) && records::startsLikeBitcode(input) &&
+         records::releaseOfProducer(records::producerOf(input)) != oracle::releaseOf(nullptr);
+}
+
 Depth Runner::deservedDepth(std::string_view input, const Handover &handover, bool isNew) const {
-  // The linked LLVM's costly checks work on what was written, and what is new in an old file is mostly gone from that.
-  const auto isOld = [&] {
-    return !oracle::subjectOf(options.oracle.parties) && records::startsLikeBitcode(input) &&
-           records::releaseOfProducer(records::producerOf(input)) != oracle::releaseOf(nullptr);
-  };
   const bool isBred = handover.origin == Handover::Origin::Mutant || handover.origin == Handover::Origin::Corpus;
-  if (isNew && !(isBred && isOld()))
+  if (isNew && !(isBred && isOld(input)))
     return Depth::Every;
   // A probe's results, for one, are judged only on a second reading.
   return isNew || handover.origin != Handover::Origin::Mutant ? Depth::Memory : Depth::Records;
@@ -255,30 +256,32 @@ void Runner::countCloserLook(std::string_view input, Depth depth, const std::vec
   }
 }
 
+bool Runner::owesSeed() const { return !owed.empty() && owed.front().handover.origin == Handover::Origin::Seed; }
+
 void Runner::payWhatIsOwed() {
-  const auto owesSeed = [&] { return !owed.empty() && owed.front().handover.origin == Handover::Origin::Seed; };
   // At first every other mutant reaches something new, and their checks would leave no time to mutate.
-  for (std::clock_t start = 0; !owed.empty() && timeOnOwed * (owesSeed() ? 2 : 4) < (start = std::clock());
-       owed.pop_front()) {
+  const auto share = [&] { return owesSeed() && !isOld(owed.front().input) ? 2 : 4; };
+  for (std::clock_t start = 0; !owed.empty() && timeOnOwed * share() < (start = std::clock()); owed.pop_front()) {
     announce(owed.front().input, owed.front().handover);
     countCloserLook(owed.front().input, Depth::Every, owed.front().excused);
     timeOnOwed += std::clock() - start;
   }
-  if (!owesSeed())
-    member->slot().checksSeeds = false;
 }
 
 bool Runner::runInCampaign(std::string_view input, Handover &handover) {
   using enum Handover::Origin;
   Slot &slot = member->slot();
-  if (handover.origin == Mutant || handover.origin == Corpus)
+  if (handover.origin == Mutant || handover.origin == Corpus || (handover.origin == Seed && isOld(input)))
     payWhatIsOwed();
+  if (handover.origin == Mutant && !owesSeed())
+    slot.checksSeeds = false;
   announce(input, handover);
   countTry(handover, slot);
 
   if (handover.origin != Mutant)
     tripwires::rearm();
   const std::clock_t start = std::clock();
+  const llvm::SaveAndRestore least(options.depth, handover.origin == Seed ? Depth::Memory : options.depth);
   const std::optional<oracle::Report> report = attempt(input, options);
   const tripwires::Reached changed = tripwires::collect();
   if (slot.passedVerifier)
@@ -308,8 +311,8 @@ bool Runner::runInCampaign(std::string_view input, Handover &handover) {
                        (handover.origin == Mutant || (handover.origin == Seed && corpus::isSeed(input)));
   if (slot.passedVerifier && canWait)
     owed.push_back({std::string(input), handover, report->exemptions});
-  if (slot.passedVerifier && (!canWait || handover.origin == Seed))
-    countCloserLook(input, canWait ? Depth::Memory : depth, report->exemptions);
+  else if (slot.passedVerifier)
+    countCloserLook(input, depth, report->exemptions);
   const tripwires::Reached later = tripwires::collect();
   handover.changedLine = later.rarest ? later.rarest : changed.rarest;
   return true;

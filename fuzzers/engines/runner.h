@@ -46,11 +46,14 @@ private:
   bool runInCampaign(std::string_view input, Handover &handover);
   /// Nothing if it crashed.
   std::optional<oracle::Report> attempt(std::string_view input, const TargetOptions &how);
+  /// The linked LLVM's costly checks work on what was written, and what is new in such a file is mostly gone from that.
+  bool isOld(std::string_view input) const;
   Depth deservedDepth(std::string_view input, const Handover &handover, bool isNew) const;
   /// Runs a valid input again if it deserves more than its hash drew. Nothing if it did not, or crashed.
   std::optional<oracle::Report> lookCloser(std::string_view input, Depth depth);
   /// `excused` are the exemptions that the first run has counted.
   void countCloserLook(std::string_view input, Depth depth, const std::vector<std::string> &excused);
+  bool owesSeed() const;
   void payWhatIsOwed();
   bool reachedSomethingNew();
   bool isFit(const oracle::Report &report) const;

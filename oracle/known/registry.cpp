@@ -51,9 +51,11 @@ public:
   void findMisspelling() {
     for (const auto &[key, node] : table) {
       const llvm::StringRef written = key.str();
+      if (llvm::is_contained(ours, written))
+        continue;
       const auto distance = [&](llvm::StringRef known) { return known.edit_distance_insensitive(written); };
       const llvm::StringRef nearest = std::ranges::min(ours, {}, distance);
-      if (nearest != written && distance(nearest) <= 2)
+      if (distance(nearest) <= 2)
         complaint = ("unknown key `" + written + "`; did you mean `" + nearest + "`?").str();
     }
   }
