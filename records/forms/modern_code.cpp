@@ -16,6 +16,10 @@ void renameRecords(Editor &editor) {
       {Kind::AtomicRmwOld, Kind::AtomicRmw}, {Kind::ConstPtrAuth, Kind::ConstPtrAuth2},
       {Kind::ConstAsmOld, Kind::ConstAsm},   {Kind::ConstAsmOld2, Kind::ConstAsm},
       {Kind::ConstAsmOld3, Kind::ConstAsm}};
+  // In the oldest record all the bits but the first are one flag, and no dialect is among them.
+  for (const NodeId node : editor.all(Kind::ConstAsmOld))
+    if (const std::uint64_t flags = editor.graph.numberOf(node, FieldId::Flags); flags > 3)
+      editor.set(node, {{FieldId::Flags, (flags & 1) | 2}});
   for (const auto &[old, successor] : Successors)
     for (const NodeId node : editor.all(old))
       if (rowOf(successor).isIn(editor.release))

@@ -4,7 +4,8 @@
 namespace bitwring::records::spelling {
 namespace {
 
-constexpr Part AsmFlags[] = {{"sideEffects", 0}, {"alignStack", 1}, {"intelDialect", 2}, flag("unwind", 3, {13})};
+constexpr Part AsmFlags[] = {
+    {"sideEffects", 0}, {"alignStack", 1}, flag("intelDialect", 2, {3, 2}), flag("unwind", 3, {13})};
 constexpr Part InRangeFlags[] = {{"inbounds", 0}, {"index", 1, 31}};
 
 } // namespace

@@ -52,6 +52,14 @@ std::vector<std::string> newSignatures(std::string_view input, const Codec *code
 
 std::string probeNamed(std::string_view name) { return corpus::probeOf(*records::findRetired(name, {3, 8})); }
 
+TEST(Upgrade, TheOldestAssemblyHasNoDialect) {
+  const auto seed =
+      std::ranges::find(corpus::seedSources(), "legacy/dialect30-assembly-and-casts.bct", &EmbeddedFile::name);
+  std::string text(seed->contents);
+  text.replace(text.find("sideEffects"), 11, "intelDialect");
+  EXPECT_THAT(newSignatures(records::assembled(text)), IsEmpty());
+}
+
 TEST(Upgrade, AProbeMustComputeWhatItsIntrinsicDid) {
   const std::string probe = probeNamed("llvm.x86.sse2.pmulu.dq");
   const Meddler adding([](llvm::Instruction &instruction) {
