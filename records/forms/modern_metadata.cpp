@@ -133,7 +133,8 @@ void wrapVariables(Editor &editor) {
         graph.operands(list)[i].setLink(wrapper);
       }
   };
-  // Uniqued tuples with the same elements are one node, wherever else it is used.
+  // Uniqued tuples with the same elements are one node, wherever else it is used. A function's own are read too late
+  // for that.
   std::map<std::vector<NodeId>, NodeId> lists;
   for (const NodeId unit : hasOld ? editor.all(Kind::DICompileUnit) : std::span<const NodeId>()) {
     const NodeId list = graph.linkOf(unit, FieldId::Globals);
@@ -142,7 +143,8 @@ void wrapVariables(Editor &editor) {
     wrapAllIn(list);
   }
   for (const NodeId tuple : lists.empty() ? std::span<const NodeId>() : editor.all(Kind::MdTuple))
-    if (const auto twin = lists.find(elementsOf(graph, tuple)); twin != lists.end())
+    if (const auto twin = lists.find(elementsOf(graph, tuple));
+        twin != lists.end() && graph.enclosingBody(tuple) == NodeId::None)
       graph.setOperands(tuple, graph.operands(twin->second));
   for (const NodeId attachment : editor.all(Kind::GlobalAttachment))
     if (graph.textOf(graph.linkOf(attachment, FieldId::Kinds), FieldId::Name) == "dbg")

@@ -170,7 +170,9 @@ bool Linker::readTyped(std::uint8_t field) {
     return true;
   }
   if (remaining() < 2) {
-    push(Operand::makeNumber(field, take(field, Space::Value, version == 0 ? Coding::Plain : Coding::Relative)));
+    // Were an argument named in the text form, nothing there would say that its type is missing.
+    const Space space = fieldAt(field).coding == Coding::Argument ? Space::None : Space::Value;
+    push(Operand::makeNumber(field, take(field, space, version == 0 ? Coding::Plain : Coding::Relative)));
     reportHere("dangling-id", &row->fields[field],
                "value " + std::to_string(id) + " is not defined yet, and no type follows it");
     return true;

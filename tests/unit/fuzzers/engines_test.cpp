@@ -250,7 +250,9 @@ TEST(CrashState, KeepsSignaturesApartWithinEightyCharactersAndWithoutNumbers) {
 
 TEST(CustomMutator, GivesTheSeedsAndThenMutantsOfAnything) {
   CustomMutator customMutator(InputKind::ValidModule, std::nullopt);
-  for (const EmbeddedFile &seed : corpus::seeds())
+  const std::vector<EmbeddedFile> seeds = builtInSeeds(InputKind::ValidModule);
+  EXPECT_EQ(seeds.size(), corpus::seeds().size());
+  for (const EmbeddedFile &seed : seeds)
     ASSERT_EQ(customMutator.next("\n", {}, MaxInputSize, 1), seed.contents);
   const std::string mutant = customMutator.next("\n", {}, MaxInputSize, 1);
   EXPECT_TRUE(records::link(mutant).ok());

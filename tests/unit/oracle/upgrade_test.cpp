@@ -52,11 +52,49 @@ std::vector<std::string> newSignatures(std::string_view input, const Codec *code
 
 std::string probeNamed(std::string_view name) { return corpus::probeOf(*records::findRetired(name, {3, 8})); }
 
+TEST(Upgrade, AFunctionsTupleIsNotTheListOfAUnitsOldVariables) {
+  EXPECT_THAT(newSignatures(records::assembled(R"(bitwring-text 1
+identification {
+  producer "LLVM3.9.1"
+  epoch 0
+}
+module {
+  version 1
+  types {
+    count
+    $void = void
+    $plain = function result=$void
+    $plain* = typed_pointer pointee=$plain
+  }
+  @f = function type=$plain
+  metadata_kinds {
+    #x = kind id=0 name="x"
+  }
+  metadata {
+    !0 = DICompileUnit globals=!2
+    !1 = DIGlobalVariable_old
+    !2 = tuple [!1]
+  }
+  body @f {
+    declare_blocks
+    metadata {
+      !3 = tuple [!1]
+    }
+  ^0:
+    %end = unreachable
+    attachments {
+      attachment instruction=%end (kinds=#x nodes=!3)
+    }
+  }
+}
+)")),
+              IsEmpty());
+}
+
 TEST(Upgrade, TheOldestAssemblyHasNoDialect) {
   const auto seed =
       std::ranges::find(corpus::seedSources(), "legacy/dialect30-assembly-and-casts.bct", &EmbeddedFile::name);
-  std::string text(seed->contents);
-  text.replace(text.find("sideEffects"), 11, "intelDialect");
+  const std::string text = records::edited(std::string(seed->contents), "sideEffects", "intelDialect");
   EXPECT_THAT(newSignatures(records::assembled(text)), IsEmpty());
 }
 

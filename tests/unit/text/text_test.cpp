@@ -74,6 +74,28 @@ TEST(TextForm, AnInvalidModuleComesBackByteForByte) {
   }
 }
 
+TEST(TextForm, AVariadicArgumentThatLacksItsTypeGainsNone) {
+  const std::string bytes = assembled(R"(bitwring-text 1
+module {
+  version 2
+  types {
+    count
+    $ptr = pointer 0
+    $i32 = integer 32
+    $any = function variadic=1 result=$i32
+  }
+  @f = function name="f" type=$any
+  body @f {
+    declare_blocks
+  ^0:
+    %own = call flags=explicitType functionType=$any callee=@f arguments=[0]
+    ret %own
+  }
+}
+)");
+  EXPECT_TRUE(assembled(dump(bytes).text) == bytes);
+}
+
 TEST(TextForm, AnyDamageToATextGivesAFileOrALocatedError) {
   Random random(3);
   for (int round = 0; round < 1500; ++round) {
