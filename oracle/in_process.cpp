@@ -2,6 +2,7 @@
 #include "oracle/check.h"
 #include "oracle/intended/module_rules.h"
 #include "oracle/llvm/compat.h"
+#include "oracle/llvm/leaks.h"
 #include "oracle/thinlto/clients.h"
 #include "records/bitstream/modules.h"
 
@@ -67,7 +68,7 @@ Answer takeInProcess(const Codec &codec, std::string_view input, const Request &
     return readSummary(codec, input);
   if (request.step > Step::LinkLazily && request.step != Step::Split)
     return {.ending = support::Ending::NotOffered, .message = "that takes one of LLVM's tools"};
-  llvm::Expected<LoadedModule> loaded = load(codec, input, request);
+  llvm::Expected<LoadedModule> loaded = mayBeRefused([&] { return load(codec, input, request); });
   if (!loaded)
     return {.ending = support::Ending::Refused, .message = toString(loaded.takeError())};
   llvm::Module &module = **loaded;

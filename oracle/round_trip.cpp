@@ -6,6 +6,7 @@
 #include "oracle/known.h"
 #include "oracle/known/hazards.h"
 #include "oracle/llvm/compat.h"
+#include "oracle/llvm/leaks.h"
 #include "oracle/module_diff/compare.h"
 #include "oracle/record_vs_module/written.h"
 #include "records/bitstream/modules.h"
@@ -24,10 +25,6 @@
 
 #include <algorithm>
 #include <array>
-
-#if LLVM_ADDRESS_SANITIZER_BUILD
-#include <sanitizer/lsan_interface.h>
-#endif
 
 namespace bitwring::oracle {
 namespace {
@@ -56,15 +53,6 @@ llvm::Expected<LoadedModule> readBitcode(const Codec &codec, llvm::MemoryBufferR
     return module.takeError();
   loaded.adopt(std::move(*module));
   return loaded;
-}
-
-/// The reader leaks its stand-ins when it refuses a file, which is the business of the `read` target. So leaks count
-/// only in a file that it has accepted before.
-template <typename Read> llvm::Expected<LoadedModule> mayBeRefused(Read read) {
-#if LLVM_ADDRESS_SANITIZER_BUILD
-  const __lsan::ScopedDisabler leaksAllowed;
-#endif
-  return read();
 }
 
 llvm::Expected<LoadedModule> parseText(std::string_view bytes) {

@@ -81,9 +81,9 @@ module {
       !3 = tuple [!1]
     }
   ^0:
-    %end = unreachable
+    #end = unreachable
     attachments {
-      attachment instruction=%end (kinds=#x nodes=!3)
+      attachment instruction=#end (kinds=#x nodes=!3)
     }
   }
 }
