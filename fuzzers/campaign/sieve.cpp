@@ -34,7 +34,8 @@ public:
     if (grain.trial.handover.origin != Handover::Origin::Mutant || runner.depthOf(grain.trial.input) != Depth::Records)
       return false;
     grain.linked = records::link(grain.trial.input);
-    if (!whyScreened(grain.trial.input, grain.linked, runner.targetOptions()).empty())
+    if (!whyScreened(grain.trial.input, grain.linked, runner.targetOptions()).empty() ||
+        !runner.targetOptions().pairings->covers(grain.linked.graph))
       return false;
     std::ranges::fill(featureCounters(), 0);
     mutators::markFeatures(grain.linked.graph, featureCounters());

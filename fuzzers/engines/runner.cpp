@@ -95,8 +95,11 @@ std::string crashState(std::string_view signature) {
 Runner::Runner(const Target &toRun, std::optional<Membership> membership, const oracle::Parties *parties)
     : target(toRun), member(membership), seenAlone(member ? 0 : AllCounters),
       seen(member ? member->board->memory.seen[member->slot().target] : seenAlone.data()) {
-  options = {
-      .screenIllFormed = true, .screenKnownCrashes = true, .depth = Depth::Records, .features = featureCounters()};
+  options = {.screenIllFormed = true,
+             .screenKnownCrashes = true,
+             .depth = Depth::Records,
+             .features = featureCounters(),
+             .pairings = &pairings};
   if (!member || member->board->useKnown)
     options.oracle.known = &oracle::KnownFindings::builtIn();
   if (!member) {
@@ -217,6 +220,7 @@ std::optional<oracle::Report> Runner::lookCloser(std::string_view input, Depth d
   TargetOptions closer = options;
   closer.depth = depth;
   closer.features = {};
+  closer.pairings = nullptr;
   // The engine must see what it would see if it ran the input again.
   const std::vector<std::uint8_t> edges(edgeCounters().begin(), edgeCounters().end());
   std::optional<oracle::Report> report = member ? attempt(input, closer) : target.run(input, closer);
@@ -256,25 +260,21 @@ void Runner::countCloserLook(std::string_view input, Depth depth, const std::vec
   }
 }
 
-bool Runner::owesSeed() const { return !owed.empty() && owed.front().handover.origin == Handover::Origin::Seed; }
-
-void Runner::payWhatIsOwed() {
-  // At first every other mutant reaches something new, and their checks would leave no time to mutate.
-  const auto share = [&] { return owesSeed() && !isOld(owed.front().input) ? 2 : 4; };
-  for (std::clock_t start = 0; !owed.empty() && timeOnOwed * share() < (start = std::clock()); owed.pop_front()) {
-    announce(owed.front().input, owed.front().handover);
-    countCloserLook(owed.front().input, Depth::Every, owed.front().excused);
-    timeOnOwed += std::clock() - start;
-  }
+void Runner::workOffBacklog(std::string_view next, Handover::Origin origin) {
+  using enum Handover::Origin;
+  if (origin == Mutant || origin == Corpus || (origin == Seed && isOld(next)))
+    backlog.work([&](const Backlog::Entry &entry) {
+      announce(entry.input, entry.handover);
+      countCloserLook(entry.input, Depth::Every, entry.excused);
+    });
+  if (origin == Mutant && !backlog.holdsSeed())
+    member->slot().checksSeeds = false;
 }
 
 bool Runner::runInCampaign(std::string_view input, Handover &handover) {
   using enum Handover::Origin;
   Slot &slot = member->slot();
-  if (handover.origin == Mutant || handover.origin == Corpus || (handover.origin == Seed && isOld(input)))
-    payWhatIsOwed();
-  if (handover.origin == Mutant && !owesSeed())
-    slot.checksSeeds = false;
+  workOffBacklog(input, handover.origin);
   announce(input, handover);
   countTry(handover, slot);
 
@@ -310,7 +310,8 @@ bool Runner::runInCampaign(std::string_view input, Handover &handover) {
   const bool canWait = depth == Depth::Every && member->board->changed.placeCount == 0 &&
                        (handover.origin == Mutant || (handover.origin == Seed && corpus::isSeed(input)));
   if (slot.passedVerifier && canWait)
-    owed.push_back({std::string(input), handover, report->exemptions});
+    backlog.add(
+        {std::string(input), handover, report->exemptions, handover.origin == Seed && !isOld(input) ? 0.5 : 0.25});
   else if (slot.passedVerifier)
     countCloserLook(input, depth, report->exemptions);
   const tripwires::Reached later = tripwires::collect();

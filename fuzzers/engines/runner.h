@@ -1,13 +1,12 @@
 // Runs a target on one input for an engine, either alone or as a campaign's worker.
 #pragma once
 
+#include "fuzzers/engines/backlog.h"
 #include "fuzzers/engines/scoreboard.h"
 #include "fuzzers/targets/targets.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
-#include <ctime>
-#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,6 +21,8 @@ class Runner {
 public:
   /// `parties` are for a campaign, and may be null.
   Runner(const Target &target, std::optional<Membership> member, const oracle::Parties *parties = nullptr);
+  Runner(const Runner &) = delete;
+  Runner &operator=(const Runner &) = delete;
 
   /// Whether the input is fit for the engine's corpus. The counters then hold its feedback. Alone, a new finding
   /// aborts. In a campaign, findings and crashes are queued for triage and the process goes on.
@@ -53,8 +54,8 @@ private:
   std::optional<oracle::Report> lookCloser(std::string_view input, Depth depth);
   /// `excused` are the exemptions that the first run has counted.
   void countCloserLook(std::string_view input, Depth depth, const std::vector<std::string> &excused);
-  bool owesSeed() const;
-  void payWhatIsOwed();
+  /// Gives the backlog its turn before an input of this origin, unless that is a seed of today.
+  void workOffBacklog(std::string_view next, Handover::Origin origin);
   bool reachedSomethingNew();
   bool isFit(const oracle::Report &report) const;
 
@@ -66,15 +67,8 @@ private:
   std::vector<std::uint8_t> seenAlone;
   std::uint8_t *seen;
   bool stale = false;
-
-  /// A built-in seed, or a mutant that has joined the corpus, that has yet to get every check.
-  struct Owed {
-    std::string input;
-    Handover handover;
-    std::vector<std::string> excused;
-  };
-  std::deque<Owed> owed;
-  std::clock_t timeOnOwed = 0;
+  mutators::Pairings pairings;
+  Backlog backlog;
 };
 
 } // namespace bitwring::fuzzers

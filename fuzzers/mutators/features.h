@@ -16,4 +16,15 @@ void markFeatures(const records::Graph &graph, std::span<std::uint8_t> counters)
 /// Likewise for an error of the reader or verifier: its first line, without numbers and quoted names.
 void markMessage(std::string_view message, std::span<std::uint8_t> counters);
 
+/// Which settings have been seen together in one record. A setting is a flag, an enumerator or the magnitude of a
+/// number, other than zero. Pairs are too many to guide an engine, but tell which mutants are worth a closer look.
+class Pairings {
+public:
+  bool covers(const records::Graph &graph) const;
+  void add(const records::Graph &graph);
+
+private:
+  std::vector<bool> seen = std::vector<bool>(std::size_t{1} << 22);
+};
+
 } // namespace bitwring::mutators

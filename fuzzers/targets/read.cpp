@@ -41,9 +41,9 @@ public:
     return note(read.takeError());
   }
 
-  void forImporting(llvm::BitcodeModule &module) {
+  void lazily(llvm::BitcodeModule &module, bool importing) {
     const oracle::LoadedModule loaded;
-    materialize(module.getLazyModule(loaded.context(), /*ShouldLazyLoadMetadata=*/true, /*IsImporting=*/true));
+    materialize(module.getLazyModule(loaded.context(), /*ShouldLazyLoadMetadata=*/true, importing));
   }
 
   /// As a client does that wants typed pointers' elements, a layout of its own, or debug intrinsics as they came. The
@@ -146,7 +146,10 @@ oracle::Report runRead(std::string_view input, const TargetOptions &options) {
       report = {oracle::Verdict::Rejected, reading.lastError};
   reading.asClient(buffer);
   for (llvm::BitcodeModule &module : modules) {
-    reading.forImporting(module);
+    // A client's entry point refuses a file of several.
+    if (modules.size() > 1)
+      reading.lazily(module, /*importing=*/false);
+    reading.lazily(module, /*importing=*/true);
     reading.summary(module);
   }
   reading.glance(buffer);

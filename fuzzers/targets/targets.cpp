@@ -86,16 +86,21 @@ bool hasWrongOffset(std::string_view input, const records::Layout &layout) {
 }
 
 oracle::Report examineScreened(std::string_view input, const TargetOptions &options, oracle::Options chosen) {
-  if (options.screenIllFormed || options.screenKnownCrashes || !options.features.empty()) {
-    const records::Linked linked = records::link(input);
-    if (const std::string why = whyScreened(input, linked, options); !why.empty())
-      return {oracle::Verdict::Rejected, "screened out: " + why};
-    if (!options.features.empty())
-      mutators::markFeatures(linked.graph, options.features);
-    chosen.wellFormedInput = options.screenIllFormed ? &linked : nullptr;
+  if (!options.screenIllFormed && !options.screenKnownCrashes && options.features.empty() && !options.pairings)
     return oracle::examine(input, chosen);
-  }
-  return oracle::examine(input, chosen);
+  const records::Linked linked = records::link(input);
+  if (const std::string why = whyScreened(input, linked, options); !why.empty())
+    return {oracle::Verdict::Rejected, "screened out: " + why};
+  if (!options.features.empty())
+    mutators::markFeatures(linked.graph, options.features);
+  chosen.wellFormedInput = options.screenIllFormed ? &linked : nullptr;
+  // Records cannot show a value that the reader and the writer get wrong alike.
+  const bool isUnusual = options.pairings && !options.pairings->covers(linked.graph);
+  chosen.recordsSuffice &= !isUnusual;
+  oracle::Report report = oracle::examine(input, chosen);
+  if (isUnusual && report.writtenHash != 0)
+    options.pairings->add(linked.graph);
+  return report;
 }
 
 } // namespace

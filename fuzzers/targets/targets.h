@@ -4,6 +4,7 @@
 //   oracle::Report report = fuzzers::findTarget("read")->run(bytes, {});
 #pragma once
 
+#include "fuzzers/mutators/features.h"
 #include "oracle/oracle.h"
 
 #include <cstdint>
@@ -35,6 +36,8 @@ struct TargetOptions {
   Depth depth = Depth::Every;
   /// When not empty, the counters in which to mark the input's record features.
   std::span<std::uint8_t> features;
+  /// If given, a valid input adds its own, and gets at least `Depth::Memory` if any is new.
+  mutators::Pairings *pairings = nullptr;
 };
 
 enum class InputKind {

@@ -2,6 +2,7 @@
 #include "oracle/check.h"
 #include "oracle/exchange.h"
 #include "oracle/known/screens.h"
+#include "oracle/llvm/leaks.h"
 #include "oracle/module_diff/compare.h"
 #include "oracle/record_vs_module/written.h"
 #include "oracle/refusal.h"
@@ -98,7 +99,8 @@ private:
   std::vector<Difference> tryReading(std::string_view bitcode, std::string_view recipe) const override {
     if (trip.options().onReencoding)
       trip.options().onReencoding(recipe, bitcode);
-    llvm::Expected<LoadedModule> loaded = importing ? readForImporting(bitcode) : roundTrip.read(bitcode);
+    llvm::Expected<LoadedModule> loaded =
+        importing ? mayBeRefused([&] { return readForImporting(bitcode); }) : roundTrip.read(bitcode);
     if (loaded)
       return compareModules(roundTrip.reread(), **loaded).differences;
     const std::string problem = toString(loaded.takeError());

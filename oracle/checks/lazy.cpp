@@ -3,6 +3,7 @@
 #include "oracle/exchange.h"
 #include "oracle/intended/change.h"
 #include "oracle/known/screens.h"
+#include "oracle/llvm/leaks.h"
 #include "oracle/module_diff/compare.h"
 #include "oracle/record_vs_module/written.h"
 #include "records/graph/encode.h"
@@ -66,7 +67,7 @@ public:
 
   void tryWay(const Way &way) {
     LoadedModule loaded;
-    if (llvm::Error error = load(way, loaded)) {
+    if (llvm::Error error = mayBeRefused([&] { return load(way, loaded); })) {
       std::string problem = toString(std::move(error));
       return report(way, "rejected/" + symptomOf(problem), "the reader refuses what it accepts at once: " + problem);
     }

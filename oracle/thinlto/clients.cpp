@@ -2,6 +2,7 @@
 #include "oracle/thinlto/clients.h"
 
 #include "oracle/llvm/compat.h"
+#include "oracle/llvm/leaks.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -132,7 +133,7 @@ llvm::Expected<LoadedModule> importAll(const Codec &codec, std::string_view summ
                          : codec.read({whole, buffer.getBufferIdentifier()}, loaded.context());
   };
   llvm::FunctionImporter importer(**summary, load, /*ClearDSOLocalOnDeclarations=*/false);
-  if (llvm::Error error = importer.importFunctions(*loaded, wanted).takeError())
+  if (llvm::Error error = mayBeRefused([&] { return importer.importFunctions(*loaded, wanted).takeError(); }))
     return error;
   // It holds only the source's .symver directives, in the order of their addresses.
   loaded->setModuleInlineAsm("");

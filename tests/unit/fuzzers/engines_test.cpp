@@ -218,6 +218,37 @@ TEST(Targets, TheHashOfAnInputSaysHowCloselyItIsExamined) {
   EXPECT_GT(counts[Depth::Records], 5 * counts[Depth::Memory]);
 }
 
+TEST(Targets, ANewPairOfSettingsBringsTheChecksInMemoryOnce) {
+  const Target &target = *findTarget("roundtrip");
+  mutators::Pairings pairings;
+  std::set<std::string, std::less<>> stages;
+  const TargetOptions least = {.oracle = {.onStage = [&](std::string_view stage) { stages.emplace(stage); }},
+                               .depth = Depth::Records,
+                               .pairings = &pairings};
+  std::string module;
+  for (unsigned size = 300; module.empty() || depthOf(target, module, least) != Depth::Records; ++size)
+    module = oracle::Codec().write(*llvm::cantFail(oracle::loadModule(
+                                       "!n = !{!0}\n!0 = !DIBasicType(align: 8, size: " + std::to_string(size) + ")")),
+                                   {});
+  for (const bool isNew : {true, false}) {
+    stages.clear();
+    EXPECT_EQ(target.run(module, least).verdict, Verdict::Pass);
+    EXPECT_EQ(stages.contains("reread"), isNew);
+  }
+}
+
+TEST(Backlog, TakesOnlyWhatIsDueAndInOrder) {
+  Backlog backlog;
+  backlog.add({"seed", {0, Handover::Origin::Seed}, {}, 1});
+  backlog.add({"never due", {0, Handover::Origin::Mutant}, {}, 0});
+  backlog.add({"behind it", {0, Handover::Origin::Mutant}, {}, 1});
+  EXPECT_TRUE(backlog.holdsSeed());
+  std::vector<std::string> taken;
+  backlog.work([&](const Backlog::Entry &entry) { taken.push_back(entry.input); });
+  EXPECT_THAT(taken, testing::ElementsAre("seed"));
+  EXPECT_FALSE(backlog.holdsSeed());
+}
+
 TEST(Targets, RecordsThatDifferBringTheChecksInMemory) {
   const std::string module = bitcodeOfReproducer("distinct-subrange");
   const auto signatures = [&](bool recordsSuffice) {

@@ -250,6 +250,19 @@ TEST(Features, SeeFlagsMagnitudesBytesAndDirectionButNotNames) {
             featuresOf("@b = external global ptr\n @a = global ptr @b"));
 }
 
+TEST(Pairings, TellSettingsThatMeetInOneRecordForTheFirstTime) {
+  const auto types = [](const std::string &one, const std::string &other) {
+    return records::link(
+               assembled("!n = !{!0, !1}\n !0 = !DIBasicType(" + one + ")\n !1 = !DIBasicType(" + other + ")"))
+        .graph;
+  };
+  Pairings pairings;
+  EXPECT_FALSE(pairings.covers(types("size: 70000", "align: 256")));
+  pairings.add(types("size: 70000", "align: 256"));
+  EXPECT_TRUE(pairings.covers(types("align: 512", "size: 80000")));
+  EXPECT_FALSE(pairings.covers(types("size: 70000, align: 256", "")));
+}
+
 TEST(Features, SeeAMessageButNotItsNumbers) {
   const auto of = [](std::string_view message) {
     std::vector<std::uint8_t> counters(FeatureCounters);
