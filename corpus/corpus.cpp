@@ -1,6 +1,7 @@
 // The built-in seeds.
 #include "corpus/corpus.h"
 
+#include "corpus/probes.h"
 #include "records/graph/link.h"
 #include "records/intrinsics/probe.h"
 
@@ -18,8 +19,10 @@ std::span<const EmbeddedFile> seeds() { return embeddedSeeds(); }
 std::span<const EmbeddedFile> seedSources() { return embeddedSeedSources(); }
 
 bool isSeed(std::string_view bytes) {
-  return std::ranges::count(seeds(), bytes, &EmbeddedFile::contents) != 0 ||
-         records::probedBy(records::link(bytes).graph) != nullptr;
+  if (std::ranges::count(seeds(), bytes, &EmbeddedFile::contents) != 0)
+    return true;
+  const records::RetiredIntrinsic *probed = records::probedBy(records::link(bytes).graph);
+  return probed && bytes == probeOf(*probed);
 }
 
 bool isOld(const EmbeddedFile &seed) { return seed.name.starts_with("legacy/") || seed.name.starts_with("frozen/"); }

@@ -2,12 +2,25 @@
 #include "oracle/first_reading.h"
 
 #include "oracle/record_vs_module/written.h"
+#include "records/lint/lint.h"
 
 namespace bitwring::oracle {
 namespace {
 
 Effect effectOf(const Loss &loss, const Age &age) {
   return loss.isDropped && (age.is == Age::Older || loss.trimming != 0) ? Effect::Dropped : Effect::Changed;
+}
+
+/// Skips the check if what the input says is not what its reader can be held to. It takes all of lint to tell, so this
+/// is asked only once something seems lost.
+bool isBeyondReader(Trip &trip) {
+  const records::LintReport linted = records::lint(trip.input());
+  const bool isTooNew = linted.oldest > trip.exemptions().release;
+  if (!isTooNew && std::ranges::count(linted.warnings, "stray-name", &records::Diagnostic::rule) == 0)
+    return false;
+  trip.skip(isTooNew ? "the file needs a newer release than the one under test"
+                     : "lint finds a stray name in the input");
+  return true;
 }
 
 } // namespace
@@ -55,7 +68,10 @@ void reportLosses(RoundTrip &trip, const Age &age) {
   const auto isKnown = [&](const RecordMismatch &mismatch) { return !written.unknown.nodes.contains(mismatch.node); };
   const Cause::Kind cause =
       llvm::any_of(pairing.mismatches, isKnown) ? Cause::Kind::WriterAtFault : Cause::Kind::SameObject;
-  for (const Loss &loss : compareRecords(trip.inputRecords().graph, written.graph, trip.exemptions())) {
+  const std::vector<Loss> losses = compareRecords(trip.inputRecords().graph, written.graph, trip.exemptions());
+  if (!losses.empty() && isBeyondReader(trip))
+    return;
+  for (const Loss &loss : losses) {
     // A node that the comparer made for its own use stands for no object.
     const void *object = index(loss.out) < pairing.objects.size() ? pairing.objects[index(loss.out)] : nullptr;
     if (!written.unknown.nodes.contains(loss.out) &&
@@ -67,6 +83,8 @@ void reportLosses(RoundTrip &trip, const Age &age) {
 }
 
 void reportLosses(Exchange &trip, const Age &age) {
+  if (!trip.losses().all.empty() && trip.losses().areOfInput && isBeyondReader(trip))
+    return;
   for (const Loss &loss : trip.losses().all)
     trip.reportLazily(loss.symptom, [&] { return loss.message; }, {Cause::Kind::ModulesDiffer}, effectOf(loss, age));
 }

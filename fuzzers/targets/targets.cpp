@@ -6,6 +6,7 @@
 #include "oracle/refusal.h"
 #include "oracle/tracking/machine.h"
 #include "records/bitstream/modules.h"
+#include "records/intrinsics/declared.h"
 #include "records/lint/lint.h"
 
 #include "llvm/Support/xxhash.h"
@@ -85,6 +86,28 @@ bool hasWrongOffset(std::string_view input, const records::Layout &layout) {
          });
 }
 
+/// The upgrades trust what is named "llvm." to have its producer's signature, and no address that is kept anywhere.
+/// They may make of anything else a module that verifies.
+bool misusesReservedName(const records::Graph &graph) {
+  using namespace records;
+  const auto reserved = reservedGlobals(graph);
+  const std::optional<Release> producer = releaseOfProducer(graph.producer());
+  bool isMisused = std::ranges::any_of(reserved, [&](const auto &named) {
+    const auto &[global, name] = named;
+    if (graph.kind(global) != Kind::Function)
+      return graph.kind(global) != Kind::GlobalVariable;
+    return producer && producer < oracle::releaseOf(nullptr) &&
+           acquaintanceWith(graph, name, graph.linkOf(global, FieldId::Type), *producer) == Acquaintance::OtherType;
+  });
+  if (!reserved.empty())
+    graph.forEach([&](NodeId node) {
+      if (graph.row(node).is(trait::Global) || graph.kind(node) == Kind::ConstAggregate)
+        for (const Operand &operand : graph.operands(node))
+          isMisused |= reserved.contains(operand.node());
+    });
+  return isMisused;
+}
+
 oracle::Report examineScreened(std::string_view input, const TargetOptions &options, oracle::Options chosen) {
   if (!options.screenIllFormed && !options.screenKnownCrashes && options.features.empty() && !options.pairings)
     return oracle::examine(input, chosen);
@@ -108,6 +131,8 @@ oracle::Report examineScreened(std::string_view input, const TargetOptions &opti
 std::string whyScreened(std::string_view input, const records::Linked &linked, const TargetOptions &options) {
   if (options.screenIllFormed && (!records::wellFormed(linked) || hasWrongOffset(input, linked.graph.layout)))
     return "ill-formed";
+  if (options.screenIllFormed && misusesReservedName(linked.graph))
+    return "a reserved name is misused";
   const oracle::Implementation *subject = oracle::subjectOf(options.oracle.parties);
   // The mutators keep to the release that wrote a module, but for what an older reader would not know of.
   if (options.screenIllFormed && subject && !options.oracle.parties->from && subject->release &&

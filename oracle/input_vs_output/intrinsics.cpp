@@ -107,9 +107,10 @@ void RecordComparer::compareReplacement(const Replacement &replacement) {
   const auto loses = [&](FieldId part) {
     return partOf(in, pair.in, FieldId::Flags, part) > partOf(out, pair.out, FieldId::Flags, part);
   };
-  if (loses(FieldId::Musttail) || loses(FieldId::Notail))
+  const bool isNotail = partOf(out, pair.out, FieldId::Flags, FieldId::Notail) != 0;
+  if ((loses(FieldId::Musttail) && !isNotail) || loses(FieldId::Notail))
     loseOf("tail-kind", trimming::Tail, "musttail or notail", false);
-  else if (loses(FieldId::Tail) && partOf(out, pair.out, FieldId::Flags, FieldId::Notail) == 0)
+  else if (loses(FieldId::Tail) && !isNotail)
     loseOf("tail", trimming::Tail, "the mark tail");
   if (in.numberOf(pair.in, FieldId::FastMath) != 0 && out.numberOf(pair.out, FieldId::FastMath) == 0 &&
       isFloat(out, out.type(pair.out)))
@@ -129,7 +130,9 @@ void RecordComparer::compareDeclarations() {
   std::set<NodeId> unasked;
   for (const auto &[stem, node] : reserved) {
     const NodeId origin = origins[index(node)];
-    if (out.kind(node) == Kind::Function && origin == NodeId::None && !stem.starts_with("llvm.dbg."))
+    // The upgrade of Objective-C's runtime declares an intrinsic before it finds which calls it can cast.
+    const bool isOfRuntime = files.hasArcMarker && stem.starts_with("llvm.objc.");
+    if (out.kind(node) == Kind::Function && origin == NodeId::None && !stem.starts_with("llvm.dbg.") && !isOfRuntime)
       unasked.insert(node);
     const RetiredIntrinsic *retired = out.kind(node) == Kind::Function ? retiredIn(files, origin) : nullptr;
     if (!retired || !retired->isMissingFrom(files.release) || !exemptions.areOwed ||

@@ -62,6 +62,17 @@ bool refuseMainSubprogramFlag(ModuleChange &change) {
   return true;
 }
 
+bool refuseUnknownDialect(ModuleChange &change) {
+  const bool hasOne = changeEach<llvm::CallBase>(change.module, [](const llvm::CallBase &call) {
+    const auto *assembly = llvm::dyn_cast<llvm::InlineAsm>(call.getCalledOperand());
+    return assembly &&
+           !llvm::is_contained({llvm::InlineAsm::AD_ATT, llvm::InlineAsm::AD_Intel}, assembly->getDialect());
+  });
+  if (hasOne)
+    change.invalid = "inline assembly has a dialect that is neither AT&T's nor Intel's";
+  return hasOne;
+}
+
 bool dropDebugIntrinsics(ModuleChange &change) {
   compat::useDebugRecords(change.module);
   return changeEach<llvm::Function>(change.module, [](llvm::Function &function) {

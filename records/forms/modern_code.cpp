@@ -64,7 +64,8 @@ void moderniseAddresses(Editor &editor) {
     for (const NodeId node : editor.all(kind)) {
       Givens stated = {{FieldId::Flags, kind == Kind::ConstInboundsGep}};
       if (!graph.find(node, FieldId::SourceType))
-        stated.emplace_back(FieldId::SourceType, pointeeOf(graph, graph.linkOf(node, FieldId::Operands)));
+        stated.emplace_back(FieldId::SourceType,
+                            pointee(graph, scalarType(graph, graph.linkOf(node, FieldId::OperandTypes))));
       editor.reshape(node, rowOf(Kind::ConstGep).isIn(editor.release) ? Kind::ConstGep : kind, stated);
     }
 }
@@ -77,9 +78,10 @@ void moderniseExchanges(Editor &editor) {
     editor.reshape(node, Kind::CmpXchg);
     if (!graph.find(node, FieldId::FailureOrdering)) {
       const std::string_view success = enumeratorOf(graph, node, FieldId::Ordering);
-      const std::string_view failure = success == "acq_rel"                      ? "acquire"
-                                       : success == "release" || success.empty() ? "monotonic"
-                                                                                 : success;
+      const std::string_view failure = success == "acq_rel"   ? "acquire"
+                                       : success == "release" ? "monotonic"
+                                       : success.empty()      ? "seq_cst"
+                                                              : success;
       editor.set(node, {{FieldId::FailureOrdering, valueOf(graph.row(node), FieldId::Ordering, failure)}});
     }
     if (!graph.find(node, FieldId::Weak)) {

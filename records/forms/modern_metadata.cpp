@@ -2,6 +2,7 @@
 #include "records/forms/steps.h"
 
 #include "records/bitstream/bits.h"
+#include "records/graph/integers.h"
 
 namespace bitwring::records {
 namespace {
@@ -100,6 +101,26 @@ void turnSubprogramLinks(Editor &editor) {
         editor.set(subprogram, {{FieldId::Unit, unit}});
 }
 
+/// An integer constant without its sign, unless that takes over 64 bits.
+std::optional<std::uint64_t> asOneWord(const Graph &graph, NodeId constant) {
+  if (graph.kind(graph.type(constant)) != Kind::TypeInteger)
+    return std::nullopt;
+  const std::uint64_t bits = scalarBits(graph, graph.type(constant));
+  const std::optional<std::int64_t> narrow = integerValue(graph, constant);
+  if (!narrow && graph.kind(constant) != Kind::ConstWideInteger)
+    return std::nullopt;
+  const Words words =
+      narrow ? cutTo({static_cast<std::uint64_t>(*narrow)}, bits) : wideInteger(graph.operands(constant), bits);
+  return words.size() > 1 ? std::nullopt : std::optional(words.empty() ? 0 : words[0]);
+}
+
+std::vector<NodeId> listedUnits(Editor &editor) {
+  for (const NodeId list : editor.all(Kind::MdNamed))
+    if (editor.graph.textOf(list, FieldId::Name) == "llvm.dbg.cu")
+      return elementsOf(editor.graph, list);
+  return {};
+}
+
 /// A variable once named its global or its constant value itself, and stood where its expression now does.
 void wrapVariables(Editor &editor) {
   Graph &graph = editor.graph;
@@ -117,12 +138,9 @@ void wrapVariables(Editor &editor) {
       continue;
     if (graph.kind(value) == Kind::GlobalVariable)
       editor.attach(value, "dbg", editor.add(Kind::DIGlobalVariableExpression, wrap(node)));
-    if (const std::uint64_t bits = scalarBits(graph, graph.type(value));
-        integerValue(graph, value) && graph.kind(graph.type(value)) == Kind::TypeInteger && bits - 1 < 64) {
-      const std::uint64_t constant = *integerValue(graph, value) & ~std::uint64_t{0} >> (64 - bits);
+    if (const std::optional<std::uint64_t> constant = asOneWord(graph, value))
       setOperators(editor, value = editor.add(Kind::DIExpression, {}), 3,
-                   std::array{dwarf::Constu, constant, dwarf::StackValue});
-    }
+                   std::array{dwarf::Constu, *constant, dwarf::StackValue});
     if (graph.row(value).is(trait::Node))
       editor.reshape(node, Kind::DIGlobalVariableExpression, wrap(editor.clone(node), value));
   }
@@ -136,7 +154,7 @@ void wrapVariables(Editor &editor) {
   // Uniqued tuples with the same elements are one node, wherever else it is used. A function's own are read too late
   // for that.
   std::map<std::vector<NodeId>, NodeId> lists;
-  for (const NodeId unit : hasOld ? editor.all(Kind::DICompileUnit) : std::span<const NodeId>()) {
+  for (const NodeId unit : hasOld ? listedUnits(editor) : std::vector<NodeId>()) {
     const NodeId list = graph.linkOf(unit, FieldId::Globals);
     if (graph.kind(list) == Kind::MdTuple)
       lists.emplace(elementsOf(graph, list), list);

@@ -18,12 +18,18 @@ void gatherNames(Editor &editor) {
   for (const NodeId comdat : editor.all(Kind::Comdat))
     if (graph.find(comdat, FieldId::OldName))
       editor.set(comdat, {{FieldId::OldName, editor.text({})}});
-  if (!editor.all(Kind::SyncScope).empty())
+  // The first two scopes are what their ids say, whatever the table calls them.
+  constexpr std::string_view FixedScopes[] = {"singlethread", ""};
+  if (const std::span<const NodeId> scopes = editor.all(Kind::SyncScope); !scopes.empty()) {
+    for (std::size_t id = 0; id < std::min(scopes.size(), std::size(FixedScopes)); ++id)
+      if (graph.textOf(scopes[id], FieldId::Name) != FixedScopes[id])
+        editor.set(scopes[id], {{FieldId::Name, editor.text(FixedScopes[id])}});
     return;
+  }
   for (const Kind kind : {Kind::LoadAtomic, Kind::StoreAtomic, Kind::StoreAtomicOld, Kind::Fence, Kind::CmpXchg,
                           Kind::CmpXchgOld, Kind::AtomicRmw, Kind::AtomicRmwOld})
     for (const NodeId node : editor.all(kind)) {
-      const std::string_view name = graph.numberOf(node, FieldId::SyncScope) == 0 ? "singlethread" : "";
+      const std::string_view name = FixedScopes[graph.numberOf(node, FieldId::SyncScope) != 0];
       editor.set(node, {{FieldId::SyncScope, editor.add(Kind::SyncScope, {{FieldId::Name, editor.text(name)}})}});
     }
 }

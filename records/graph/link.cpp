@@ -41,17 +41,26 @@ void Linker::run(std::string_view file) {
 
     graph.dialect = dialectOf(file, module.blocks);
     Cursor cursor(file, module.blocks);
+    // For each open block, the bits that should be left at its end.
+    std::vector<std::uint64_t> ends;
     for (Entry entry; cursor.next(entry, raw); raw.clear()) {
       bit = entry.bit;
       bitsLeft = cursor.bitsLeft();
-      if (entry.type == Entry::Type::Record)
+      if (entry.type == Entry::Type::Record) {
         readRecord(entry.code, entry.hasBlob ? std::optional(cursor.blob()) : std::nullopt);
-      else if (entry.type == Entry::Type::EnterBlock && std::ranges::count(options.unread, BlockId(entry.code)) != 0)
+      } else if (entry.type == Entry::Type::EnterBlock &&
+                 std::ranges::count(options.unread, BlockId(entry.code)) != 0) {
         cursor.skipBlock();
-      else if (entry.type == Entry::Type::EnterBlock)
+      } else if (entry.type == Entry::Type::EnterBlock) {
+        ends.push_back(bitsLeft - 32 * raw[0]);
         enterBlock(entry.code);
-      else if (entry.type == Entry::Type::EndBlock)
+      } else if (entry.type == Entry::Type::EndBlock) {
+        const bool isUnknown = open.back().id == BlockId::Unknown;
         leaveBlock();
+        // Inside a function, a reader skips only what it does not know.
+        result.hasWrongLength |= ends.back() != bitsLeft && (!body || isUnknown);
+        ends.pop_back();
+      }
     }
     if (cursor.fault())
       fault = cursor.fault();
@@ -400,6 +409,9 @@ bool Linker::absorb(NodeId node) {
     statedTypeCount = first.number();
     break;
   case Kind::TypeName:
+    if (heldName)
+      reportHere("stray-name", nullptr, "no struct took the name before it, so a reader joins the two", false);
+    [[fallthrough]];
   case Kind::MdName:
     heldName = first;
     break;

@@ -10,7 +10,7 @@ namespace bitwring::records {
 struct Problem {
   /// Errors: "stream", "no-module", "dangling-id", "duplicate-id", "missing-operand", "bad-text", "forward-type",
   /// "callee-type", "argument-count", "type-count", "block-count", "body-count", "misplaced-record".
-  /// Warnings: "unknown-block", "unknown-record", "extra-operands", "wide-character".
+  /// Warnings: "unknown-block", "unknown-record", "extra-operands", "wide-character", "stray-name".
   std::string_view rule;
   bool isError = true;
   std::uint64_t bit = 0;
@@ -60,6 +60,8 @@ struct Linked {
   /// Holds all that could be read, whatever the problems.
   Graph graph;
   std::vector<Problem> problems;
+  /// A reader that skips some block by its stated length lands elsewhere than at its end. Lint says where.
+  bool hasWrongLength = false;
 
   /// No problem is an error.
   bool ok() const;

@@ -139,4 +139,15 @@ Acquaintance acquaintanceWith(const Graph &graph, std::string_view name, NodeId 
   return Acquaintance::None;
 }
 
+std::unordered_map<NodeId, std::string_view> reservedGlobals(const Graph &graph) {
+  std::unordered_map<NodeId, std::string_view> found;
+  for (const NodeId block : {graph.module(), graph.child(graph.module(), Kind::ValueSymbolsBlock)})
+    for (const NodeId node : graph.children(block)) {
+      const NodeId named = graph.kind(node) == Kind::ValueName ? graph.linkAt(node, 0) : node;
+      if (graph.row(named).is(trait::Global) && graph.textOf(node, FieldId::Name).starts_with("llvm."))
+        found[named] = graph.textOf(node, FieldId::Name);
+    }
+  return found;
+}
+
 } // namespace bitwring::records

@@ -4,6 +4,8 @@
 
 #include "records/graph/graph.h"
 
+#include <unordered_map>
+
 namespace bitwring::records {
 
 /// Earlier releases are taken to have its intrinsics.
@@ -17,5 +19,8 @@ enum class Acquaintance : std::uint8_t {
 
 /// What the release makes of a declaration with this name and function type, if it does not upgrade it.
 Acquaintance acquaintanceWith(const Graph &graph, std::string_view name, NodeId type, Release release);
+
+/// The globals whose names begin with "llvm.".
+std::unordered_map<NodeId, std::string_view> reservedGlobals(const Graph &graph);
 
 } // namespace bitwring::records

@@ -74,6 +74,9 @@ void Checker::unknown(std::string_view rule, At at, std::string_view format, Wor
 }
 
 void Checker::noteAnachronism(At at, std::string_view what, Words words) {
+  hasError = true;
+  if (!report)
+    return;
   const std::string format =
       "damaged: LLVM " + producer->text() + ", the file's producer, never writes " + std::string(what);
   if (report->damage.empty())

@@ -70,7 +70,7 @@ public:
   void withdrawnAfter(Release release, At at, std::string_view what, Words words = {});
   /// `since`, for a part of the format: a file whose producer is older than that part is damaged.
   void introduced(Release release, At at, std::string_view what, Words words = {}) {
-    if (report && producer && release > *producer)
+    if (producer && release > *producer)
       noteAnachronism(at, what, words);
     since(release, at, what, words);
   }

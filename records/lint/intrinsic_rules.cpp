@@ -79,12 +79,7 @@ void checkCall(Checker &check, At call, std::string_view name) {
 
 void checkIntrinsics(Checker &check) {
   const Graph &graph = check.graph;
-  std::unordered_map<NodeId, std::string_view> uncalled;
-  graph.forEach([&](NodeId node) {
-    const NodeId named = graph.kind(node) == Kind::ValueName ? graph.linkAt(node, 0) : node;
-    if (graph.kind(named) == Kind::Function && graph.textOf(node, FieldId::Name).starts_with("llvm."))
-      uncalled[named] = graph.textOf(node, FieldId::Name);
-  });
+  std::unordered_map<NodeId, std::string_view> uncalled = reservedGlobals(graph);
   graph.forEach([&](NodeId node) {
     const At callee = graph.row(node).is(trait::Instruction) ? check.field(node, FieldId::Callee) : At{node};
     if (const auto found = uncalled.extract(callee.target()))

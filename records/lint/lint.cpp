@@ -141,7 +141,7 @@ LintReport lint(std::string_view file, const LintOptions &options) {
 }
 
 bool wellFormed(const Linked &linked) {
-  if (!linked.ok())
+  if (!linked.ok() || linked.hasWrongLength)
     return false;
   Checker check(linked.graph);
   runRules(check, false);

@@ -75,7 +75,7 @@ struct LintOptions {
 
 LintReport lint(std::string_view file, const LintOptions &options = {});
 
-/// Whether lint finds no error, lengths and offsets aside, in what must be a whole module and no thin-link file. Stops
+/// Whether lint finds no error, offsets aside, in what must be a whole module and no thin-link file. Stops
 /// at the first error and builds no text.
 bool wellFormed(const Linked &linked);
 

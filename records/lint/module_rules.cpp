@@ -158,6 +158,13 @@ void checkName(Checker &check, NodeId named) {
   if (const At name = check.field(named, FieldId::Name);
       name.operand && check.graph.text(*name.operand).find('\0') != std::string_view::npos)
     check.error("bad-text", name, "a name cannot hold a zero byte");
+  const Graph &graph = check.graph;
+  if (!graph.row(graph.linkAt(named, 0)).is(trait::Global))
+    return;
+  if (graph.enclosingBody(named) != NodeId::None)
+    check.warning("stray-name", {named}, "a function's own table renames a global");
+  else if (graph.textOf(named, FieldId::Name).empty())
+    check.warning("stray-name", {named}, "gives a global an empty name");
 }
 
 void checkModule(Checker &check, NodeId module) {

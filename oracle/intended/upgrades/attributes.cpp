@@ -157,11 +157,11 @@ bool statePointees(Upgrade &upgrade, NodeId holder) {
   const Graph &graph = upgrade.graph;
   const bool isFunction = graph.kind(holder) == Kind::Function;
   const auto pointeeAt = [&](std::uint64_t slot) {
-    const std::span<const Operand> listed =
-        isFunction ? graph.operandsOf(graph.linkOf(holder, FieldId::Type), FieldId::Parameters)
-                   : graph.operandsOf(holder, FieldId::Arguments);
-    const NodeId node = slot - 1 < listed.size() ? listed[slot - 1].node() : NodeId::None;
-    return pointee(graph, isFunction ? node : graph.type(node));
+    const NodeId type = graph.linkOf(holder, isFunction ? FieldId::Type : FieldId::FunctionType);
+    if (const auto parameters = graph.operandsOf(type, FieldId::Parameters); slot - 1 < parameters.size())
+      return pointee(graph, parameters[slot - 1].node());
+    const std::span<const Operand> arguments = graph.operandsOf(holder, FieldId::Arguments);
+    return slot - 1 < arguments.size() ? pointee(graph, graph.type(arguments[slot - 1].node())) : NodeId::None;
   };
   LooseAttributes attributes = readAttributes(graph, graph.linkOf(holder, FieldId::Attributes));
   const auto need = [&](std::uint64_t slot, const char *name) {

@@ -14,6 +14,7 @@
 #include "records/rewrites/rewrite.h"
 #include "support/files.h"
 #include "support/reading.h"
+#include "tests/unit/text/texts.h"
 
 #include "llvm/Support/ErrorHandling.h"
 
@@ -193,6 +194,43 @@ TEST(Targets, TheScreenSeesAWrongOffset) {
   entry.pinned = true;
   EXPECT_EQ(runRoundTrip(bitcode, {.screenIllFormed = true}).verdict, Verdict::Pass);
   EXPECT_THAT(runRoundTrip(records::encode(stream), {.screenIllFormed = true}).reason, StartsWith("screened out"));
+}
+
+TEST(Targets, TheScreenStopsWhatTheStatedProducerNeverWrote) {
+  const auto reasonFor = [](const std::string &producer, const std::string &element) {
+    const std::string text = "bitwring-text 1\nidentification {\n producer \"" + producer + R"("
+  epoch 0
+}
+module {
+  version 1
+  types {
+    count
+    $double = double
+    $element = )" + element + R"(
+    $wide = vector length=4 element=$double
+    $narrow = vector length=4 element=$element
+    $type = function result=$wide parameters=[$narrow]
+  }
+  @f = function type=$type declaration=1
+  symbols {
+    name value=@f name="llvm.x86.avx.cvt.ps2.pd.256"
+  }
+}
+)";
+    return runRoundTrip(records::assembled(text), {.screenIllFormed = true}).reason;
+  };
+  EXPECT_EQ(reasonFor("LLVM3.8.0", "float"), "");
+  EXPECT_EQ(reasonFor("LLVM3.8.0", "half"), "screened out: a reserved name is misused");
+  EXPECT_EQ(reasonFor("LLVM3.8.0", "bfloat"), "screened out: ill-formed");
+}
+
+TEST(Targets, TheScreenStopsAnAliasOrAnAddressOfAReservedName) {
+  for (const char *text :
+       {"@llvm.a = alias i8, ptr @g\n@g = global i8 0", "@g = global ptr @llvm.v\n@llvm.v = global i8 0"})
+    EXPECT_EQ(
+        runRoundTrip(oracle::Codec().write(*llvm::cantFail(oracle::loadModule(text)), {}), {.screenIllFormed = true})
+            .reason,
+        "screened out: a reserved name is misused");
 }
 
 TEST(Targets, TheHashOfAnInputSaysHowCloselyItIsExamined) {

@@ -7,6 +7,7 @@
 #include "oracle/llvm/compat.h"
 #include "records/forms/layouts.h"
 #include "records/graph/link.h"
+#include "records/lint/lint.h"
 #include "records/rewrites/rewrite.h"
 #include "tests/unit/text/texts.h"
 
@@ -89,6 +90,171 @@ module {
 }
 )")),
               IsEmpty());
+}
+
+/// What LLVM 3.2 might have written, with a place for each oddity.
+constexpr std::string_view OldModule = R"(bitwring-text 1
+module dialect=3.2 {
+  attribute_lists {
+    #byval = list_old (slot=1 bits=0x80)
+  }
+  types {
+    count
+    $void = void
+    $i32 = integer 32
+    $i32* = typed_pointer pointee=$i32
+    $i32** = typed_pointer pointee=$i32*
+    $plain = function result=$void
+    $plain* = typed_pointer pointee=$plain
+    $taker = function result=$void parameters=[$i32*]
+    $taker* = typed_pointer pointee=$taker
+  }
+  @number = variable type=$i32* flags=0 initializer=none linkage=external align=0 section=none
+  @pointer = variable type=$i32** flags=0 initializer=%next linkage=external align=0 section=none
+  @f = function type=$taker*
+  constants {
+    set_type $i32
+    %one = integer 1
+    set_type $i32*
+    %next = inbounds_gep_untyped (operandTypes=$i32* operands=@number) (operandTypes=$i32 operands=%one)
+    set_type $plain*
+    %asm = asm_old2 flags=sideEffects text="" constraints=""
+  }
+  body @f {
+    %given = argument
+    declare_blocks
+  ^0:
+    %old = cmpxchg_old pointer=%given expected=%one value=%one volatile=0 ordering=acquire syncScope=1
+    call attributes=#byval flags=0 callee=@f arguments=[%given]
+    call attributes=none flags=0 callee=%asm
+    ret
+  }
+}
+)";
+
+Report upgradeOf(const std::string &text) { return examine(records::assembled(text), {.only = {"module", "upgrade"}}); }
+
+TEST(Upgrade, FollowsTheReaderWhereARecordIsOdd) {
+  for (const auto &[usual, odd] : {std::pair("ordering=acquire", "ordering=21"),
+                                   {"operands=@number", "operands=@pointer"},
+                                   {"arguments=[%given]", "arguments=[@pointer]"}})
+    EXPECT_EQ(upgradeOf(records::edited(std::string(OldModule), usual, odd)).verdict, Verdict::Pass) << odd;
+}
+
+TEST(Upgrade, ADialectThatNamesNothingIsInvalid) {
+  EXPECT_EQ(upgradeOf(records::edited(std::string(OldModule), "flags=sideEffects", "flags=320")).verdict,
+            Verdict::Invalid);
+}
+
+TEST(Upgrade, AFileWithAWrongLengthIsNotCompared) {
+  const std::string named = records::edited(std::string(OldModule), "    ret\n  }\n",
+                                            "    ret\n  }\n  symbols {\n    name value=@f name=\"f\"\n  }\n");
+  EXPECT_TRUE(records::wellFormed(records::link(records::assembled(named))));
+  const std::string cut = records::edited(named, "body @f {", "body @f length=0 {");
+  EXPECT_FALSE(records::wellFormed(records::link(records::assembled(cut))));
+  EXPECT_THAT(newSignatures(records::assembled(cut)), IsEmpty());
+}
+
+TEST(Upgrade, AStrayNameIsNoLossOfTheReaders) {
+  const std::string text(OldModule);
+  for (const std::string &stray :
+       {records::edited(text, "    ret\n", "    ret\n symbols {\n name value=@number name=\"n\"\n }\n"),
+        records::edited(text, "    ret\n  }\n", "    ret\n  }\n symbols {\n name value=@f name=\"\"\n }\n"),
+        records::edited(text, "    $plain =", " name \"a\"\n name \"b\"\n $b = opaque 0\n $plain =")}) {
+    EXPECT_THAT(records::lint(records::assembled(stray)).warnings,
+                ElementsAre(testing::Field(&records::Diagnostic::rule, "stray-name")));
+    EXPECT_THAT(newSignatures(records::assembled(stray)), IsEmpty());
+  }
+}
+
+/// A variable of LLVM 3.9 whose value is this constant of 128 bits.
+std::string withWideVariable(const std::string &constant) {
+  return R"(bitwring-text 1
+identification {
+  producer "LLVM3.9.1"
+  epoch 0
+}
+module {
+  version 1
+  types {
+    count
+    $i32 = integer 32
+    $i128 = integer 128
+  }
+  constants {
+    set_type $i32
+    %two = integer 2
+    %three = integer 3
+    set_type $i128
+    %wide = )" +
+         constant + R"(
+  }
+  metadata {
+    !key = string_old "Debug Info Version"
+    !name = string_old "k"
+    !two = value type=$i32 value=%two
+    !three = value type=$i32 value=%three
+    !wide = value type=$i128 value=%wide
+    !flag = tuple [!two !key !three]
+    !file = DIFile filename=!name
+    !type = DIBasicType tag=36 size=128
+    !variable = DIGlobalVariable_old header=distinct name=!name type=!type variable=!wide
+    !list = tuple [!variable]
+    !unit = DICompileUnit header=distinct language=code:12 file=!file globals=!list
+    name "llvm.dbg.cu"
+    named [!unit]
+    name "llvm.module.flags"
+    named [!flag]
+  }
+}
+)";
+}
+
+TEST(Upgrade, AWideVariablesValueBecomesAnExpression) {
+  for (const char *constant : {"null", "integer 5", "wide_integer [5]"})
+    EXPECT_EQ(upgradeOf(withWideVariable(constant)).verdict, Verdict::Pass) << constant;
+}
+
+TEST(Upgrade, OnlyAListedUnitsVariablesAreWrapped) {
+  const std::string plain = records::edited(withWideVariable("null"), " variable=!wide", "");
+  EXPECT_THAT(newSignatures(records::assembled(records::edited(plain, "llvm.dbg.cu", "others"))), IsEmpty());
+}
+
+TEST(Upgrade, TheFirstTwoScopesGoByTheirIds) {
+  EXPECT_EQ(upgradeOf(R"(bitwring-text 1
+identification {
+  producer "LLVM5.0.0"
+  epoch 0
+}
+module {
+  version 1
+  types {
+    count
+    $void = void
+    $plain = function result=$void
+  }
+  @f = function type=$plain
+  sync_scopes {
+    #first = scope "misnamed"
+    #second = scope "too"
+  }
+  body @f {
+    declare_blocks
+  ^0:
+    fence ordering=acq_rel syncScope=#first
+    fence ordering=acq_rel syncScope=#second
+    ret
+  }
+}
+)")
+                .verdict,
+            Verdict::Pass);
+}
+
+TEST(Upgrade, OnlyAProbesOwnBytesAreStock) {
+  const std::string probe = probeNamed("llvm.x86.avx.cvt.ps2.pd.256");
+  EXPECT_TRUE(corpus::isSeed(probe));
+  EXPECT_FALSE(corpus::isSeed(probe + probe));
 }
 
 TEST(Upgrade, TheOldestAssemblyHasNoDialect) {
