@@ -148,7 +148,9 @@ class Bench:
                 running = campaign.poll() is None
                 for path in sorted(set(out.glob("findings/[!.]*/finding.json")) - judged):
                     judged.add(path)
-                    finding, seconds = json.loads(path.read_text()), path.stat().st_mtime - started
+                    finding = json.loads(path.read_text())
+                    # The input is written once, and finding.json again after reduction.
+                    seconds = min(file.stat().st_mtime for file in path.parent.glob("input.*")) - started
                     signature = finding["signature"]
                     if finding.get("known") or result.caught_by or signature in self.replay(NO_FAULT, path.parent):
                         continue

@@ -279,7 +279,7 @@ std::vector<Case> cases() {
       {"error operand-count DILocalVariable.extra", Debug, extend("DILocalVariable", 9)},
       {"warning stated-type cast.value", "@g = global i64 ptrtoint (ptr @g to i64)", relink("cast", FieldId::ValueType, "i64")},
       {"warning wide-character source_filename.text", Load, set("source_filename", "text", 300)},
-      {"warning stray-name name.", function("%x = alloca i8"), relink("name", FieldId::Value, "function")},
+      {"warning stray-name name.", function("alloca i8"), relink("name", FieldId::Value, "function")},
       {"warning odd-operand integer.value", "@g = global i8 -1", set("integer", "width", 128)},
       {"warning odd-operand load.volatile", Load, set("load", "volatile", 2)},
       {"warning odd-operand function.linkage", Load, set("function", "linkage", 99)},
