@@ -4,6 +4,7 @@
 #include "oracle/llvm/compat.h"
 #include "records/edits/facts.h"
 #include "records/graph/describe.h"
+#include "records/graph/integers.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
@@ -82,6 +83,12 @@ bool listsSubprogramsLater(const Graph &graph, NodeId unit) {
 bool namesValueLater(const Graph &graph, NodeId variable) {
   const records::Operand *value = graph.find(variable, FieldId::Variable);
   return value != nullptr && value->forward() && graph.kind(value->node()) == Kind::MdValue;
+}
+
+bool namesWideValue(const Graph &graph, NodeId variable) {
+  const NodeId value = graph.linkOf(graph.linkOf(variable, FieldId::Variable), FieldId::Value);
+  return graph.kind(value) == Kind::ConstWideInteger &&
+         records::wideInteger(graph.operands(value), records::scalarBits(graph, graph.type(value))).size() > 1;
 }
 
 // It takes a second import of the same entity, and hashes that collide, which no shape can tell.
@@ -350,6 +357,7 @@ bool takesNamedStruct(const Graph &graph, NodeId function) {
 constexpr Screen Screens[] = {
     {"old-cmpxchg-before-pointer", AllOfLlvm, any<isShortWithPointerLater, Kind::CmpXchgOld>},
     {"old-variable-before-value", AllOfLlvm, any<namesValueLater, Kind::DIGlobalVariable>},
+    {"wide-variable-value", AllOfLlvm, any<namesWideValue, Kind::DIGlobalVariable>},
     {"unit-before-subprograms", AllOfLlvm, any<listsSubprogramsLater, Kind::DICompileUnit>},
     {"import-before-file", AllOfLlvm, any<importsBeforeFile, Kind::DIImportedEntity>},
     {"unknown-debug-flags", AllOfLlvm, hasUnknownDebugFlags},
