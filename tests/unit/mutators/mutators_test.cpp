@@ -257,10 +257,10 @@ TEST(Pairings, TellSettingsThatMeetInOneRecordForTheFirstTime) {
         .graph;
   };
   Pairings pairings;
-  EXPECT_FALSE(pairings.covers(types("size: 70000", "align: 256")));
-  pairings.add(types("size: 70000", "align: 256"));
-  EXPECT_TRUE(pairings.covers(types("align: 512", "size: 80000")));
-  EXPECT_FALSE(pairings.covers(types("size: 70000, align: 256", "")));
+  EXPECT_FALSE(pairings.covers(types("encoding: DW_ATE_signed", "align: 256")));
+  pairings.add(types("encoding: DW_ATE_signed", "align: 256"));
+  EXPECT_TRUE(pairings.covers(types("align: 512", "encoding: DW_ATE_signed")));
+  EXPECT_FALSE(pairings.covers(types("encoding: DW_ATE_signed, align: 256", "")));
 }
 
 TEST(Features, SeeAMessageButNotItsNumbers) {
