@@ -341,6 +341,34 @@ bool holdsAggregate(const Graph &graph, NodeId type) {
   });
 }
 
+bool mayLackSize(const Graph &graph, NodeId type) {
+  return records::isAnyOf(graph.kind(type), {Kind::TypeOpaque, Kind::TypeTarget, Kind::TypeLabel, Kind::TypeToken}) ||
+         (graph.kind(type) == Kind::TypeVector && graph.numberAt(type, 2) != 0);
+}
+
+// Under these conventions of x86, a symbol's name ends with the size of the parameters.
+bool hasSizeInName(const Graph &graph, NodeId function) {
+  constexpr std::uint64_t StdCall = 64, FastCall = 65, VectorCall = 80;
+  return records::isAnyOf(graph.numberOf(function, FieldId::CallingConvention), {StdCall, FastCall, VectorCall});
+}
+
+bool namesUnsizedParameter(const Graph &graph, NodeId function) {
+  const auto isOrHoldsUnsized = [&](const records::Operand &type) {
+    return mayLackSize(graph, type.node()) ||
+           (graph.kind(type.node()) != Kind::TypeTypedPointer &&
+            std::ranges::any_of(graph.operands(type.node()),
+                                [&](const records::Operand &part) { return mayLackSize(graph, part.node()); }));
+  };
+  return hasSizeInName(graph, function) &&
+         std::ranges::any_of(graph.operandsOf(graph.linkOf(function, FieldId::Type), FieldId::Parameters),
+                             isOrHoldsUnsized);
+}
+
+bool isAddressOfEntry(const Graph &graph, NodeId address) {
+  const NodeId block = graph.linkOf(address, FieldId::Block);
+  return block != NodeId::None && graph.number(block) == 0;
+}
+
 bool isArcFunctionAsOperand(const Graph &graph, NodeId function) {
   const std::string_view name = nameOfGlobal(graph, function);
   return (name.starts_with("objc_") || name == "clang.arc.use") && isReferenced(graph, function);
@@ -370,6 +398,8 @@ constexpr Screen Screens[] = {
     {"coro-end-without-result", AllOfLlvm, any<endsCoroutineWithoutResult, Kind::Call>},
     {"bundle-on-short-atomic", AllOfLlvm, any<isBundleOnShortAtomic, Kind::OperandBundle>},
     {"arc-function-as-operand", AllOfLlvm, any<isArcFunctionAsOperand, Kind::Function>},
+    {"unsized-parameter", AllOfLlvm, any<namesUnsizedParameter, Kind::Function>},
+    {"address-of-entry", AllOfLlvm, any<isAddressOfEntry, Kind::ConstBlockAddress>},
     {"arc-call-with-bundle", AllOfLlvm, nullptr, mayBundleArcCall},
     {"chained-block-addresses", "lazy", mayChainBlockAddresses},
     {"value-of-several-nodes", Importing, mayLoadValueTwice},
