@@ -198,10 +198,7 @@ TEST(Targets, TheScreenSeesAWrongOffset) {
 
 TEST(Targets, TheScreenStopsWhatTheStatedProducerNeverWrote) {
   const auto reasonFor = [](const std::string &producer, const std::string &element) {
-    const std::string text = "bitwring-text 1\nidentification {\n producer \"" + producer + R"("
-  epoch 0
-}
-module {
+    const std::string text = records::writtenBy(producer) + R"(module {
   version 1
   types {
     count

@@ -54,12 +54,7 @@ std::vector<std::string> newSignatures(std::string_view input, const Codec *code
 std::string probeNamed(std::string_view name) { return corpus::probeOf(*records::findRetired(name, {3, 8})); }
 
 TEST(Upgrade, AFunctionsTupleIsNotTheListOfAUnitsOldVariables) {
-  EXPECT_THAT(newSignatures(records::assembled(R"(bitwring-text 1
-identification {
-  producer "LLVM3.9.1"
-  epoch 0
-}
-module {
+  EXPECT_THAT(newSignatures(records::assembled(records::writtenBy("LLVM3.9.1") + R"(module {
   version 1
   types {
     count
@@ -169,12 +164,7 @@ TEST(Upgrade, AStrayNameIsNoLossOfTheReaders) {
 
 /// A variable of LLVM 3.9 whose value is this constant of 128 bits.
 std::string withWideVariable(const std::string &constant) {
-  return R"(bitwring-text 1
-identification {
-  producer "LLVM3.9.1"
-  epoch 0
-}
-module {
+  return records::writtenBy("LLVM3.9.1") + R"(module {
   version 1
   types {
     count
@@ -221,12 +211,7 @@ TEST(Upgrade, OnlyAListedUnitsVariablesAreWrapped) {
 }
 
 TEST(Upgrade, TheFirstTwoScopesGoByTheirIds) {
-  EXPECT_EQ(upgradeOf(R"(bitwring-text 1
-identification {
-  producer "LLVM5.0.0"
-  epoch 0
-}
-module {
+  EXPECT_EQ(upgradeOf(records::writtenBy("LLVM5.0.0") + R"(module {
   version 1
   types {
     count

@@ -19,6 +19,11 @@ inline std::string edited(std::string text, std::string_view from, std::string_v
   return position == std::string::npos ? text : text.replace(position, from.size(), to);
 }
 
+/// What comes before the module in a file of this producer.
+inline std::string writtenBy(const std::string &producer) {
+  return "bitwring-text 1\nidentification {\n  producer \"" + producer + "\"\n  epoch 0\n}\n";
+}
+
 inline const std::string Sum = R"(bitwring-text 1
 module {
   version 2
