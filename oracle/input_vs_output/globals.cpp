@@ -26,20 +26,10 @@ const Operand *lastText(const Graph &graph, Kind kind) {
   return text;
 }
 
-struct NamedList {
-  NodeId record = NodeId::None;
-  std::vector<NodeId> operands;
-};
-
-/// Lists of one name are one list.
-std::map<std::string_view, NamedList> namedMetadataOf(const Graph &graph) {
-  std::map<std::string_view, NamedList> lists;
-  graph.forEachOf(Kind::MdNamed, [&](NodeId node) {
-    NamedList &list = lists[graph.textOf(node, FieldId::Name)];
-    list.record = node;
-    for (const Operand &operand : graph.operandsOf(node, FieldId::Operands))
-      list.operands.push_back(operand.node());
-  });
+/// Of lists with one name, the first has been given all the operands.
+std::map<std::string_view, NodeId> namedMetadataOf(const Graph &graph) {
+  std::map<std::string_view, NodeId> lists;
+  graph.forEachOf(Kind::MdNamed, [&](NodeId node) { lists.emplace(graph.textOf(node, FieldId::Name), node); });
   return lists;
 }
 
@@ -198,11 +188,12 @@ void RecordComparer::compareModuleTexts() {
 }
 
 void RecordComparer::compareNamedMetadata() {
-  auto after = namedMetadataOf(out);
+  const auto after = namedMetadataOf(out);
   for (const auto &[name, list] : namedMetadataOf(in)) {
-    const NamedList &kept = after[name];
-    const Pair pair{list.record, kept.record};
-    const std::size_t had = list.operands.size(), has = kept.operands.size();
+    const Pair pair{list, after.contains(name) ? after.at(name) : NodeId::None};
+    const std::span<const Operand> given = in.operandsOf(pair.in, FieldId::Operands),
+                                   kept = out.operandsOf(pair.out, FieldId::Operands);
+    const std::size_t had = given.size(), has = kept.size();
     const bool differs = pair.out == NodeId::None || had != has;
     if (differs && !isIntended({.of = Of::List, .record = pair, .before = had, .after = has, .name = name})) {
       if (pair.out == NodeId::None)
@@ -211,7 +202,7 @@ void RecordComparer::compareNamedMetadata() {
         lose(pair, "operands", std::to_string(had) + " operands", std::to_string(has));
     } else if (had <= has) {
       for (std::size_t i = 0; i < had; ++i)
-        follow(pair, FieldId::Operands, {list.operands[i], kept.operands[i]});
+        follow(pair, FieldId::Operands, {given[i].node(), kept[i].node()});
     }
   }
   drain();

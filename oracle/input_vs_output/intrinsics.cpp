@@ -130,9 +130,8 @@ void RecordComparer::compareDeclarations() {
   std::set<NodeId> unasked;
   for (const auto &[stem, node] : reserved) {
     const NodeId origin = origins[index(node)];
-    // The upgrade of Objective-C's runtime declares an intrinsic before it finds which calls it can cast.
-    const bool isOfRuntime = files.hasArcMarker && stem.starts_with("llvm.objc.");
-    if (out.kind(node) == Kind::Function && origin == NodeId::None && !stem.starts_with("llvm.dbg.") && !isOfRuntime)
+    if (out.kind(node) == Kind::Function && origin == NodeId::None && !stem.starts_with("llvm.dbg.") &&
+        !isIntended({.of = Of::Declaration, .record = {NodeId::None, node}, .name = stem}))
       unasked.insert(node);
     const RetiredIntrinsic *retired = out.kind(node) == Kind::Function ? retiredIn(files, origin) : nullptr;
     if (!retired || !retired->isMissingFrom(files.release) || !exemptions.areOwed ||

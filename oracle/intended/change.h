@@ -24,12 +24,13 @@ struct Change {
     Attachment, ///< The `before` and `after` attachments of kind `name` on `record`. `target` is the first.
     Trailers,   ///< The "location" or the "debug-records" of the instruction `record`, likewise counted.
     // Asked about a difference.
-    Kind,      ///< `record` came back as another kind of record.
-    Number,    ///< `field`, or the part of `holder` with that id, went from `before` to `after`.
-    Text,      ///< `field` went from `oldText` to `newText`. For the module's own texts, `name` is the record's.
-    Constant,  ///< `target`, which `record` uses, has another value.
-    List,      ///< The named metadata `name` has `after` operands for `before`, or is gone.
-    Attribute, ///< `record` `had` and `has` it, either of which may be null. `given` is all that it had.
+    Declaration, ///< The output declares the intrinsic `name`, and the input does not.
+    Kind,        ///< `record` came back as another kind of record.
+    Number,      ///< `field`, or the part of `holder` with that id, went from `before` to `after`.
+    Text,        ///< `field` went from `oldText` to `newText`. For the module's own texts, `name` is the record's.
+    Constant,    ///< `target`, which `record` uses, has another value.
+    List,        ///< The named metadata `name` has `after` operands for `before`, or is gone.
+    Attribute,   ///< `record` `had` and `has` it, either of which may be null. `given` is all that it had.
   };
 
   Of of;

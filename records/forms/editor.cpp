@@ -57,6 +57,13 @@ std::span<const NodeId> Editor::all(Kind kind) const {
   return {byKind.data() + firsts[forms.front().index], byKind.data() + firsts[forms.back().index + 1]};
 }
 
+NodeId Editor::named(std::string_view name) const {
+  for (const NodeId list : all(Kind::MdNamed))
+    if (graph.textOf(list, FieldId::Name) == name)
+      return list;
+  return NodeId::None;
+}
+
 void Editor::reshape(NodeId node, const Row &row, const Givens &changes) {
   std::vector<Operand> operands;
   const auto put = [&](FieldId id, Operand operand) {

@@ -18,6 +18,8 @@ public:
 
   /// Those that had this kind when the editor was made, in file order.
   std::span<const NodeId> all(Kind kind) const;
+  /// The first of them that is named metadata of this name, or None.
+  NodeId named(std::string_view name) const;
 
   /// Gives a node another row. Its operands keep their fields by name, but for those that `changes` gives anew.
   void reshape(NodeId node, const Row &row, const Givens &changes = {});

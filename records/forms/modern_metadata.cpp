@@ -114,13 +114,6 @@ std::optional<std::uint64_t> asOneWord(const Graph &graph, NodeId constant) {
   return words.size() > 1 ? std::nullopt : std::optional(words.empty() ? 0 : words[0]);
 }
 
-std::vector<NodeId> listedUnits(Editor &editor) {
-  for (const NodeId list : editor.all(Kind::MdNamed))
-    if (editor.graph.textOf(list, FieldId::Name) == "llvm.dbg.cu")
-      return elementsOf(editor.graph, list);
-  return {};
-}
-
 /// A variable once named its global or its constant value itself, and stood where its expression now does.
 void wrapVariables(Editor &editor) {
   Graph &graph = editor.graph;
@@ -154,7 +147,7 @@ void wrapVariables(Editor &editor) {
   // Uniqued tuples with the same elements are one node, wherever else it is used. A function's own are read too late
   // for that.
   std::map<std::vector<NodeId>, NodeId> lists;
-  for (const NodeId unit : hasOld ? listedUnits(editor) : std::vector<NodeId>()) {
+  for (const NodeId unit : elementsOf(graph, hasOld ? editor.named("llvm.dbg.cu") : NodeId::None)) {
     const NodeId list = graph.linkOf(unit, FieldId::Globals);
     if (graph.kind(list) == Kind::MdTuple)
       lists.emplace(elementsOf(graph, list), list);
@@ -167,6 +160,25 @@ void wrapVariables(Editor &editor) {
   for (const NodeId attachment : editor.all(Kind::GlobalAttachment))
     if (graph.textOf(graph.linkOf(attachment, FieldId::Kinds), FieldId::Name) == "dbg")
       wrapAllIn(attachment);
+}
+
+/// Named lists of one name are one list. The first gets all the operands.
+void joinNamedLists(Editor &editor) {
+  Graph &graph = editor.graph;
+  std::map<std::string_view, std::vector<NodeId>> byName;
+  for (const NodeId list : editor.all(Kind::MdNamed))
+    byName[graph.textOf(list, FieldId::Name)].push_back(list);
+  for (const auto &[name, lists] : byName) {
+    if (lists.size() == 1)
+      continue;
+    std::vector<NodeId> joined;
+    for (const NodeId list : lists) {
+      for (const Operand &operand : graph.operandsOf(list, FieldId::Operands))
+        joined.push_back(operand.node());
+      editor.setList(list, FieldId::Operands, {});
+    }
+    editor.setList(lists.front(), FieldId::Operands, joined);
+  }
 }
 
 } // namespace
@@ -187,6 +199,7 @@ void setOperators(Editor &editor, NodeId expression, unsigned version, std::span
 
 void moderniseMetadata(Editor &editor) {
   Graph &graph = editor.graph;
+  joinNamedLists(editor);
   for (const NodeId node : editor.all(Kind::DIExpression))
     moderniseExpression(editor, node);
   turnSubprogramLinks(editor);

@@ -122,6 +122,11 @@ bool isArcFunction(const BothFiles &files, const Change &change) {
   return files.outputNames(intrinsic) || (!isOfRuntime && files.release == Release{9});
 }
 
+// The upgrade declares an intrinsic before it finds which calls it can cast.
+bool isArcIntrinsic(const BothFiles &files, const Change &change) {
+  return files.hasArcMarker && change.name.starts_with("llvm.objc.");
+}
+
 bool isKernelConvention(const BothFiles &files, const Change &change) {
   constexpr std::uint64_t PtxKernel = 71;
   return change.field == records::FieldId::CallingConvention && change.after == PtxKernel &&

@@ -79,15 +79,15 @@ bool renewModuleFlags(Upgrade &upgrade) {
   Graph &graph = upgrade.graph;
   const std::size_t nodes = graph.size();
   std::map<std::string, NodeId> values;
-  for (const NodeId list : upgrade.all(Kind::MdNamed))
-    for (std::size_t i = 1; graph.textOf(list, FieldId::Name) == ModuleFlags && i < graph.operands(list).size(); ++i)
-      if (const std::vector<NodeId> parts = elementsOf(graph, graph.linkAt(list, i)); parts.size() == 3) {
-        values.emplace(stringOf(graph, parts[1]), parts[2]);
-        if (const std::vector<NodeId> renewed = renewFlag(upgrade, parts); renewed != parts) {
-          const NodeId flag = upgrade.tuple(renewed);
-          graph.operands(list)[i].setLink(flag);
-        }
+  const NodeId list = upgrade.named(ModuleFlags);
+  for (std::size_t i = 1; i < graph.operands(list).size(); ++i)
+    if (const std::vector<NodeId> parts = elementsOf(graph, graph.linkAt(list, i)); parts.size() == 3) {
+      values.emplace(stringOf(graph, parts[1]), parts[2]);
+      if (const std::vector<NodeId> renewed = renewFlag(upgrade, parts); renewed != parts) {
+        const NodeId flag = upgrade.tuple(renewed);
+        graph.operands(list)[i].setLink(flag);
       }
+    }
   if (values.contains("Objective-C Image Info Version") && !values.contains("Objective-C Class Properties") &&
       Release{3, 9} <= upgrade.release)
     addFlag(upgrade, upgrade.release < Release{4} ? Error : Override, "Objective-C Class Properties",

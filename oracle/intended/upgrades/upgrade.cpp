@@ -14,13 +14,6 @@ Upgrade::Upgrade(Graph &input, Release reader) : Editor(input, reader), producer
     triple = graph.textOf(record, FieldId::Text);
 }
 
-NodeId Upgrade::named(std::string_view name) const {
-  NodeId last = NodeId::None;
-  for (const NodeId list : all(Kind::MdNamed))
-    last = graph.textOf(list, FieldId::Name) == name ? list : last;
-  return last;
-}
-
 void applyUpgrades(Exemptions &table, Graph &graph) {
   Upgrade upgrade(graph, table.release);
   std::size_t place = 0;

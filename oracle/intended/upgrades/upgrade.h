@@ -13,9 +13,6 @@ struct Upgrade : records::Editor {
   /// The oldest for a file that names none. Nothing for a writer that is no LLVM.
   std::optional<records::Release> producer;
   std::string triple;
-
-  /// The last record of the named metadata, or None.
-  records::NodeId named(std::string_view name) const;
 };
 
 /// As `Upgrade::producer`.

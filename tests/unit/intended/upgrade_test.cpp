@@ -66,6 +66,32 @@ TEST(ReplacedCalls, KeepWhatTheyHadBesideTheirOperands) {
               ElementsAre("replaced-call/location*"));
 }
 
+TEST(ReplacedCalls, ThatAreBothMusttailAndNotailComeBackAsNotail) {
+  const auto marked = [](const std::string &lines, const std::string &flags) {
+    return edited(lines, "call flags=", "call flags=" + flags);
+  };
+  EXPECT_THAT(judge(marked(Old, "musttail|notail|"), marked(New, "notail|")), IsEmpty());
+  EXPECT_THAT(judge(marked(Old, "musttail|notail|"), New), ElementsAre("replaced-call/tail-kind"));
+}
+
+TEST(NamedLists, OfOneNameAreOneList) {
+  const auto list = [](const std::string &operands) { return "name \"list\"\nnamed [" + operands + "]\n"; };
+  EXPECT_THAT(judge(list("!empty") + list("!version"), list("!empty !version")), IsEmpty());
+  EXPECT_THAT(judge(list("!empty") + list("!version"), list("!version")), testing::SizeIs(1));
+
+  const std::string markers = "!code = string \"mov # marker\"\n!marker = tuple [!code]\n",
+                    name = "name \"clang.arc.retainAutoreleasedReturnValueMarker\"\n";
+  const std::string input = markers + name + "named [!marker]\n" + name + "named []\n";
+  EXPECT_THAT(judge(input, edited(markers, "#", ";") + name + "named [!marker]\n", 6, 8), IsEmpty());
+}
+
+TEST(Declarations, OfObjectiveCsRuntimeAreExcusedOnlyBesideItsMarker) {
+  const std::string marker = "name \"clang.arc.retainAutoreleasedReturnValueMarker\"\nnamed [!empty]\n",
+                    stray = "@j = function name=\"llvm.objc.retain\" type=$proc declaration=1\n";
+  EXPECT_THAT(judge(marker, marker + stray), IsEmpty());
+  EXPECT_THAT(judge("", stray), ElementsAre("stray-declaration/llvm.objc.retain"));
+}
+
 TEST(Declarations, NoneIsLeftOverOrNamesNoIntrinsic) {
   EXPECT_THAT(judge(Old, New + "@j = function name=\"llvm.new.i64\" type=$proc declaration=1\n"),
               ElementsAre("stray-declaration/llvm.new"));

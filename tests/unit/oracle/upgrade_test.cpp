@@ -205,6 +205,21 @@ TEST(Upgrade, AWideVariablesValueBecomesAnExpression) {
     EXPECT_EQ(upgradeOf(withWideVariable(constant)).verdict, Verdict::Pass) << constant;
 }
 
+TEST(Upgrade, AFileThatNeedsANewerReaderIsAListedSkip) {
+  const Meddler volatilising([](llvm::Instruction &instruction) {
+    if (auto *exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction))
+      exchange->setVolatile(true);
+  });
+  EXPECT_THAT(newSignatures(records::assembled(std::string(OldModule)), &volatilising), testing::SizeIs(1));
+  // A reader before LLVM 21 passes over this record, and misnumbers all after it.
+  const std::string newer =
+      records::edited(std::string(OldModule), "  body @f {", "  metadata {\n !type = DISubrangeType\n }\n  body @f {");
+  const Report report = examine(records::assembled(newer), {.only = {"upgrade"}, .codec = &volatilising});
+  const bool isTooNew = compat::LinkedRelease < records::Release{21};
+  EXPECT_EQ(report.findings.empty(), isTooNew);
+  EXPECT_EQ(report.skipReasons.contains("upgrade"), isTooNew);
+}
+
 TEST(Upgrade, OnlyAListedUnitsVariablesAreWrapped) {
   const std::string plain = records::edited(withWideVariable("null"), " variable=!wide", "");
   EXPECT_THAT(newSignatures(records::assembled(records::edited(plain, "llvm.dbg.cu", "others"))), IsEmpty());
