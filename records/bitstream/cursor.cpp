@@ -101,7 +101,7 @@ bool Cursor::readTopLevel(Entry &entry, std::vector<std::uint64_t> &operands) {
   const std::string_view rest = reader.rest();
   if (rest.empty())
     return false;
-  if (rest.starts_with(BitcodeMagic)) {
+  if (rest.starts_with(BitcodeMagic) && (reader.position() == 0 || rest.size() > IgnoredTail)) {
     entry.type = Entry::Type::Magic;
     reader.seek(reader.position() + 32);
     return true;
@@ -112,7 +112,7 @@ bool Cursor::readTopLevel(Entry &entry, std::vector<std::uint64_t> &operands) {
   }
   // Zeros, as a linker puts between the sections that it joins, then perhaps a short tail.
   std::size_t size = std::min(rest.find_first_not_of('\0'), rest.size());
-  if (const std::string_view after = rest.substr(size); after.size() <= IgnoredTail && !after.starts_with(BitcodeMagic))
+  if (rest.size() - size <= IgnoredTail)
     size = rest.size();
   else if (size = size / 4 * 4; size == 0)
     return fail("expected a block, and found " + std::to_string(rest.size()) + " bytes of something else");

@@ -156,7 +156,7 @@ std::optional<Fault> findMishap(std::string_view file) {
 std::optional<Fault> findFramingFault(std::string_view file) {
   const ModuleList list = findModules(file);
   if (list.fault || !list.oneStream)
-    return std::nullopt;
+    return list.fault && list.fault->why == Fault::Why::NoModule ? list.fault : std::nullopt;
   if (file.size() % Word != 0)
     return Fault{8 * (file.size() - file.size() % Word),
                  "LLVM refuses the file, since its " + std::to_string(file.size()) + " bytes are no multiple of 4"};

@@ -15,11 +15,17 @@ public:
 
   void run() {
     std::optional<std::size_t> identification;
+    // A stream that follows another, for as long as it has had no module.
+    std::optional<std::uint64_t> barren;
     bool begun = false;
     while (next()) {
       const std::size_t start = entry.bit / 8;
       if (entry.type == Entry::Type::Magic) {
+        if (barren)
+          break;
         list.oneStream &= !begun;
+        if (!list.oneStream)
+          barren = entry.bit;
         begun = true;
         unserved = list.modules.size();
         symbolTableBlock = symbols = {};
@@ -34,13 +40,17 @@ public:
         symbolTableBlock = upToHere(start);
       } else {
         cursor.skipBlock();
-        if (block == BlockId::Module)
+        if (block == BlockId::Module) {
           list.modules.push_back({upToHere(identification.value_or(start))});
+          barren.reset();
+        }
       }
       identification = block == BlockId::Identification ? std::optional(start) : std::nullopt;
     }
     if (cursor.fault())
       list.fault = cursor.fault();
+    else if (barren && !list.fault)
+      list.fault = Fault{*barren, "another file begins here, and is cut off before its module", Fault::Why::NoModule};
   }
 
 private:

@@ -124,8 +124,9 @@ private:
 struct Fault {
   enum class Why : std::uint8_t {
     Malformed,
-    End,   ///< The file ended where more was needed.
-    Limit, ///< Of ours: LLVM may well read the file.
+    End,      ///< The file ended where more was needed.
+    NoModule, ///< A stream that follows another holds none.
+    Limit,    ///< Of ours: LLVM may well read the file.
   };
   std::uint64_t bit = 0;
   std::string message;

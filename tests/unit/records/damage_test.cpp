@@ -1,6 +1,7 @@
 // Each kind of mishap is named wherever it strikes, and never of a file that is sound.
 #include "corpus/corpus.h"
 #include "records/bitstream/damage.h"
+#include "records/bitstream/modules.h"
 #include "records/random.h"
 
 #include <gmock/gmock.h>
@@ -32,6 +33,18 @@ TEST(Damage, ACutIsNamedAndNeverOverstated) {
     ASSERT_THAT(said, HasSubstr("truncated")) << seed.name << " at " << size;
     EXPECT_LE(std::stoul(said.substr(said.find("least ") + 6)), seed.contents.size() - size) << seed.name;
   }
+}
+
+TEST(Damage, TheStartOfASecondFileIsNamedUnlessLlvmTakesItForPadding) {
+  const std::string whole(corpus::seeds().front().contents);
+  const std::size_t identified = findModules(whole).modules.front().blocks.find("\x21\x0C") + 4;
+  for (std::size_t size = 1; size <= identified; ++size) {
+    const std::string file = whole + whole.substr(0, size);
+    EXPECT_EQ(findFramingFault(file) || findModules(file).fault, size != 4 && size != 8) << size;
+  }
+  EXPECT_THAT(findFramingFault(whole + whole.substr(0, identified)).value_or(Fault()).message,
+              HasSubstr("another file begins here"));
+  EXPECT_FALSE(findFramingFault(whole + whole));
 }
 
 TEST(Damage, ZerosAreNamedWithTheirStart) {
