@@ -18,7 +18,9 @@
 #include "llvm/Support/xxhash.h"
 
 #include <map>
+#include <set>
 #include <unordered_set>
+#include <utility>
 
 namespace bitwring::cli {
 namespace {
@@ -107,15 +109,15 @@ public:
 
   Exit run() {
     // The mutants may go into a folder that is searched, and are no parents there.
-    std::vector<inputs::Input> all;
     inputs::Walk walk(flags.paths, inputs::Accept::BitcodeAndAssembly, [&](const std::string &path) {
-      return !llvm::is_contained(flags.paths, path) && llvm::sys::fs::equivalent(path, flags.folder);
+      llvm::sys::fs::UniqueID id{};
+      return (!llvm::is_contained(flags.paths, path) && llvm::sys::fs::equivalent(path, flags.folder)) ||
+             (!llvm::sys::fs::getUniqueID(path, id) && saved.contains(id));
     });
-    while (std::optional<inputs::Input> input = walk.next())
-      all.push_back(std::move(*input));
-
-    std::size_t barren = 0;
-    for (const inputs::Input &input : all) {
+    std::size_t taken = 0, barren = 0;
+    for (std::optional<inputs::Input> next = walk.next(); next;) {
+      const inputs::Input input = *std::exchange(next, walk.next());
+      ++taken;
       if (!input.isModule())
         status.refuse(input);
       const std::optional<std::string> parent = input.isModule() ? parentOf(input, weights, status) : std::nullopt;
@@ -123,9 +125,9 @@ public:
         continue;
       const std::uint64_t written = writeMutants(*parent, stemOf(input));
       status.addChecked(written != 0);
-      if (written == 0 && ++barren == all.size())
-        return failAt(input.name, all.size() == 1 ? "it has nothing that these mutators edit"
-                                                  : "neither it nor any other has anything that these mutators edit");
+      if (written == 0 && ++barren == taken && !next)
+        return failAt(input.name, taken == 1 ? "it has nothing that these mutators edit"
+                                             : "neither it nor any other has anything that these mutators edit");
       if (written != count())
         llvm::errs() << support::printableLine(input.name) << ": warning: these mutators found only "
                      << support::counted(written, "different mutant") << "\n";
@@ -164,6 +166,8 @@ private:
       llvm::sys::path::append(path, llvm::formatv("{0}-{1}-{2,0+6}.{3}", stem, seed, seen.size() - 1,
                                                   draws(weights, Family::Assembly) ? "ll" : "bc"));
       support::require(save(path.str().str(), mutant->bytes));
+      if (llvm::sys::fs::UniqueID id{}; !llvm::sys::fs::getUniqueID(path, id))
+        saved.insert(id);
       std::vector<llvm::StringRef> applied;
       for (const std::uint8_t mutator : mutant->applied)
         applied.emplace_back(mutators::mutators()[mutator].name);
@@ -176,6 +180,7 @@ private:
   const std::vector<unsigned> weights;
   const std::optional<mutators::Aim> aim;
   std::map<std::string, unsigned> stems;
+  std::set<llvm::sys::fs::UniqueID> saved;
   Status status;
 };
 

@@ -24,6 +24,7 @@
 ; RUN: %exits 3 bitwring mutate many --out many/out --count 2 --seed 3 && ls many/out | count 4
 ; RUN: cmp b/in-3-000001.bc many/out/in-3-000001.bc && cmp b/in-3-000001.bc many/out/in~2-3-000001.bc
 ; RUN: %exits 3 bitwring mutate many --out many/out --count 2 --seed 3 && ls many/out | count 4
+; RUN: mkdir own && cp b/in-3-000000.bc own/old.bc && bitwring mutate in.bc in.bc own --out own --count 2 && ls own | count 7
 ; RUN: llvm-ar rc both.a in.bc b/in-3-000000.bc && bitwring mutate both.a --out members --count 1
 ; RUN: bitwring mutate 'both.a(in.bc)' --out member --count 1 && cmp members/both-0-000000.bc member/both-0-000000.bc
 ; RUN: test -f members/both~2-0-000000.bc
