@@ -6,6 +6,7 @@
 namespace bitwring::oracle {
 
 void checkModule(RoundTrip &trip) {
+  trip.recogniseByModule();
   const Comparison &walked = trip.comparison();
   trip.report(walked);
   trip.blame(walked);

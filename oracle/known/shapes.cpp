@@ -270,7 +270,7 @@ bool mayBundleArcCall(std::string_view text) {
   return llvm::StringRef(text).contains("clang.arc.") && Call.match(text);
 }
 
-bool holds(const Graph &graph, NodeId constant, bool (*isWanted)(const Graph &, NodeId)) {
+bool holds(const Graph &graph, NodeId constant, llvm::function_ref<bool(const Graph &, NodeId)> isWanted) {
   std::set<NodeId> seen;
   for (std::vector<NodeId> waiting = {constant}; !waiting.empty();) {
     const NodeId node = waiting.back();
@@ -284,8 +284,9 @@ bool holds(const Graph &graph, NodeId constant, bool (*isWanted)(const Graph &, 
   return false;
 }
 
+bool isGlobal(const Graph &graph, NodeId node) { return graph.row(node).is(records::trait::Global); }
+
 bool hasDataWithGlobal(const Graph &graph, NodeId function) {
-  const auto isGlobal = [](const Graph &in, NodeId node) { return in.row(node).is(records::trait::Global); };
   return std::ranges::any_of(std::array{FieldId::Prefix, FieldId::Prologue},
                              [&](FieldId field) { return holds(graph, graph.linkOf(function, field), isGlobal); });
 }
@@ -298,6 +299,49 @@ bool hasBlockAddressInSecondHalf(const Graph &graph, NodeId variable) {
           std::ranges::any_of(graph.children(graph.child(graph.module(), Kind::MetadataBlock)), [&](NodeId node) {
             return graph.kind(node) == Kind::GlobalAttachment && graph.linkAt(node, 0) == variable;
           }));
+}
+
+/// Some function, by its body or its own data, holds the address of a block of another.
+bool holdsForeignAddress(const Graph &graph) {
+  bool found = false;
+  if (graph.mayHave(Kind::ConstBlockAddress))
+    graph.forEach([&](NodeId node) {
+      const bool isFunction = graph.kind(node) == Kind::Function;
+      if (found ||
+          (!isFunction && !graph.row(node).is(records::trait::Instruction) && graph.kind(node) != Kind::OperandBundle))
+        return;
+      const NodeId user = isFunction ? node : graph.linkOf(graph.enclosingBody(node), FieldId::Function);
+      const auto isForeign = [&](const Graph &in, NodeId part) {
+        return in.kind(part) == Kind::ConstBlockAddress && in.linkOf(part, FieldId::Function) != user;
+      };
+      found = std::ranges::any_of(graph.operands(node), [&](const records::Operand &operand) {
+        return holds(graph, operand.node(), isForeign);
+      });
+    });
+  return found;
+}
+
+/// Members of an identified type are told apart by name alone, and what one holds through uniqued nodes may need
+/// mapping.
+bool hasGlobalBehindMember(const Graph &graph) {
+  constexpr std::uint64_t MemberTag = 0x0D;
+  std::vector<NodeId> waiting;
+  for (const Kind kind : {Kind::DIDerivedType, Kind::DISubprogram})
+    graph.forEachOf(kind, [&](NodeId member) {
+      if (graph.linkOf(graph.linkOf(member, FieldId::Scope), FieldId::Identifier) != NodeId::None &&
+          (kind == Kind::DISubprogram || graph.numberOf(member, FieldId::Tag) == MemberTag))
+        waiting.push_back(member);
+    });
+  for (std::set<NodeId> seen; !waiting.empty();) {
+    const NodeId node = waiting.back();
+    waiting.pop_back();
+    if (graph.kind(node) == Kind::MdValue && holds(graph, graph.linkOf(node, FieldId::Value), isGlobal))
+      return true;
+    if (graph.row(node).is(records::trait::Node) && !graph.isDistinct(node) && seen.insert(node).second)
+      for (const records::Operand &operand : graph.operands(node))
+        waiting.push_back(operand.node());
+  }
+  return false;
 }
 
 bool mayCrossHalves(const Graph &graph, NodeId ifunc) {
@@ -369,6 +413,46 @@ bool isAddressOfEntry(const Graph &graph, NodeId address) {
   return block != NodeId::None && graph.number(block) == 0;
 }
 
+/// Two uniqued types may prove equal only when what they refer to has been read, and one is the scope of a member.
+bool hasTwinScopes(const Graph &graph) {
+  const auto identifierOf = [&](NodeId type) {
+    return graph.textOf(graph.linkOf(type, FieldId::Identifier), FieldId::Text);
+  };
+  std::set<std::tuple<std::string_view, std::string_view, std::uint64_t, std::uint32_t>> seen;
+  std::set<std::string_view> twinned;
+  graph.forEachOf(Kind::DICompositeType, [&](NodeId type) {
+    if (!graph.isDistinct(type) && graph.linkOf(type, FieldId::Identifier) != NodeId::None &&
+        !seen.emplace(identifierOf(type), graph.textOf(graph.linkOf(type, FieldId::Name), FieldId::Text),
+                      graph.numberOf(type, FieldId::Tag), graph.numberOf(type, FieldId::Line))
+             .second)
+      twinned.insert(identifierOf(type));
+  });
+  bool found = false;
+  for (const Kind kind : {Kind::DIDerivedType, Kind::DISubprogram})
+    if (!twinned.empty())
+      graph.forEachOf(kind, [&](NodeId member) {
+        const NodeId scope = graph.linkOf(member, FieldId::Scope);
+        found |= !graph.isDistinct(member) &&
+                 twinned.contains(graph.kind(scope) == Kind::DICompositeType ? identifierOf(scope)
+                                                                             : graph.textOf(scope, FieldId::Text));
+      });
+  return found;
+}
+
+bool mayHaveTwinScopes(std::string_view text) {
+  std::set<llvm::StringRef> identifiers;
+  return llvm::any_of(llvm::split(text, '\n'), [&](llvm::StringRef line) {
+    const llvm::StringRef identifier = line.split("identifier: \"").second.split('"').first;
+    return !identifier.empty() && !line.contains("= distinct ") && !identifiers.insert(identifier).second;
+  });
+}
+
+bool hasZeroSignature(const Graph &graph, NodeId type) {
+  constexpr std::uint64_t PtrAuthTag = 0x4300;
+  return graph.numberOf(type, FieldId::Tag) == PtrAuthTag && !graph.isDistinct(type) &&
+         graph.numberOf(type, FieldId::PtrAuth) == 0;
+}
+
 bool isArcFunctionAsOperand(const Graph &graph, NodeId function) {
   const std::string_view name = nameOfGlobal(graph, function);
   return (name.starts_with("objc_") || name == "clang.arc.use") && isReferenced(graph, function);
@@ -400,7 +484,9 @@ constexpr Screen Screens[] = {
     {"arc-function-as-operand", AllOfLlvm, any<isArcFunctionAsOperand, Kind::Function>},
     {"unsized-parameter", AllOfLlvm, any<namesUnsizedParameter, Kind::Function>},
     {"address-of-entry", AllOfLlvm, any<isAddressOfEntry, Kind::ConstBlockAddress>},
+    {"twin-identified-types", AllOfLlvm, hasTwinScopes, mayHaveTwinScopes},
     {"arc-call-with-bundle", AllOfLlvm, nullptr, mayBundleArcCall},
+    {"zero-signature", "encodings", any<hasZeroSignature, Kind::DIDerivedType>},
     {"chained-block-addresses", "lazy", mayChainBlockAddresses},
     {"value-of-several-nodes", Importing, mayLoadValueTwice},
     {"defaulted-without-strings", Importing, mayMisreadDefaulted},
@@ -416,7 +502,8 @@ constexpr Screen Screens[] = {
     {"struct-in-target-type", "link", any<holdsAggregate, Kind::TypeTarget>},
     {"assignment-without-address", "link", any<assignsWithoutAddress, Kind::DebugAssign>},
     {"stand-in-in-metadata", "link", any<wrapsStandIn, Kind::MdValue>},
-    {"any-block-address", "link", any<always, Kind::ConstBlockAddress>},
+    {"foreign-block-address", "link", holdsForeignAddress},
+    {"global-behind-member", "link", hasGlobalBehindMember},
     {"list-in-metadata", "link", any<wrapsAppendingVariable, Kind::MdValue>},
     {"signed-pointer", Copying, any<always, Kind::ConstPtrAuth>},
     {"any-metadata-block", "split-blocks", any<always, Kind::MetadataBlock>},

@@ -79,6 +79,25 @@ TEST(Screens, EachMatchesItsReproducerInTheReleasesThatItLists) {
   }
 }
 
+TEST(Screens, TextWithTwoUniquedTypesOfOneIdentifierIsKeptFromTheParser) {
+  const std::string type = " !DICompositeType(tag: DW_TAG_structure_type, identifier: \"s\")\n";
+  const oracle::KnownFindings &known = oracle::KnownFindings::builtIn();
+  EXPECT_NE(screenedBy(known, "!0 =" + type + "!1 =" + type), nullptr);
+  EXPECT_EQ(screenedBy(known, "!0 =" + type + "!1 = distinct" + type), nullptr);
+}
+
+TEST(Screens, OnlyTheAddressOfAnotherFunctionsBlockIsKeptFromTheImporter) {
+  const auto isScreened = [](const std::string &taker) {
+    const std::string text =
+        "define ptr @f() {\n br label %b\nb:\n ret ptr " + std::string(taker == "f" ? "blockaddress(@f, %b)" : "null") +
+        "\n}\ndefine ptr @g() {\n ret ptr " + (taker == "g" ? "blockaddress(@f, %b)" : "null") + "\n}";
+    const std::string bitcode = oracle::Codec().write(*llvm::cantFail(oracle::loadModule(text)), {});
+    return screenedBy(oracle::KnownFindings::builtIn(), "link", records::link(bitcode).graph) != nullptr;
+  };
+  EXPECT_FALSE(isScreened("f"));
+  EXPECT_TRUE(isScreened("g"));
+}
+
 /// A subprogram that only a variable's attachment reaches, which the verifier does not follow.
 std::string withDeclaration(records::FieldId declaration) {
   const std::string bitcode = oracle::Codec().write(*llvm::cantFail(oracle::loadModule(R"(
