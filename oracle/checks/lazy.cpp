@@ -212,6 +212,9 @@ void checkLazy(Exchange &trip) {
     trip.reportFailure(lazy, "loaded lazily, the linker refuses what it accepts at once");
   else if (eager.text.empty() || lazy.text.empty())
     trip.skip("LLVM's printer dies of the module");
+  else if (isOlder && eager.text != lazy.text && trip.wants("upgrade") &&
+           !std::ranges::all_of(trip.losses().all, &Loss::isDropped))
+    trip.skip("reading at once changes the module, as `upgrade` says");
   else if (!(isOlder || trip.inputIsText()) || eager.text == lazy.text || !agreeOnceReadWhole(trip, bitcode, lazy.text))
     trip.report(compareTexts(eager.text, lazy.text, *trip.subject().release));
 }
