@@ -80,8 +80,8 @@ bool listsSubprogramsLater(const Graph &graph, NodeId unit) {
   return list != nullptr && list->forward();
 }
 
-bool namesValueLater(const Graph &graph, NodeId variable) {
-  const records::Operand *value = graph.find(variable, FieldId::Variable);
+template <FieldId Field> bool namesValueLater(const Graph &graph, NodeId node) {
+  const records::Operand *value = graph.find(node, Field);
   return value != nullptr && value->forward() && graph.kind(value->node()) == Kind::MdValue;
 }
 
@@ -468,7 +468,8 @@ bool takesNamedStruct(const Graph &graph, NodeId function) {
 
 constexpr Screen Screens[] = {
     {"old-cmpxchg-before-pointer", AllOfLlvm, any<isShortWithPointerLater, Kind::CmpXchgOld>},
-    {"old-variable-before-value", AllOfLlvm, any<namesValueLater, Kind::DIGlobalVariable>},
+    {"old-variable-before-value", AllOfLlvm, any<namesValueLater<FieldId::Variable>, Kind::DIGlobalVariable>},
+    {"old-subprogram-before-function", AllOfLlvm, any<namesValueLater<FieldId::Function>, Kind::DISubprogram>},
     {"wide-variable-value", AllOfLlvm, any<namesWideValue, Kind::DIGlobalVariable>},
     {"unit-before-subprograms", AllOfLlvm, any<listsSubprogramsLater, Kind::DICompileUnit>},
     {"import-before-file", AllOfLlvm, any<importsBeforeFile, Kind::DIImportedEntity>},
