@@ -85,6 +85,13 @@ template <FieldId Field> bool namesValueLater(const Graph &graph, NodeId node) {
   return value != nullptr && value->forward() && graph.kind(value->node()) == Kind::MdValue;
 }
 
+// The reader makes a definition distinct, whatever its record says.
+bool isUniquedWithFunction(const Graph &graph, NodeId subprogram) {
+  const NodeId function = graph.linkOf(graph.linkOf(subprogram, FieldId::Function), FieldId::Value);
+  return graph.kind(function) == Kind::Function && !isDeclaration(graph, function) && !graph.isDistinct(subprogram) &&
+         graph.numberOf(subprogram, FieldId::IsDefinition) == 0;
+}
+
 bool namesWideValue(const Graph &graph, NodeId variable) {
   const NodeId value = graph.linkOf(graph.linkOf(variable, FieldId::Variable), FieldId::Value);
   return graph.kind(value) == Kind::ConstWideInteger &&
@@ -470,6 +477,7 @@ constexpr Screen Screens[] = {
     {"old-cmpxchg-before-pointer", AllOfLlvm, any<isShortWithPointerLater, Kind::CmpXchgOld>},
     {"old-variable-before-value", AllOfLlvm, any<namesValueLater<FieldId::Variable>, Kind::DIGlobalVariable>},
     {"old-subprogram-before-function", AllOfLlvm, any<namesValueLater<FieldId::Function>, Kind::DISubprogram>},
+    {"old-declaration-with-function", AllOfLlvm, any<isUniquedWithFunction, Kind::DISubprogram>},
     {"wide-variable-value", AllOfLlvm, any<namesWideValue, Kind::DIGlobalVariable>},
     {"unit-before-subprograms", AllOfLlvm, any<listsSubprogramsLater, Kind::DICompileUnit>},
     {"import-before-file", AllOfLlvm, any<importsBeforeFile, Kind::DIImportedEntity>},
